@@ -6,7 +6,7 @@ import numpy as np
 from common import FIRST_SEED, header, in_fresh_process, public_graphs, row, run_sections, seeds
 
 import hiddenclique as hc
-from hiddenclique.graph.convert import all_edges
+from hiddenclique.graph.base import all_edges
 from hiddenclique.graph.sparse import from_edges
 
 REAL = "CA-GrQc.txt", "wiki-Vote.txt", "bio-grid-human.edges", "Email-Enron.txt"

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+import hiddenclique as hc
+
 
 @pytest.fixture
 def data():
@@ -13,6 +15,17 @@ def data():
     if not folder or not Path(folder, "MANIFEST.tsv").exists():
         pytest.skip("HIDDENCLIQUE_DATA does not name the public graphs")
     return Path(folder)
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Reads text or bytes as a file."""
+
+    def read(content, name="graph", **options):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return hc.read(tmp_path / name, **options)
+
+    return read
 
 
 @pytest.fixture

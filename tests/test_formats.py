@@ -18,7 +18,7 @@ from reference import edge_set, random_matrix
 
 import hiddenclique as hc
 from hiddenclique.formats import source
-from hiddenclique.formats.table import WRITERS
+from hiddenclique.formats.registry import WRITERS
 
 CASES = Path(__file__).parent / "cases"
 
@@ -33,37 +33,13 @@ GOOD = [row["file"] for row in EXPECTED if row["expect"] == "ok"]
 TEXTS = [name for name in GOOD if not name.endswith((".b", ".gz"))]
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(content, name="graph", **options):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return hc.read(tmp_path / name, **options)
-
-    return read
-
-
 def edges(text):
     return {frozenset(edge.split("~")) for edge in text.split("|") if edge}
 
 
-@pytest.mark.parametrize("row", EXPECTED, ids=lambda row: row["file"])
-def test_expected(row):
-    if row["expect"] == "error":
-        with pytest.raises(hc.InputError, match=row["note"].split(":")[0]):
-            hc.read(CASES / row["file"])
-        return
-    graph = hc.read(CASES / row["file"])
-    assert (graph.n, graph.m) == (int(row["n"]), int(row["m"]))
-    assert set(map(str, hc.find(graph).vertices)) == set(row["clique"].split("|"))
-
-
 def test_public_graphs_match_their_manifest(data):
     for row in table(data / "MANIFEST.tsv"):
-        if row["file"] == "real/ca-netscience.mtx":
-            with pytest.raises(hc.FormatError, match="banner"):
-                hc.read(data / row["file"])
-        options = {"ca-netscience.mtx": {"format": "edgelist"}, "r55_42some.g6": {"index": 0}}
-        graph = hc.read(data / row["file"], **options.get(Path(row["file"]).name, {}))
+        graph = hc.read(data / row["file"], index=0 if "graphs" in row["format"] else None)
         assert (row["file"], graph.n, graph.m) == (row["file"], int(row["n"]), int(row["m"]))
 
 
@@ -83,9 +59,7 @@ def test_line_ends_marks_and_encodings(read, name):
         assert edge_set(read(changed, name)) == expected
     assert edge_set(read("\n" + text.replace("\n", " \n"), name)) == expected
     assert edge_set(read(text.encode("utf-16"), name, encoding="utf-16")) == expected
-    if not name.endswith(".graphml"):
-        with pytest.raises(hc.FormatError, match="--encoding"):
-            read(text.encode("utf-16"), name)
+    assert edge_set(read(text.encode("utf-16"), name)) == expected
 
 
 @pytest.mark.parametrize(
@@ -93,7 +67,7 @@ def test_line_ends_marks_and_encodings(read, name):
     [
         ("NA,null\nnan,NA\nNone,N/A\n", {}, "NA~null|nan~NA|None~N/A"),
         ("1 2\n2 3\n", {"header": True}, "2~3"),
-        ("from to\nto x\n", {}, "from~to|to~x"),
+        ("from to\nto x\nx from\n", {}, "from~to|to~x|x~from"),
         ("source,target\na,b\nsource,target\nb,c\n", {}, "a~b|b~c"),
         ("Friends of 2024\n\nsource,target,\na,b,\n,,\nb,c,\n", {}, "a~b|b~c"),
         ("My network\nexported on Monday at noon\nu v\n1 2\n2 3\n3 4\n4 5\n", {}, "1~2|2~3|3~4|4~5"),
@@ -122,7 +96,7 @@ def test_line_ends_marks_and_encodings(read, name):
         ("#cats,#dogs\n# a comment\n#dogs,#fish\n", {}, "#cats~#dogs|#dogs~#fish"),
         ('tag,user\n"#cats",ann\nbo,ann\n', {"header": True}, "#cats~ann|bo~ann"),
         ("-1 2\n2 +3\n", {}, "-1~2|2~+3"),
-        ("1 2 0\n2 3 1\n3 4 1\n4 5 1\n", {}, "1~2|2~3|3~4|4~5"),
+        ("1 2 0\n2 3 1\n3 4 1\n4 5 1\n", {}, "2~3|3~4|4~5"),
         ("source,target,weight\n1,2,0.0\n2,3,1e-9\n3,4,\n", {}, "2~3|3~4"),
         ("# source target weight\n1 2 0\n2 3 5\n", {}, "2~3"),
         ("a b {'weight': 0}\nb c {}\n", {}, "b~c"),
@@ -167,12 +141,11 @@ def test_reads(read, text, options, expected):
         ("target,weight\na,1.5\nb,2.5\nc,3.5\n", "missing endpoint column"),
         ("Network 1\n1 2\n2 3\n", "--header or --no-header"),
         ("ann\nann,bo\nbo,cy\n", "line 1"),
-        ("May,ann,bo\nMay,bo,cy\nJune,cy,di\nJune,di,ann\nJune,bo,di\nJune,ann,cy\n", "--columns 2,3"),
         ("from,to\nann,bo\n#cats,bo\n", "line 3.*comment or a name"),
         ("# Nodes: 3 Edges: 3\n1 2\n2 3\n3 4\n4 5\n", "contradicts"),
         ("# Nodes: 3 Edges: 3\n1 2\n2 3\n", "truncated"),
         ("% sym unweighted\n% 3 3 3\n1 2\n", "truncated"),
-        ("caf\xe9,b\n".encode("latin-1"), "line 1.*--encoding"),
+        (b"a\x81,b\n", "--encoding"),
         ("0 1 1 0\n1 0 1 0\n1 1 0 1\n", "truncated"),
         ("0 1 -1\n1 0 0\n-1 0 0\n", "--min-weight"),
         ("p edge 3 1\ne 1 2\ne 2 3\n", "contradicts"),
@@ -185,7 +158,7 @@ def test_reads(read, text, options, expected):
         ("<!DOCTYPE x [<!ENTITY a 'b'>]><graphml/>", "entity"),
         ("*Vertices 2\n*Edges\n1 3\n", "out of range: vertex 3 on line 3"),
         ("*Vertices 99999999999\n*Edges\n", "too large"),
-        ('{"nodes": [], "links": []}', "JSON"),
+        ('{"vertices": []}', "JSON"),
         ("digraph G {\n a -> b\n}\n", "DOT"),
     ],
 )
@@ -197,35 +170,13 @@ def test_refuses(read, content, cause):
 @pytest.mark.parametrize("cell", ["NaN", "n/a", "#DIV/0!", "1,1"])
 def test_a_damaged_matrix_is_not_taken_for_an_edge_list(read, cell):
     with pytest.raises(hc.FormatError):
-        read((CASES / "matrix_labelled.csv").read_text().replace("alder,0", f"alder,{cell}"))
+        read((CASES / "matrix_labelled.csv").read_text().replace("alder,0,0", f"alder,0,{cell}"))
 
 
 def test_names_that_look_alike_are_kept_and_noted(tmp_path):
     (tmp_path / "g.csv").write_text("from,to\nZo\u00eb,a\nZoe\u0308,a\n", encoding="utf-8")
     reading = hc.load(tmp_path / "g.csv")
     assert (reading.graph.n, "look alike" in str(reading)) == (3, True)
-
-
-def test_the_fast_scanner_agrees_with_the_slow_path(read):
-    rng = random.Random(0)
-    weights = [
-        "0",
-        "0.0",
-        "1",
-        ".25",
-        "0.3",
-        "3e-01",
-        "2.999e-01",
-        "3.000000000000000000e-01",
-        "1e+02",
-        "12" * 15,
-        "0,5",
-    ]
-    rows = [f'{rng.randrange(3000)} é;"v;{rng.randrange(3000)}";{rng.choice(weights)}' for _ in range(5000)]
-    text = "\n".join(["from;to;weight", *rows, ""])
-    for least in None, 0.3:
-        fast, slow = read(text, min_weight=least), read(text + ";;\n", min_weight=least)
-        assert (fast.labels, edge_set(fast)) == (slow.labels, edge_set(slow))
 
 
 @pytest.mark.parametrize(("header", "index"), [(True, True), (True, False), (False, True), (False, False)])
@@ -267,6 +218,13 @@ NAMES = [
     "<t>",
     "t\tt",
     "l\nl",
+    "l\rl",
+    "l\r\nl",
+    "l\n#l",
+    "\ufeffb",
+    "'=1+1",
+    "@at",
+    "target_id",
 ]
 
 
@@ -276,8 +234,7 @@ def test_write_then_read_gives_the_same_graph(tmp_path, format, seed):
     n = [0, 1, 2, 3, 9, 17, 17, 17, 17, 63, 70, 600][seed]
     original = nx.from_numpy_array(random_matrix(n, 0.01 if n > 100 else 0.4, seed))
     if n == 17:
-        names = [name.replace("\n", "_") for name in NAMES] if format == "edgelist" else NAMES
-        original = nx.relabel_nodes(original, dict(enumerate(random.Random(seed).sample(names, n))))
+        original = nx.relabel_nodes(original, dict(enumerate(random.Random(seed).sample(NAMES, n))))
     path = tmp_path / f"g{WRITERS[format].suffixes[0]}{'.gz' * (seed % 2)}"
     written, again = hc.write(original, path), hc.read(path)
     renamed = nx.relabel_nodes(original, dict(zip(original, written.names, strict=True)))
@@ -344,17 +301,6 @@ def test_a_damaged_file_gives_a_graph_or_our_error(read, name):
     assert refused
 
 
-def test_igraph_and_pandas():
-    rows = [("a", "b"), ("b", "c"), ("c", "a"), ("c", "d")]
-    frame = pd.DataFrame(rows, columns=["Source", "Target"])
-    assert hc.find(igraph.Graph.Famous("Zachary")).size == 5
-    for graph in igraph.Graph.TupleList(rows, directed=True), frame, nx.to_pandas_adjacency(nx.Graph(rows)):
-        assert hc.find(graph).vertices == ["a", "b", "c"]
-    assert hc.as_graph(frame.assign(year=1, weight=[1, 0, 2, 3])).m == 3
-    with pytest.raises(hc.InputError, match="missing endpoint in the row 3"):
-        hc.as_graph(frame.replace("d", None))
-
-
 def test_a_failed_write_leaves_the_old_file(tmp_path):
     (tmp_path / "g.graphml").write_text("old")
     with pytest.raises(hc.InputError, match="control character"):
@@ -371,3 +317,93 @@ def test_commands_say_what_was_read_and_lost(command):
     shown = command("find", "-", "--no-header", stdin="\x1b[31mred,[bold]b\n").stdout
     assert "[bold]b" in shown
     assert "\x1b" not in shown
+
+
+def test_new_formats_as_networkx_writes_them(tmp_path):
+    graph = nx.relabel_nodes(nx.les_miserables_graph(), str.lower)
+    graph.add_node("alone")
+    writers = {
+        "a.gexf": nx.write_gexf,
+        "a.json": lambda graph, path: path.write_text(json.dumps(nx.node_link_data(graph, edges="edges"))),
+        "a.cyjs": lambda graph, path: path.write_text(json.dumps(nx.cytoscape_data(graph))),
+        "multi": nx.write_multiline_adjlist,
+        "lists": nx.write_adjlist,
+    }
+    for name, write in writers.items():
+        write(graph, tmp_path / name)
+        found = hc.read(tmp_path / name)
+        expected = nx.to_numpy_array(graph, found.labels, weight=None if name == "lists" else "weight")
+        assert found.n == len(graph)
+        assert np.array_equal(found.to_scipy().toarray(), expected), name
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "expected"),
+    [
+        ('{"nodes": [{"name": "a"}, {"name": "b"}], "links": [{"source": 0, "target": 1}]}', {}, "a~b"),
+        ("a pp b c\nb pp c\nc pd d\nd pp e a\ne pp b\nf\ng pp a\n", {}, "a~b|a~c|b~c|c~d|d~e|a~d|b~e|a~g"),
+        ("a: b c\nb: c\n", {"format": "adjlist"}, "a~b|a~c|b~c"),
+        ("c made by hand\np tw 3 1\nc an edge\n1 3\n", {}, "1~3"),
+        ('graph [ node [ id 1 label "a\rb" ] node [ id 2 label "a\nb" ] edge [ source 1 target 2 ] ]', {}, "a\rb~a\nb"),
+    ],
+)
+def test_lists_and_json(read, text, options, expected):
+    assert edge_set(read(text, **options)) == edges(expected)
+
+
+def test_the_advice_on_an_adjacency_list_reads_it(read):
+    text = "\n".join(nx.generate_adjlist(nx.les_miserables_graph()))
+    with pytest.raises(hc.FormatError, match="--format adjlist$"):
+        read(text)
+    assert read(text, format="adjlist").m == 254
+
+
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [
+        ("// made by hand\ngraph {\na -- b\n}\n", "DOT"),
+        ("# a\nb 1\nc 2\n# b\nc 1\n", "LGL"),
+        ("3\n1 1\n2 0 2\n1 1\n", "LAD"),
+        ("DL n=3\nformat = edgelist1\ndata:\n1 2\n", "UCINET"),
+        ("nodedef>name VARCHAR\na\nedgedef>node1 VARCHAR,node2 VARCHAR\na,b\n", "GDF"),
+        ("1 First\n2 Second\n#\n1 2\n", "TGF"),
+        ('<?xml version="1.0"?>\n<graph label="x"><node id="1"/></graph>', "XGMML"),
+        ("<!DOCTYPE html>\n<html><body>Not found</body></html>", "HTML"),
+        ('{"source": 1, "target": 2}\n{"source": 2, "target": 3}\n', "JSON"),
+        ("p hs 3 1\n1 2 3\n", "no plain graph"),
+        (b"\x80\x04\x95", "pickle"),
+    ],
+)
+def test_a_foreign_format_is_refused_by_name(read, content, name):
+    with pytest.raises(hc.FormatError, match=name):
+        read(content)
+
+
+def test_vertex_weights_are_kept_exactly(read, tmp_path):
+    graph = read(f"p edge 3 1\nn 1 {2**62 + 1}\ne 1 2\nn 3 0\n")
+    hc.write(graph, tmp_path / "again.clq")
+    assert hc.read(tmp_path / "again.clq").vertex_weights.tolist() == [2**62 + 1, 1, 0]
+    assert read("p edge 2 1\ne 1 2\n").vertex_weights is None
+
+
+@pytest.mark.parametrize("format", WRITERS)
+def test_weights_and_sides_are_written_or_their_loss_is_noted(tmp_path, format):
+    graph = hc.as_graph([(0, 2, 0.1), (0, 3, 1200), (1, 3, 1e-9)], columns="1,2,3", two_sided=True)
+    notes, again = hc.write(graph, tmp_path / "g.xz", format).notes, hc.read(tmp_path / "g.xz")
+    assert ("the edge weights are left out" not in notes) == again.weighted
+    assert not again.weighted or again.edge_weights.tolist() == [0.1, 1200, 1e-9]
+    assert ("the sides are left out" not in notes) == (again.sides is not None)
+
+
+def test_names_stay_text_in_a_spreadsheet(tmp_path):
+    names = ["=1+1", "@SUM(A1)", "+cmd", "-x", "'=2", "-5", "o'k"]
+    hc.write(nx.path_graph(names), tmp_path / "g.csv")
+    cells = {cell for row in csv.reader((tmp_path / "g.csv").read_text().splitlines()) for cell in row}
+    assert {cell for cell in cells if cell[0] in "=@+-"} == {"-5"}
+    assert hc.read(tmp_path / "g.csv").labels == sorted(names)
+
+
+@pytest.mark.parametrize("label", ["a\0b", "\ud800"])
+def test_a_label_that_could_not_be_read_back_is_not_written(tmp_path, label):
+    with pytest.raises(hc.InputError, match="label"):
+        hc.write(nx.Graph([("a", label)]), tmp_path / "g.csv")

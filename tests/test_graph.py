@@ -7,7 +7,7 @@ import scipy.sparse
 from reference import SIZES, dense, random_matrix, sparse
 
 import hiddenclique as hc
-from hiddenclique.graph.convert import all_edges
+from hiddenclique.graph.base import all_edges
 from hiddenclique.graph.dense import DenseGraph
 from hiddenclique.graph.sparse import SparseGraph
 
@@ -81,7 +81,7 @@ def test_products_across_the_kernel_s_pieces():
         lambda a: np.asfortranarray(np.tril(a)),
         lambda a: a.tolist(),
         scipy.sparse.csr_array,
-        lambda a: scipy.sparse.coo_matrix(np.where(np.triu(a), 2, -1)),
+        lambda a: scipy.sparse.coo_matrix(np.where(np.triu(a), 1, -1)),
         nx.from_numpy_array,
         lambda a: nx.MultiDiGraph(nx.from_numpy_array(a | np.eye(len(a), dtype=bool))),
     ],

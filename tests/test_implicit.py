@@ -6,7 +6,7 @@ from reference import SIZES
 
 import hiddenclique as hc
 from hiddenclique.graph import implicit
-from hiddenclique.graph.convert import all_edges
+from hiddenclique.graph.base import all_edges
 
 
 @pytest.mark.parametrize("n", [*SIZES, 2600])

@@ -26,12 +26,12 @@ if TYPE_CHECKING:
     from hiddenclique.core.groups import Group as Group
     from hiddenclique.core.groups import Groups as Groups
     from hiddenclique.core.result import Result as Result
+    from hiddenclique.formats.objects import as_graph as as_graph
+    from hiddenclique.formats.objects import complement as complement
     from hiddenclique.formats.reading import load as load
     from hiddenclique.formats.reading import read as read
     from hiddenclique.formats.writing import write as write
     from hiddenclique.graph.base import Graph as Graph
-    from hiddenclique.graph.convert import as_graph as as_graph
-    from hiddenclique.graph.convert import complement as complement
     from hiddenclique.lab.diagram import phase_diagram as phase_diagram
     from hiddenclique.lab.reports import curves as curves
     from hiddenclique.lab.store import load_sweep as load_sweep
@@ -57,7 +57,7 @@ _MODULES = {
     "formats.reading": ["load", "read"],
     "formats.writing": ["write"],
     "graph.base": ["Graph"],
-    "graph.convert": ["as_graph", "complement"],
+    "formats.objects": ["as_graph", "complement"],
     "lab.diagram": ["phase_diagram"],
     "lab.reports": ["curves"],
     "lab.store": ["load_sweep"],

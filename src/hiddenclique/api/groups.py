@@ -12,8 +12,8 @@ from hiddenclique.core.errors import Interrupted
 from hiddenclique.core.groups import Group, Groups
 from hiddenclique.core.run import Run, unhurried
 from hiddenclique.core.seeds import Seed
+from hiddenclique.formats.objects import as_graph
 from hiddenclique.graph.base import Graph
-from hiddenclique.graph.convert import as_graph
 from hiddenclique.graph.sparse import SparseGraph
 from hiddenclique.groups.growing import grow_from_seeds
 from hiddenclique.groups.ranking import rank

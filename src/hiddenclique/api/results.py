@@ -12,8 +12,8 @@ from hiddenclique.core.errors import InputError, Interrupted
 from hiddenclique.core.result import Result
 from hiddenclique.core.run import Run, current, unhurried
 from hiddenclique.core.seeds import Seed, resolve_seed
+from hiddenclique.formats.objects import as_graph
 from hiddenclique.graph.base import Graph
-from hiddenclique.graph.convert import as_graph
 from hiddenclique.search.cores import degree_bound
 from hiddenclique.search.problem import Problem
 from hiddenclique.theory import significance

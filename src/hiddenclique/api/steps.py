@@ -12,8 +12,8 @@ from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.errors import InputError
 from hiddenclique.core.result import Result
 from hiddenclique.core.run import Run
+from hiddenclique.formats.objects import as_graph
 from hiddenclique.graph.base import Graph
-from hiddenclique.graph.convert import as_graph
 from hiddenclique.search import certificates
 from hiddenclique.search.cleaning import clean, extend
 from hiddenclique.search.completion import complete_clique, complete_dense

@@ -59,5 +59,6 @@ def main() -> None:
 
         if not isinstance(error, InputError | OSError):
             raise
-        note(f"error: {error}")
+        for line in f"error: {error}".split("\n"):
+            note(line)
         sys.exit(BAD_INPUT)

@@ -53,10 +53,15 @@ class Reader:
         typer.Option(metavar="A,B[,W]", help="The endpoint and weight columns, by name or from 1."),
     ] = None
     delimiter: Annotated[str | None, typer.Option(metavar="NAME", help="tab, comma, semicolon, bar or space.")] = None
-    encoding: Annotated[str, typer.Option(metavar="NAME", help="The text's encoding.")] = "utf-8"
+    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="The text's encoding, if not recognised.")] = None
+    decimal: Annotated[str | None, typer.Option(metavar="NAME", help="The decimal mark: point or comma.")] = None
     mutual: Annotated[bool, typer.Option("--mutual", help="Keep only pairs with arcs both ways.")] = False
     min_weight: Annotated[float | None, typer.Option(metavar="W", help="Keep edges of at least this weight.")] = None
-    index: Annotated[int | None, typer.Option(metavar="I", help="Which of several graphs, from 0.")] = None
+    two_sided: Annotated[
+        bool | None,
+        typer.Option("--two-sided/--one-sided", help="Whether the two ends are different kinds of things."),
+    ] = None
+    index: Annotated[int | None, typer.Option(metavar="I", help="Which of several graphs or sheets, from 0.")] = None
 
     def read(self, file: str) -> "Reading":
         """Read a file, and say in one line what was read."""

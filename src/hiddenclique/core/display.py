@@ -26,9 +26,21 @@ def html_table(caption: str, titles: list[str], rows: Iterable[Sequence[object]]
     return f'<p>{escape(caption)}</p><table class="tex2jax_ignore mathjax_ignore"><tr>{head}</tr>{body}</table>'
 
 
+def guarded(text: str) -> str:
+    """Text for a spreadsheet. What it would run as a formula gets an apostrophe, as does what looks guarded already."""
+    return f"'{text}" if _FORMULA.match(text.lstrip("'")) else text
+
+
+def unguarded(texts: list[str]) -> list[str]:
+    """The texts before they were `guarded`. If one is a live formula, they never were."""
+    if any(map(_FORMULA.match, texts)):
+        return texts
+    return [text[1:] if _FORMULA.match(text.lstrip("'")) else text for text in texts]
+
+
 def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
     """Rows as CSV. Text that a spreadsheet would run as a formula gets an apostrophe before it."""
     out = io.StringIO()
     for row in rows:
-        csv.writer(out).writerow(f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row)
+        csv.writer(out).writerow(guarded(cell) if isinstance(cell, str) else cell for cell in row)
     return out.getvalue().encode()

@@ -1,27 +1,21 @@
 """The rules that every format shares: names, weights, directions, loops and repeats."""
 
-import math
 import re
 import unicodedata
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 import numpy as np
 
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import FormatError, TooLargeError
-from hiddenclique.formats.source import Source, shown
+from hiddenclique.formats.origin import Origin, counted, shown
 from hiddenclique.graph.base import Graph
 from hiddenclique.graph.sparse import MOST_VERTICES, distinct, from_edges, require_room
 
 _PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,999}")
 _NUMBER = re.compile(r"[-+]?(?:(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[-+]?[0-9]+)?|inf(?:inity)?)", re.IGNORECASE)
 _TRUTH = {"true": 1.0, "false": 0.0}
-
-
-def counted(count: int, noun: str) -> str:
-    """A count and its noun."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def as_labels(names: list[str]) -> Sequence[Hashable]:
@@ -61,53 +55,38 @@ def vertex_number(field: bytes, n: int, line: int) -> int:
     return int(field) - 1
 
 
-class Weights:
-    """Decides which weights make an edge, and counts those that do not."""
-
-    def __init__(self, source: Source) -> None:
-        self._source, self._least = source, source.options.min_weight
-        self._seen, self._dropped = False, 0
-
-    def keep(self, weights: Array) -> Array:
-        """Which of these numbers are edges."""
-        self._seen = True
-        if weights.dtype.kind == "f" and np.isnan(weights).any():
-            raise FormatError("a weight is NaN, which is neither an edge nor the lack of one")
-        if self._least is None and (weights < 0).any():
-            raise FormatError(f"negative weight {weights.min():g}: say with --min-weight where edges begin")
-        return np.asarray((weights != 0) & (weights >= (self._least or 0)))
-
-    def keeps(self, field: str | bytes, line: int) -> bool:
-        """Whether the weight written on a line makes an edge. A blank one does."""
-        self._seen = True
-        text = field if isinstance(field, str) else field.decode()
-        weight = as_number(text) if text.strip() else math.inf
-        if weight is None:
-            raise FormatError(f"line {line}: the weight {shown(text)} is not a number")
-        if self._least is None and weight < 0:
-            raise FormatError(f"line {line}: negative weight {weight:g}; say with --min-weight where edges begin")
-        kept = weight != 0 and weight >= (self._least or 0)
-        self._dropped += not kept
-        return kept
-
-    def edges(self, ends: Array, weights: Array) -> Array:
-        """The columns of `ends` whose weights make them edges; all of them if there are no weights."""
-        if not len(weights):
-            return ends
-        kept = self.keep(weights)
-        self._dropped += len(kept) - int(np.count_nonzero(kept))
-        return ends if kept.all() else ends[:, kept]
-
-    def report(self) -> None:
-        """Note what was dropped."""
-        if self._least is not None and not self._seen:
-            raise FormatError("--min-weight was given, but the file has no weights")
-        if self._dropped:
-            cause = "0" if self._least is None else f"0 or under {self._least:g}"
-            self._source.notes.append(f"dropped {counted(self._dropped, 'edge')} of weight {cause}")
+def weight_of(field: str | bytes, line: int) -> float:
+    """The weight that is written on a line of a format whose numbers have a decimal point."""
+    text = field if isinstance(field, str) else field.decode()
+    # Some programs write their own country's decimal comma, but 1,200 could be either.
+    if (weight := as_number(text) if text.strip() else 1.0) is None or re.fullmatch(r"\s*-?[1-9]\d?\d?,\d{3}\s*", text):
+        raise FormatError(f"line {line}: the weight {shown(text)} is not a number with a decimal point")
+    return weight
 
 
-def _note_lookalikes(source: Source, labels: Sequence[Any]) -> None:
+def are_edges(origin: Origin, weights: Array, place: Callable[[int], str] | None = None) -> Array:
+    """Which weights make an edge: those that are not 0, and that reach `min_weight`. `place` locates one."""
+    if origin.min_weight is not None:
+        return np.asarray((weights != 0) & (weights >= origin.min_weight))
+    if weights.dtype.kind in "if" and not (usable := weights >= 0).all():
+        first, positive = int(usable.argmin()), weights[weights > 0]
+        weight, least = weights.flat[first], float(positive.min()) if positive.size else 1
+        raise FormatError(
+            (f"{place(first)}: " if place else "")
+            + (f"negative weight {weight:g}" if weight < 0 else "a weight is NaN or missing")
+            + ", which is neither an edge nor the lack of one. To keep just the positive weights, give "
+            + origin.option("min_weight", int(least) if least % 1 == 0 else least)
+        )
+    return np.asarray(weights > 0)
+
+
+def refuse_weights(origin: Origin) -> None:
+    """Refuse `min_weight` for an input that has no weights."""
+    if origin.min_weight is not None:
+        raise FormatError(f"{origin.option('min_weight', origin.min_weight)} was given, but there are no weights")
+
+
+def _note_lookalikes(origin: Origin, labels: Sequence[Any]) -> None:
     """Names are kept as written, so two that differ invisibly are two vertices, which the user must hear."""
     if not labels or not isinstance(labels[0], str):
         return
@@ -115,28 +94,66 @@ def _note_lookalikes(source: Source, labels: Sequence[Any]) -> None:
     known = set(labels) if odd else set()
     for name in odd:
         if (plain := unicodedata.normalize("NFKC", name).strip()) != name and plain in known:
-            source.notes.append(f"warning: {name!a} and {plain!a} look alike, but are two vertices")
+            origin.notes.append(f"warning: {name!a} and {plain!a} look alike, but are two vertices")
             return
 
 
 def assemble(
-    source: Source, labels: Sequence[Hashable], tails: Array, heads: Array, directed: bool | Array = False
+    origin: Origin,
+    labels: Sequence[Hashable],
+    tails: Array,
+    heads: Array,
+    weights: Array | None = None,
+    directed: bool | Array = False,
+    place: Callable[[int], str] | None = None,
 ) -> Graph:
-    """The graph of a file's arcs, with a note of what was dropped or merged.
+    """The graph of some arcs, with a note of what was dropped or merged.
 
-    `directed` says, for all arcs or for each, whether it needs its reverse under `--mutual`.
+    `directed` says, for all arcs or for each, whether it needs its reverse under `mutual`. `place` says where
+    an arc was written, for a message.
     """
-    _note_lookalikes(source, labels)
-    loops = int(np.count_nonzero(tails == heads))
-    if loops:
-        source.notes.append(f"dropped {counted(loops, 'loop')}")
-    if source.options.mutual and np.any(directed):
-        keys = distinct(tails.astype(np.int64) << 32 | heads)
-        reverses = heads.astype(np.int64) << 32 | tails
-        kept = (keys[np.searchsorted(keys, reverses) % max(1, len(keys))] == reverses) | np.logical_not(directed)
-        source.notes.append(f"dropped {counted(int((~kept).sum()), 'one-way arc')}")
-        tails, heads = tails[kept], heads[kept]
+    _note_lookalikes(origin, labels)
+    kept = tails != heads
+    if loops := len(kept) - int(np.count_nonzero(kept)):
+        origin.notes.append(f"dropped {counted(loops, 'loop')}")
+    if weights is None:
+        refuse_weights(origin)
+    else:
+        kept &= are_edges(origin, np.where(kept, weights, 0) if loops else weights, place)
+        if light := len(kept) - loops - int(np.count_nonzero(kept)):
+            cause = "0" if origin.min_weight is None else f"0, unknown or under {origin.min_weight:g}"
+            origin.notes.append(f"dropped {counted(light, 'edge')} of weight {cause}")
+    if origin.mutual and np.any(directed) and kept.any():
+        keys, reverses = distinct((tails.astype(np.int64) << 32 | heads)[kept]), heads.astype(np.int64) << 32 | tails
+        one_way = kept & directed & (keys[np.searchsorted(keys, reverses) % len(keys)] != reverses)
+        origin.notes.append(f"dropped {counted(int(one_way.sum()), 'one-way arc')}")
+        kept &= ~one_way
+    if not kept.all():
+        tails, heads, weights = tails[kept], heads[kept], None if weights is None else weights[kept]
     graph = from_edges(len(labels), tails, heads, labels)
-    if repeats := len(tails) - loops - graph.m:
-        source.notes.append(f"merged {counted(repeats, 'repeated or reversed edge')}")
+    if weights is not None and (len(tails) > graph.m or (weights != 1).any()):
+        graph.weigh(tails, heads, weights)
+    if repeats := len(tails) - graph.m:
+        origin.notes.append(f"merged {counted(repeats, 'repeated or reversed edge')}")
+    return graph
+
+
+def set_sides(origin: Origin, graph: Graph, sides: Array | None) -> Graph:
+    """Give a graph the sides that its input declares, if every edge runs between them and the caller agrees."""
+    if (
+        sides is not None
+        and origin.two_sided is not False
+        and all((sides[u] != sides[v]).all() for u, v in graph.edges())
+    ):
+        graph.sides = sides.astype(np.int8)
+        origin.notes.append(f"two-sided, with {graph.n - int(sides.sum()):,} and {int(sides.sum()):,} vertices")
+    return graph
+
+
+def check_options(origin: Origin, graph: Graph) -> Graph:
+    """Refuse the options that the input could not obey."""
+    if origin.two_sided and graph.sides is None:
+        raise FormatError(
+            f"{origin.option('two_sided', True)} was given, but it does not declare two sides that every edge joins"
+        )
     return graph

@@ -1,23 +1,27 @@
-"""DIMACS, as text and binary. Vertices are numbered from 1."""
+"""DIMACS, as text and binary, and the PACE form, whose edges lack the letter. Vertices are numbered from 1."""
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import FormatError
-from hiddenclique.formats import pairs
-from hiddenclique.formats.arcs import Weights, assemble, check_count, declared_size, vertex_number
-from hiddenclique.formats.source import Source, shown
+from hiddenclique.formats.arcs import assemble, check_count, declared_size, refuse_weights
+from hiddenclique.formats.edge_lines import edge_lines
+from hiddenclique.formats.source import Source
 from hiddenclique.graph.base import Graph, empty_bits
 from hiddenclique.graph.convert import from_arcs
-from hiddenclique.kernels.text import HEAD, LETTER_E, TAIL
+
+if TYPE_CHECKING:
+    from hiddenclique.formats.tables.table import Table
 
 PROBLEM_LINE = re.compile(rb"(?mi)^[ \t]*p[ \t]+(?:([a-z]+)[ \t]+)?(\d{1,30})[ \t]+(\d{1,30})[ \t\r]*$")
 #: The binary form starts with a line that holds the length of the text after it.
 BINARY_START = re.compile(rb"[ \t]*(\d{1,9})[ \t\r]*\n(?=\s*[cp]\s|\s*c)")
-_COMMENTS = b"cC#%"
+#: Comments, and the lines of geometry and parameters that we pass over.
+_SKIPPED = [b"c", b"C", b"#", b"%", b"d ", b"v ", b"x "]
 #: Binary DIMACS puts a row's first column in a byte's high bit, and we put it in the low one.
 _REVERSED = np.packbits(np.unpackbits(np.arange(256, dtype=np.uint8)), bitorder="little")
 
@@ -28,46 +32,69 @@ def _problem(text: bytes) -> tuple[int, int, re.Match[bytes]]:
         raise FormatError("no DIMACS problem line, such as 'p edge 34 78': the header is missing or cut off")
     if (found[1] or b"").lower() in (b"cnf", b"wcnf", b"sat"):
         raise FormatError("a DIMACS formula, not a graph")
+    if (found[1] or b"").lower() in (b"hs", b"htd"):
+        raise FormatError("a PACE hypergraph, not a graph")
     return declared_size(int(found[2])), int(found[3]), found
 
 
 def read_text(source: Source) -> Graph:
-    """A `p edge n m` line, and then m lines `e u v`."""
+    """A `p edge n m` line, and then m lines `e u v`, perhaps with weights, among lines `n v weight`."""
+    from hiddenclique.formats import numbered
+    from hiddenclique.formats.tables.delimited import parse
+    from hiddenclique.formats.tables.numbers import numbers
+
     n, m, problem = _problem(source.text)
-    if early := re.compile(rb"(?m)^[ \t]*e[ \t]+\d+[ \t]+\d").search(source.text, 0, problem.start()):
+    if early := re.compile(rb"(?m)^[ \t]*(e[ \t]+)?\d+[ \t]+\d").search(source.text, 0, problem.start()):
         raise FormatError(f"line {source.line_at(early.start())}: an edge comes before the problem line")
-    start = problem.end() + 1
-    if vertex_weights := re.compile(rb"(?:(?:[nc][ \t].*|c|)\n)*+").match(source.text, start):
-        start = vertex_weights.end()
-        if re.search(rb"(?m)^n", vertex_weights[0]):
-            source.notes.append("ignored the vertex weights")
-    weights = Weights(source)
-    plain = pairs.scan_numbered(source.text, start, (LETTER_E, TAIL, HEAD), "c", n)
-    ends, lines, arcs = (plain[0], plain[0].shape[1], False) if plain else _edge_lines(source, start, n, weights)
-    if m == 2 * lines and m:
-        source.notes.append(f"warning: the header declares {m} edges, which is twice the {lines} listed")
+    line, text = source.line_at(problem.end()) + 1, source.text[problem.end() + 1 :]
+    del problem
+    source.take()
+    table = parse(
+        re.sub(rb"(?m)(?<=\d)[ \t]+(?:[%#]|c\s).*", b"", text) if any(x in text for x in b"c%#") else text,
+        " ",
+        _SKIPPED,
+        line,
+    )
+    del text
+    last_line, vertex_weights, arcs = int(table.lines[-1]) if len(table) else line, None, False
+    lettered = bool(len(table)) and not table.top[0][0].isdigit()
+    if lettered and not (edges := table.holds(0, "e")).all():
+        weighed, arcs = table.holds(0, "n"), bool(table.holds(0, "a").any())
+        numbered.check_lengths(table[~(edges | weighed | table.holds(0, "a") | table.holds(0, "E"))], 0, 0, "e 1 2")
+        table, vertex_weights = table[~weighed], _vertex_weights(source, table[weighed], n)
+    numbered.check_lengths(table, 2 + lettered, 3 + lettered, "e 1 2" if lettered else "1 2")
+    tails, heads = (numbered.vertices(table, column + lettered, n) for column in (0, 1))
+    weights = None
+    if (table.lengths > 2 + lettered).any():
+        weights = np.where(table.lengths > 2 + lettered, numbers(source, table.columns[2 + lettered], table.place), 1)
+    if m == 2 * len(table) and m and lettered:
+        source.notes.append(f"warning: the header declares {m} edges, which is twice the {len(table)} listed")
     else:
-        check_count(lines, m, "edges", source.last_line)
-    weights.report()
-    return assemble(source, range(1, n + 1), ends[0], ends[1], directed=arcs)
+        check_count(len(table), m, "edges", last_line)
+    lines = table.lines
+    del table
+    graph = assemble(source, range(1, n + 1), tails, heads, weights, arcs, lambda row: f"line {lines[row]}")
+    graph.vertex_weights = vertex_weights
+    return graph
 
 
-def _edge_lines(source: Source, start: int, n: int, weights: Weights) -> tuple[Array, int, bool]:
-    """The edges, the number of their lines, and whether those are `a` lines, which are arcs."""
-    ends, count, arcs = [], 0, False
-    for line, text in source.lines(start):
-        fields = re.split(rb"[#%]|\sc\s", text)[0].split()
-        if not fields or text[0] in _COMMENTS or fields[0] in (b"n", b"d", b"v", b"x"):
-            continue
-        if fields[0] not in (b"e", b"E", b"a") or len(fields) > 4:
-            raise FormatError(f"line {line}: expected an edge such as 'e 1 2', not {shown(text)}")
-        if len(fields) < 3:
-            raise FormatError(f"truncated: the edge on line {line} lacks an endpoint")
-        edge = [vertex_number(field, n, line) for field in fields[1:3]]
-        count, arcs = count + 1, arcs or fields[0] == b"a"
-        if len(fields) == 3 or weights.keeps(fields[3], line):
-            ends += edge
-    return np.array(ends, np.int32).reshape(-1, 2).T, count, arcs
+def _vertex_weights(source: Source, table: "Table", n: int) -> Array | None:
+    """The weights on the `n` lines, as exact integers if all are. A vertex without a line weighs 1."""
+    from hiddenclique.formats import numbered
+    from hiddenclique.formats.tables.numbers import numbers
+
+    if not len(table):
+        return None
+    numbered.check_lengths(table, 3, 3, "n 1 20")
+    cells, vertices = table.columns[2].to_pylist(), numbered.vertices(table, 1, n)
+    whole = all(re.fullmatch(r"[-+]?[0-9]{1,19}", cell) and abs(int(cell)) < 1 << 63 for cell in cells)
+    given = np.array(list(map(int, cells))) if whole else numbers(source, table.columns[2], table.place)
+    weights = np.ones(n, given.dtype)
+    weights[vertices] = given
+    if (odd := weights[vertices] != given).any():
+        raise FormatError(f"{table.place(odd.argmax())}: vertex {vertices[odd.argmax()] + 1} has no single weight")
+    source.notes.append("has vertex weights, which searches do not use")
+    return weights
 
 
 def read_binary(source: Source) -> Graph:
@@ -83,7 +110,7 @@ def read_binary(source: Source) -> Graph:
     if found != needed:
         cause = "truncated" if found < needed else "contradicts its header"
         raise FormatError(f"{cause}: {n} vertices need {needed} bytes of edges, and the file has {found}")
-    Weights(source).report()
+    refuse_weights(source)
     bits, data = empty_bits(n), np.frombuffer(source.data, np.uint8)
     for i, row in enumerate(bits.view(np.uint8)):
         row[: i // 8 + 1] = _REVERSED[data[start : start + i // 8 + 1]]
@@ -96,7 +123,9 @@ def write_text(graph: Graph) -> Iterator[bytes]:
     """The file's bytes, in pieces."""
     yield f"p edge {graph.n} {graph.m}\n".encode()
     numbers = range(1, graph.n + 1)
-    yield from pairs.edge_lines(graph, (f"e {v} " for v in numbers), (f"{v}\n" for v in numbers))
+    if graph.vertex_weights is not None:
+        yield "".join(f"n {v} {weight}\n" for v, weight in enumerate(graph.vertex_weights.tolist(), 1)).encode()
+    yield from edge_lines(graph, (f"e {v} " for v in numbers), (f"{v}\n" for v in numbers))
 
 
 def write_binary(graph: Graph) -> Iterator[bytes]:

@@ -9,13 +9,14 @@ from typing import Any, TypeAlias
 
 from hiddenclique.core.errors import FormatError
 from hiddenclique.formats.named import Declared
-from hiddenclique.formats.source import Source, shown
+from hiddenclique.formats.origin import shown
+from hiddenclique.formats.source import Source
 from hiddenclique.graph.base import Graph
 
 #: Keys, each with its value (text, or such a list) and its line.
 Items: TypeAlias = list[tuple[str, Any, int]]
 
-_TOKEN = re.compile(r'(\n)|#.*|"([^"]*)"|([\[\]"]|[^\s\[\]"]+)')
+_TOKEN = re.compile(r'(\r*\n|\r)|#[^\r\n]*|"([^"]*)"|([\[\]"]|[^\s\[\]"]+)')
 _ENTITY = re.compile(r"&#?\w{1,32};")
 
 
@@ -41,7 +42,7 @@ def _parse(text: str) -> Items:
                 lists.append(value)
             key, line = None, line + token[0].count("\n")
     if key is not None or len(lists) > 1:
-        raise FormatError(f"truncated: the file ends at line {line - 1} inside a list")
+        raise FormatError(f"truncated: the file ends at line {line} inside a list")
     return lists[0]
 
 
@@ -51,13 +52,13 @@ def _texts(items: Items) -> dict[str, str]:
 
 def read(source: Source) -> Graph:
     """The graph that `--index` chooses. An edge's `weight`, or else its `value`, is its weight."""
-    graphs = [value for key, value, _ in _parse(source.text.decode()) if key == "graph" and isinstance(value, list)]
+    graphs = [value for key, value, _ in _parse(source.decoded.decode()) if key == "graph" and isinstance(value, list)]
     items, declared = graphs[source.choose(len(graphs))], Declared(source)
     directed = _texts(items).get("directed") == "1"
     for key, value, line in items:
         fields = _texts(value) if isinstance(value, list) else {}
         if key == "node":
-            declared.node(fields.get("id"), fields.get("label", fields.get("name")), line)
+            declared.node(fields.get("id"), fields.get("label", fields.get("name")), line, fields.get("bipartite"))
         elif key == "edge":
             weight = fields.get("weight", fields.get("value"))
             declared.edge(fields.get("source"), fields.get("target"), weight, directed, line)

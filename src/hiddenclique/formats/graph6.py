@@ -10,7 +10,7 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import FormatError
-from hiddenclique.formats.arcs import Weights, assemble, declared_size
+from hiddenclique.formats.arcs import assemble, declared_size, refuse_weights
 from hiddenclique.formats.source import Source
 from hiddenclique.graph.base import Graph, empty_bits
 from hiddenclique.graph.convert import from_arcs
@@ -45,7 +45,7 @@ def read(source: Source) -> Graph:
     if len(data) < length:
         raise FormatError(f"truncated: line {line} ends within its number of vertices")
     n = declared_size(sum((character - 63) << 6 * i for i, character in enumerate(data[marks:length][::-1])))
-    Weights(source).report()
+    refuse_weights(source)
     return _sparse(source, n, data[length:], line) if sparse else _dense(n, data[length:], line)
 
 

@@ -1,92 +1,71 @@
-"""GraphML. A node goes by its id, unless the ids are the n0, n1, ... that igraph and yEd make up.
-
-This reads the XML events itself, because NetworkX needs the namespace, names no lines, and expands entities.
-"""
+"""GraphML. A node goes by its id, unless the ids are made up: igraph's and yEd's n0, n1, ..., or Cytoscape's numbers."""
 
 import re
 from collections.abc import Iterator
-from xml.parsers import expat
 
-from hiddenclique.core.errors import FormatError, InputError, TooLargeError
-from hiddenclique.formats import pairs
+from hiddenclique.core.errors import FormatError, InputError
+from hiddenclique.formats.edge_lines import edge_lines, has_plain_weights
 from hiddenclique.formats.named import Declared
-from hiddenclique.formats.source import Options, Source, shown
+from hiddenclique.formats.origin import shown
+from hiddenclique.formats.source import Source
+from hiddenclique.formats.xml_events import Element, Handler
 from hiddenclique.graph.base import Graph
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-class _Handler:
-    """Turns XML events into declarations."""
+class _GraphML(Handler):
+    """Data is copied into its owner's attributes, under its meaning with a space before it."""
 
-    def __init__(self, source: Source, parser: expat.XMLParserType) -> None:
-        self.source, self.parser = source, parser
-        self.graphs: list[Declared] = []
-        #: The open elements: tag, attributes, line. Data is copied into its owner's attributes.
-        self.open: list[tuple[str, dict[str, str], int]] = []
-        self.text: list[str] = []
+    root = "graphml"
+
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
         self.meanings: dict[str, str] = {}
         self.default_weight: str | None = None
         self.directed: list[bool] = []
 
-    def start(self, name: str, attributes: dict[str, str]) -> None:
-        tag, line = name.rpartition(":")[2], self.parser.CurrentLineNumber
-        if not self.open and tag != "graphml":
-            raise FormatError(f"XML, but not GraphML: its root is {shown(tag)}")
+    def start(self, element: Element) -> None:
+        tag, attributes, line = element
         if tag == "hyperedge":
             raise FormatError(f"line {line}: a hyperedge is no edge of a graph")
-        self.open.append((tag, attributes, line))
-        self.text.clear()
         if tag == "key":
             self.meanings[attributes.get("id", "")] = attributes.get("attr.name", attributes.get("id", "")).lower()
         elif tag == "graph":
             if not self.directed:
                 self.graphs.append(Declared(self.source))
             self.directed.append(attributes.get("edgedefault") == "directed")
+        elif tag != "data" and self.open[-1:] and self.open[-1].tag in ("NodeLabel", "Label"):
+            # yEd puts elements after a label's text.
+            self.open[-1].attributes.setdefault("Text", "".join(self.text))
 
-    def end(self, _: str) -> None:
-        tag, attributes, line = self.open.pop()
-        owner_tag, owner, _line = self.open[-1] if self.open else ("", {}, 0)
+    def end(self, element: Element, owner: Element) -> None:
+        (tag, attributes, line), text = element, "".join(self.text)
         if tag == "data":
-            owner[f" {self.meanings.get(attributes.get('key', ''), attributes.get('key'))}"] = "".join(self.text)
-        elif tag == "NodeLabel" and len(self.open) > 3:
-            self.open[-3][1].setdefault(" label", "".join(self.text).strip())
-        elif tag == "default" and self.meanings.get(owner.get("id", "")) == "weight" and owner.get("for") != "node":
-            self.default_weight = "".join(self.text)
+            owner.attributes[f" {self.meanings.get(attributes.get('key', ''), attributes.get('key'))}"] = text
+        elif tag in ("NodeLabel", "Label", "Label.Text"):
+            holder = next((each for each in reversed(self.open) if each.tag in ("node", "edge")), owner)
+            if label := attributes.get("Text", text).strip():
+                holder.attributes.setdefault("shown", label)
+        elif tag == "default" and self.meanings.get(owner.attributes.get("id", "")) == "weight":
+            self.default_weight = text if owner.attributes.get("for") != "node" else self.default_weight
         elif tag == "graph":
             self.directed.pop()
-        elif tag == "node" and owner_tag == "graph":
-            self.graphs[-1].node(attributes.get("id"), attributes.get(" name", attributes.get(" label")), line)
-        elif tag == "edge" and owner_tag == "graph":
+        elif tag == "node" and owner.tag == "graph":
+            name = next(filter(None, map(attributes.get, ("shown", " name", " shared name", " label"))), None)
+            self.graphs[-1].node(attributes.get("id"), name, line, attributes.get(" bipartite"))
+        elif tag == "edge" and owner.tag == "graph":
             directed = attributes.get("directed", str(self.directed[-1])).lower() == "true"
             weight = attributes.get(" weight", self.default_weight)
             self.graphs[-1].edge(attributes.get("source"), attributes.get("target"), weight, directed, line)
 
 
-def _refuse_entity(name: str, *_: object) -> None:
-    raise TooLargeError(f"it declares the XML entity {shown(name)}, and the limit on those is none")
-
-
 def read(source: Source) -> Graph:
     """The graph that `--index` chooses, with the nodes of any graphs nested in it."""
-    # XML names its own encoding.
-    told = source.options.encoding != Options.encoding
-    parser = expat.ParserCreate("utf-8" if told else None)
-    handler = _Handler(source, parser)
-    parser.StartElementHandler, parser.EndElementHandler = handler.start, handler.end
-    parser.CharacterDataHandler, parser.EntityDeclHandler = handler.text.append, _refuse_entity
-    try:
-        parser.Parse((source.text if told else source.data).lstrip(), True)
-    except expat.ExpatError as error:
-        cut_off = expat.ErrorString(error.code).startswith(("no element", "unclosed", "partial"))
-        advice = "" if cut_off else "; if its text is not in the encoding that it declares, give --encoding"
-        raise FormatError(f"{'truncated' if cut_off else 'damaged'} XML: {error}{advice}") from None
-    except (LookupError, ValueError) as error:
-        if isinstance(error, InputError):
-            raise
-        raise FormatError(f"cannot use the encoding that it declares, so give --encoding: {error}") from None
-    declared = handler.graphs[source.choose(len(handler.graphs))]
-    return declared.graph(use_names=all(re.fullmatch(r"n\d+(::n\d+)*", own) for own in declared.nodes))
+    handler = _GraphML(source)
+    declared = handler.parse()
+    cytoscape = not {"suid", "shared name"}.isdisjoint(handler.meanings.values())
+    return declared.graph(use_names=cytoscape or all(re.fullmatch(r"n\d+(::n\d+)*", own) for own in declared.nodes))
 
 
 def write(graph: Graph) -> Iterator[bytes]:
@@ -97,6 +76,13 @@ def write(graph: Graph) -> Iterator[bytes]:
     if unfit := next(filter(_NOT_XML.search, names), None):
         raise InputError(f"XML cannot hold the control character in the label {shown(unfit)}")
     yield b'<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
-    yield b'<graph edgedefault="undirected">\n' + "".join(f"<node id={name}/>\n" for name in names).encode()
-    yield from pairs.edge_lines(graph, (f"<edge source={x}" for x in names), (f" target={x}/>\n" for x in names))
+    weighted, data = has_plain_weights(graph), '><data key="{}">{}</data></{}>\n'.format
+    yield b'<key id="weight" for="edge" attr.name="weight" attr.type="double"/>\n' * weighted
+    endings = ["/>\n"] * graph.n
+    if graph.sides is not None:
+        yield b'<key id="bipartite" for="node" attr.name="bipartite" attr.type="int"/>\n'
+        endings = [data("bipartite", side, "node") for side in graph.sides.tolist()]
+    yield b'<graph edgedefault="undirected">\n' + "".join(map("<node id={}{}".format, names, endings)).encode()
+    openings, closings = (f"<edge source={x}" for x in names), (f" target={x}" + "/>\n" * (not weighted) for x in names)
+    yield from edge_lines(graph, openings, closings, weight=(lambda x: data("weight", x, "edge")) if weighted else None)
     yield b"</graph>\n</graphml>\n"

@@ -1,128 +1,187 @@
-"""Adjacency matrices: as text, with or without names; NumPy's .npy; and SciPy's .npz."""
+"""Matrices as graphs: what their entries mean, and the files of NumPy and SciPy."""
 
 import io
-import zipfile
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import FormatError, InputError
-from hiddenclique.formats.arcs import Weights, as_labels, as_number, assemble, counted, declared_size
-from hiddenclique.formats.cells import Table, trimmed, usual_width
-from hiddenclique.formats.layout import named_endpoints
-from hiddenclique.formats.source import Source, admit_unpacked, shown
-from hiddenclique.graph.base import Graph
-from hiddenclique.graph.convert import all_edges, from_arcs, packed, side
+from hiddenclique.formats.arcs import are_edges, assemble, declared_size, set_sides
+from hiddenclique.formats.origin import Origin, counted
+from hiddenclique.formats.source import Source
+from hiddenclique.graph.base import Graph, all_edges, empty_bits
+from hiddenclique.graph.convert import from_arcs
+from hiddenclique.graph.sparse import require_room
+from hiddenclique.kernels.bits import pack_into
 
-#: With more columns of numbers than this, a table is hardly an edge list with a weight and a time.
-_WIDEST_EDGE_LIST = 6
-
-
-def dense_graph(source: Source, matrix: Array, labels: Sequence[Hashable] | None = None) -> Graph:
-    """The graph of a full matrix. One of nothing but ±1 is the papers' W; in any other, -1 is a weight."""
-    n, weights = side(matrix), Weights(source)
-    signs = matrix.dtype.kind in "if" and all((abs(np.delete(row, i)) == 1).all() for i, row in enumerate(matrix))
-    bits = packed(matrix, (lambda rows: rows > 0) if signs and source.options.min_weight is None else weights.keep)
-    loops, mutual = int(np.count_nonzero(matrix.diagonal() > 0)), source.options.mutual
-    arcs = int(np.bitwise_count(bits.view(np.uint64)).sum())
-    graph = from_arcs(bits, range(n) if labels is None else labels, mutual)
-    if loops:
-        source.notes.append(f"dropped {counted(loops, 'loop')}")
-    if not 0 <= arcs - 2 * graph.m <= loops:
-        source.notes.append(f"not symmetric: an arc {'both ways' if mutual else 'either way'} is an edge")
-    return graph
+#: Matrix entries that are examined at once.
+_CHUNK = 1 << 22
 
 
-def _body(table: Table) -> list[tuple[int, list[str]]]:
-    """The sample without its titles, which are narrower than the matrix."""
-    filled = max((len(trimmed(row)) for _, row in table.sample), default=0)
-    rows = [(line, row[:filled]) for line, row in table.sample]
-    width = usual_width([row for _, row in rows])
-    top = next((i for i, (_, row) in enumerate(rows) if len(row) >= width - 1 and len(trimmed(row)) > (width > 1)), 0)
-    return rows[top:]
+def side(origin: Origin, matrix: Any) -> int:
+    """The number of vertices of an adjacency matrix."""
+    if len(matrix.shape) == 2 and matrix.dtype.kind not in "biuf":
+        raise FormatError(f"an adjacency matrix must hold real numbers or booleans, not {matrix.dtype}")
+    if len(matrix.shape) != 2:
+        raise FormatError(f"not square: an adjacency matrix must be n by n, and this has shape {matrix.shape}")
+    if not origin.two_sided:
+        check_square(origin, *matrix.shape)
+    return declared_size(sum(matrix.shape) if origin.two_sided else matrix.shape[0])
 
 
-def _numbers(cells: list[str]) -> bool:
-    return all(as_number(cell or "0") is not None for cell in cells[:300])
+def check_square(origin: Origin, rows: int, columns: int) -> None:
+    """Refuse a matrix that is not square."""
+    if rows != columns:
+        raise FormatError(
+            f"not square{', so truncated or two-sided' * (rows < columns)}: a matrix of {counted(rows, 'row')} and "
+            f"{counted(columns, 'column')}. If these are two kinds of vertices, give {origin.option('two_sided', True)}"
+        )
 
 
-def looks_like_matrix(table: Table) -> bool:
-    """Whether a table is an adjacency matrix, perhaps a damaged one, and no edge list."""
-    rows = [row for _, row in _body(table)]
-    if len(rows) < 2 or table.source.options.columns or named_endpoints(rows[0]):
-        return False
-    # One odd cell or row must not turn a matrix into an edge list on the vertices 0 and 1.
-    leading = [as_number(cell or "0") in (0, 1) for row in rows[1:] for cell in row[1:3]]
-    names_in_both = len({row[0] for row in rows} & set(rows[0])) > _WIDEST_EDGE_LIST and not _numbers(rows[0])
-    if len(rows[-1]) > _WIDEST_EDGE_LIST and (names_in_both or sum(leading) > 0.8 * len(leading)):
+def square_is_matrix(values: Array, as_list: str, as_matrix: str, ask: bool = False) -> bool:
+    """Whether a small square of numbers is a matrix, and not a list with two vertex numbers at the start of each row.
+
+    It is a matrix if it is symmetric with a zero diagonal, and a list if it is neither, unless we are to `ask`. In
+    any other case the caller must choose between the options `as_list` and `as_matrix`.
+    """
+    symmetric, hollow = np.array_equal(values, values.T), not values.diagonal().any()
+    if (
+        (symmetric and hollow)
+        or np.isin(values, (0, 1, -1)).all()
+        or not ((values[:, :2] % 1 == 0) & (values[:, :2] >= 0)).all()
+    ):
         return True
-    if not all(_numbers(row[1:]) for row in rows[1:20]):
-        return False
-    width, names = usual_width(rows[1:]), [row[0] for row in rows[1:]]
-    if width > 2 and len(set(names)) == len(names) and set(names) <= set(rows[0][1 - width :]) and not _numbers(names):
-        return True
-    if width > 2 and names == rows[0][1 - width :][: len(names)] and (not rows[0][0] or len(rows[0]) < width):
-        return True
-    body = rows if _numbers(rows[0]) else rows[1:]
-    if not _numbers([row[0] for row in body]):
-        return width > _WIDEST_EDGE_LIST and len(rows) <= width
-    cells = {as_number(cell or "0") for row in body[:20] for cell in row[:300]}
-    if cells <= {0, 1, -1}:
-        return width > 2 and len(body) > 1
-    if width > _WIDEST_EDGE_LIST:
-        return len(body) <= width
-    square = len(body) == width > 2 and all(len(row) == width for row in body)
-    return square and (width > 4 or all(body[i][j] == body[j][i] for i in range(width) for j in range(i)))
+    if symmetric or hollow or ask or len(values) > 4:
+        raise FormatError(
+            f"{len(values)} rows of {len(values)} numbers may be a list of edges or an adjacency matrix.\n"
+            f"If each row is an edge, give {as_list}\nIf it is a matrix, give {as_matrix}"
+        )
+    return False
 
 
-def read_text(table: Table) -> Graph:
-    """Rows of numbers, perhaps under a row of names and perhaps each after its name."""
-    if not table.sample:
-        raise FormatError("no graph in it: the file is empty, or holds only comments")
-    top = _body(table)
-    first, width = top[0][1], usual_width([row for _, row in top[1:] or top])
-    count = sum(1 for _ in table.numbered_rows(table.offset_of(top[0][0])))
-    header = table.source.options.header
-    if header is None:
-        counting = first in ([str(i + start) for i in range(width)] for start in (0, 1))
-        header = not _numbers(first[1:]) or not first[0] or len(first) < width or (counting and count == width + 1)
-        header = header or (not _numbers(first[:1]) and _numbers([row[0] for _, row in top[1:]]))
-    column = [row[0] for _, row in top[header:]]
-    named = not _numbers(column) or (
-        header and (not first[0] or len(first) < width or (not _numbers(first[:1]) and count == width))
+def not_a_graph(origin: Origin, values: Array, cause: str, sparse: bool = False) -> FormatError:
+    """The refusal of a matrix of measurements, such as correlations, in which nothing says where edges begin."""
+    values = values[np.isfinite(values)]
+    top = float(f"{np.quantile(values, 0.9):.2g}")
+    # Where negative entries stand among zeros, the signs are the likely meaning.
+    least = float(values[values > 0].min()) if sparse and (values > 0).any() else top
+    return FormatError(
+        f"not a graph, but a real-valued matrix: {cause}. Its entries run from {values.min():g} to {values.max():g}. "
+        f"Say with min_weight which of them are edges, as in {origin.option('min_weight', least)}"
     )
-    n = declared_size(width - named)
-    if count - header != n:
-        cause = "truncated or not square" if count - header < n else "not square"
-        raise FormatError(f"{cause}: a matrix of {counted(count - header, 'row')} and {counted(n, 'column')}")
-
-    matrix, row_names = np.empty((n, n), np.float64 if n <= 8192 else np.float32), []
-    rows = table.numbered_rows(table.offset_of(top[header][0])) if n else iter(())
-    for out, (line, row) in zip(matrix, rows, strict=True):
-        if len(row) < width or any(row[width:]):
-            raise FormatError(f"truncated or not square: line {line} has {counted(len(row), 'column')}, not {width}")
-        row_names.append(row[0])
-        out[:] = _parsed(row[named:width], line)
-    names = first[-n:] if header else row_names if named else None
-    if names is not None and (len(set(names)) < n or (named and set(names) != set(row_names))):
-        raise FormatError("not an adjacency matrix: its rows and columns must have the same distinct names")
-    if names is not None and named and names != row_names:
-        matrix = matrix[np.argsort(row_names)[np.argsort(np.argsort(names))]]
-    table.source.notes.append("no names, so the vertices count from 0" if names is None else "names from the file")
-    return dense_graph(table.source, matrix, None if names is None else as_labels(names))
 
 
-def _parsed(cells: list[str], line: int) -> Sequence[float]:
-    try:
-        values = list(map(float, cells))
-    except ValueError:
-        # A spreadsheet's blank cell is no edge.
-        numbers = [as_number(cell or "0") for cell in cells]
-        if None in numbers:
-            raise FormatError(f"line {line}: {shown(cells[numbers.index(None)])} is not a number") from None
-        values = [number or 0.0 for number in numbers]
-    return values
+def _holds_signs(origin: Origin, entries: Callable[[], Iterator[Array]], pairs: int) -> bool:
+    """Whether a matrix has only ±1, as the papers' W has. Refuses one that is real-valued.
+
+    `entries` gives the stored entries in pieces, with zeros for the diagonal. There are `pairs` places off it.
+    """
+    low, high, filled, units = 0.0, 0.0, 0, 0
+    for piece in entries() if origin.min_weight is None else ():
+        if piece.dtype.kind == "b":
+            return False
+        low, high = min(low, piece.min(initial=0)), max(high, piece.max(initial=0))
+        filled, units = filled + np.count_nonzero(piece), units + np.count_nonzero(abs(piece) == 1)
+    signs = low < 0 and units == filled == pairs
+    if not signs and (low < 0 or (filled == pairs and any(((x > 0) & (x < high)).any() for x in entries()))):
+        values = np.concatenate([piece.ravel()[:: 1 + pairs // 1_000_000] for piece in entries()] + [[low, high]])
+        cause = "it has negative entries" if low < 0 else "its values vary, and none off the diagonal is 0"
+        raise not_a_graph(origin, values[values != 0] if filled == pairs else values, cause, filled < 0.8 * pairs)
+    return bool(signs)
+
+
+def _two_sided_labels(shape: tuple[int, ...], first: int) -> list[Hashable]:
+    return [f"{letter}{i + first}" for letter, count in zip("LR", shape, strict=True) for i in range(count)]
+
+
+def from_entries(
+    origin: Origin,
+    shape: tuple[int, ...],
+    rows: Array,
+    columns: Array,
+    values: Array,
+    labels: Sequence[Hashable] | None = None,
+    first: int = 0,
+    triangle: bool = False,
+) -> Graph:
+    """The graph of a matrix's stored entries, which may be one `triangle` of a symmetric matrix.
+
+    Without `labels`, the vertices are numbered from `first`.
+    """
+    n, m = shape
+    if triangle and origin.two_sided:
+        raise FormatError("a symmetric matrix has no two sides")
+    columns = columns + n if origin.two_sided else columns
+    values = np.where(rows != columns, values, False)
+    if _holds_signs(origin, lambda: iter([values]), n * m if origin.two_sided else n * (n - 1) // (1 + triangle)):
+        values = values > 0
+    if origin.two_sided:
+        graph = assemble(origin, labels or _two_sided_labels(shape, first), rows, columns, values)
+        return set_sides(origin, graph, np.arange(n + m) >= n)
+    return from_mirrored(origin, labels or range(first, first + n), rows, columns, values, not triangle)
+
+
+def from_mirrored(
+    origin: Origin, labels: Sequence[Hashable], rows: Array, columns: Array, values: Array, directed: bool = True
+) -> Graph:
+    """The graph of arcs that are a matrix's entries. If it is symmetric, it states each weight twice."""
+    if origin.min_weight is None and not (values[values != 0] != 1).any():
+        return assemble(origin, labels, rows[values != 0], columns[values != 0], None, directed)
+    halves = []
+    for tails, heads in (rows, columns), (columns, rows):
+        chosen = np.flatnonzero((tails < heads) & (values != 0))
+        keys = tails[chosen].astype(np.int64) << 32 | heads[chosen]
+        order = np.argsort(keys, kind="stable")
+        halves.append((keys[order], values[chosen[order]]))
+    if np.array_equal(halves[0][0], halves[1][0]) and _alike(halves[0][1], halves[1][1]):
+        upper = rows <= columns
+        return assemble(origin, labels, rows[upper], columns[upper], values[upper])
+    return assemble(origin, labels, rows, columns, values, directed)
+
+
+def _alike(one: Array, other: Array) -> bool:
+    """Whether entries are equal but for rounding, which leaves many a computed matrix just short of symmetric."""
+    return np.array_equal(one, other) or np.allclose(one, other, rtol=1e-6, atol=0, equal_nan=True)
+
+
+def from_sparse(origin: Origin, matrix: Any) -> Graph:
+    """The graph of a SciPy sparse matrix."""
+    require_room(side(origin, matrix), matrix.nnz)
+    entries = matrix.tocoo()
+    return from_entries(origin, matrix.shape, entries.row, entries.col, entries.data)
+
+
+def from_dense(origin: Origin, matrix: Array, labels: Sequence[Hashable] | None = None, first: int = 0) -> Graph:
+    """The graph of a full matrix, which is examined a few rows at a time."""
+    n = side(origin, matrix)
+    if origin.two_sided:
+        rows, columns = np.nonzero(matrix)
+        return from_entries(origin, matrix.shape, rows, columns, matrix[rows, columns], labels, first)
+    bits, height, loops = empty_bits(n), max(1, _CHUNK // max(n, 1)), int(np.count_nonzero(matrix.diagonal() > 0))
+
+    def pieces() -> Iterator[Array]:
+        for start in range(0, n, height):
+            piece = np.array(matrix[start : start + height])
+            np.fill_diagonal(piece[:, start:], 0)
+            yield piece
+
+    signs, weighted = _holds_signs(origin, pieces, n * (n - 1)), False
+    for start, piece in zip(range(0, n, height), pieces(), strict=True):
+        edges = piece > 0 if signs else are_edges(origin, piece)
+        weighted = weighted or (piece.dtype.kind != "b" and bool((edges & (piece != 1)).any()))
+        pack_into(bits[start : start + height], edges)
+    arcs = int(np.bitwise_count(bits.view(np.uint64)).sum())
+    graph = from_arcs(bits, labels or range(first, first + n), origin.mutual)
+    origin.notes += [f"dropped {counted(loops, 'loop')}"] * bool(loops)
+    if arcs != 2 * graph.m:
+        origin.notes.append(f"not symmetric: an arc {'both ways' if origin.mutual else 'either way'} is an edge")
+    if weighted:
+        tails, heads = all_edges(graph)
+        ways = [np.where(are_edges(origin, way), way, 0.0) for way in (matrix[tails, heads], matrix[heads, tails])]
+        graph.weigh(tails.astype(np.int32), heads.astype(np.int32), ways[0] if _alike(*ways) else ways[0] + ways[1])
+    return graph
 
 
 def read_npy(source: Source) -> Graph:
@@ -131,7 +190,7 @@ def read_npy(source: Source) -> Graph:
         matrix = np.lib.format.read_array(io.BytesIO(source.data), allow_pickle=False)
     except Exception as error:
         raise FormatError(f"truncated or damaged .npy: {error}") from None
-    return dense_graph(source, matrix)
+    return from_dense(source, matrix)
 
 
 def read_npz(source: Source) -> Graph:
@@ -139,33 +198,24 @@ def read_npz(source: Source) -> Graph:
     import scipy.sparse
 
     try:
-        members = zipfile.ZipFile(io.BytesIO(source.data)).infolist()
-        admit_unpacked(len(source.data), sum(member.file_size for member in members))
-        if not all(member.filename.endswith(".npy") for member in members):
-            raise FormatError("a zip archive or a spreadsheet: unpack it, or save it as CSV")
-        if len(members) == 1:
-            return dense_graph(source, np.load(io.BytesIO(source.data))[members[0].filename])
+        if len(source.members) == 1:
+            return from_dense(source, np.load(io.BytesIO(source.data))[source.members[0]])
         matrix = scipy.sparse.load_npz(io.BytesIO(source.data))
-        n = declared_size(side(matrix))
+        side(source, matrix)
         if hasattr(matrix, "check_format"):
             matrix.check_format(full_check=True)
-        entries = matrix.tocoo()
     except InputError:
         raise
     except Exception as error:
         raise FormatError(f"truncated or damaged .npz, or no sparse matrix: {error}") from None
-    weights = Weights(source)
-    ends = weights.edges(np.array([entries.row, entries.col]), entries.data)
-    weights.report()
-    return assemble(source, range(n), ends[0], ends[1], directed=True)
+    return from_sparse(source, matrix)
 
 
 def write_npz(graph: Graph) -> Iterator[bytes]:
     """The file's bytes: a symmetric CSR array of ones."""
     import scipy.sparse
 
-    tails, heads = all_edges(graph)
-    upper = scipy.sparse.csr_array((np.ones(len(tails), np.int8), (tails, heads)), shape=(graph.n, graph.n))
-    out = io.BytesIO()
-    scipy.sparse.save_npz(out, upper + upper.T)
+    matrix, out = graph.to_scipy(), io.BytesIO()
+    matrix.data = np.ones(matrix.nnz, np.int8)
+    scipy.sparse.save_npz(out, matrix)
     yield out.getvalue()

@@ -2,42 +2,46 @@
 
 import re
 from array import array
-from itertools import islice
 
 import numpy as np
 
 from hiddenclique.core.errors import FormatError
-from hiddenclique.formats.arcs import Weights, check_count, declared_size, vertex_number
-from hiddenclique.formats.source import Source, shown
+from hiddenclique.formats.arcs import assemble, check_count, declared_size, vertex_number, weight_of
+from hiddenclique.formats.origin import shown
+from hiddenclique.formats.source import Source, first_line
 from hiddenclique.graph.base import Graph
-from hiddenclique.graph.sparse import distinct, from_edges
+from hiddenclique.graph.sparse import distinct
 
 _HEADER = re.compile(rb"(\d{1,30})\s+(\d{1,30})(?:\s+([01]{1,3})(?:\s+(\d{1,4}))?)?\s*")
 _SUFFIXES = (".graph", ".metis", ".chaco")
 
 
-def looks_like_metis(source: Source) -> bool:
+def looks_like_metis(head: bytes, suffix: str) -> bool:
     """Whether a text has such a header, and is no edge list, whose lines are all of one length."""
-    first = source.first_line(b"%#")
+    first = first_line(head, b"%#")
     if not first or not (header := _HEADER.fullmatch(first[1])):
         return False
-    lines = [text.split() for _, text in islice(source.lines(first.end()), 1000) if not text.startswith((b"%", b"#"))]
+    lines = [
+        text.split()
+        for text in head[first.end() :].split(b"\n", 1000)[:-1]
+        if not text.lstrip().startswith((b"%", b"#"))
+    ]
     widths = {len(fields) for fields in lines if fields}
-    if source.suffix in _SUFFIXES:
-        return widths != {len(first[1].split())} or abs(source.text.count(b"\n", first.end()) - int(header[1])) <= 1
+    if suffix in _SUFFIXES:
+        return widths != {len(first[1].split())} or abs(head.count(b"\n", first.end()) - int(header[1])) <= 1
     ragged = len(widths) > 2 or (len(widths) == 2 and not (widths <= {2, 3} or widths <= {1, 2}))
     return ragged and all(field.isdigit() for fields in lines for field in fields) and len(lines) <= int(header[1]) + 2
 
 
 def read(source: Source) -> Graph:
     """An empty line is a vertex with no neighbours. Every edge must be listed from both its ends."""
-    first = source.first_line(b"%#")
+    first = first_line(source.text, b"%#")
     if not first or not (header := _HEADER.fullmatch(first[1])):
         raise FormatError(f"expected a METIS header such as '34 78', not {shown(first[1] if first else '')}")
-    n, m, weights = declared_size(int(header[1])), int(header[2]), Weights(source)
+    n, m = declared_size(int(header[1])), int(header[2])
     has_size, has_weights, has_edge_weights = (digit == ord("1") for digit in (header[3] or b"").zfill(3))
     skipped = has_size + has_weights * int(header[4] or 1)
-    heads, kept, degrees, line = array("i"), list[bool](), list[int](), 1
+    heads, weights, degrees, line = array("i"), array("d"), list[int](), 1
     for line, text in source.lines(first.end()):
         if text.startswith((b"%", b"#")) or (not text and len(degrees) == n):
             continue
@@ -47,7 +51,7 @@ def read(source: Source) -> Graph:
         if has_edge_weights:
             if len(fields) % 2:
                 raise FormatError(f"truncated or damaged: a neighbour on line {line} has no weight")
-            kept += [weights.keeps(field, line) for field in fields[1::2]]
+            weights.extend(weight_of(field, line) for field in fields[1::2])
         heads.extend(vertex_number(field, n, line) for field in fields[:: 1 + has_edge_weights])
         degrees.append(len(fields) // (1 + has_edge_weights))
 
@@ -60,7 +64,6 @@ def read(source: Source) -> Graph:
     if len(one_sided := np.setdiff1d(distinct(tails << 32 | ends), distinct(ends << 32 | tails), assume_unique=True)):
         u, v = (number + 1 for number in divmod(int(one_sided[0]), 1 << 32))
         raise FormatError(f"vertex {u} lists {v}, but {v} does not list {u}: is a line missing, or a blank one extra?")
-    weights.report()
-    source.notes += ["ignored the vertex weights"] * bool(skipped) + [f"dropped {loops} loops"] * bool(loops)
-    chosen = (tails < ends) & np.array(kept or True)
-    return from_edges(n, tails[chosen], ends[chosen], range(1, n + 1))
+    source.notes += ["ignored the vertex weights"] * bool(skipped)
+    once = tails <= ends
+    return assemble(source, range(1, n + 1), tails[once], ends[once], np.array(weights)[once] if weights else None)

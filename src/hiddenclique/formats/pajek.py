@@ -1,5 +1,6 @@
 """Pajek: `*Vertices n`, and then sections of edges or arcs. A vertex goes by its label, or else by its number.
 
+In a two-mode network, `*Vertices n k` puts the first k vertices on one side and the rest on the other.
 NetworkX skips the list and matrix sections in silence, and merges vertices that share a label.
 """
 
@@ -10,9 +11,19 @@ from collections.abc import Iterator
 import numpy as np
 
 from hiddenclique.core.errors import FormatError
-from hiddenclique.formats.arcs import Weights, as_number, assemble, check_count, declared_size, vertex_number
+from hiddenclique.formats.arcs import (
+    as_number,
+    assemble,
+    check_count,
+    declared_size,
+    set_sides,
+    vertex_number,
+    weight_of,
+)
+from hiddenclique.formats.matrix import from_mirrored
 from hiddenclique.formats.named import names_or_ids
-from hiddenclique.formats.source import Source, shown
+from hiddenclique.formats.origin import shown
+from hiddenclique.formats.source import Source
 from hiddenclique.graph.base import Graph
 
 _SECTION = re.compile(rb"(?m)^[ \t]*\*(\w+)(.*)\n")
@@ -42,9 +53,12 @@ def read(source: Source) -> Graph:
             raise FormatError(f"line {source.line_at(mark.start())}: the section {shown(mark[1])} is out of place")
         before = name
     (vertices, stop), *sections = networks[source.choose(len(networks))]
-    if not (count := re.match(rb"\s*(\d{1,30})", vertices[2])):
+    if not (count := re.match(rb"\s*(\d{1,30})(?:\s+(\d{1,30}))?", vertices[2])):
         raise FormatError(f"line {source.line_at(vertices.start())}: *Vertices lacks their number")
-    n = declared_size(int(count[1]))
+    n, left = declared_size(int(count[1])), int(count[2] or 0)
+    if left > n:
+        raise FormatError(f"contradicts its header: {left} of its {n} vertices cannot be on one side")
+    left %= n or 1
     if not sections:
         raise FormatError(f"truncated: no *Edges or *Arcs by line {source.line_at(stop - 1)}")
 
@@ -55,30 +69,45 @@ def read(source: Source) -> Graph:
     numbers = range(1, n + 1)
     labels = names_or_ids(source, [names.get(v) for v in range(n)], list(map(str, numbers))) if names else numbers
 
-    weights, ends, directed = Weights(source), array("i"), array("b")
+    ends, weights, directed, lines = array("i"), array("d"), array("b"), array("q")
     for mark, stop in sections:
-        for edge in _edges(mark[1].lower(), _filled(source, mark.end(), stop), n, weights):
-            ends.extend(edge)
+        for line, tail, head, weight in _edges(mark[1].lower(), _filled(source, mark.end(), stop), n, left):
+            ends.extend((tail, head))
+            weights.append(np.nan if weight is None else weight)
             directed.append(not mark[1].lower().startswith(b"edges"))
-    weights.report()
-    return assemble(source, labels, np.array(ends[0::2]), np.array(ends[1::2]), np.array(directed, np.bool_))
+            lines.append(line)
+    tails, heads, given = np.array(ends[0::2]), np.array(ends[1::2]), np.array(weights)
+    if all(mark[1].lower() == b"matrix" for mark, _ in sections):
+        graph = from_mirrored(source, labels, tails, heads, given, directed=not left)
+    else:
+        values = None if np.isnan(given).all() else np.where(np.isnan(given), 1, given)
+        graph = assemble(
+            source, labels, tails, heads, values, np.array(directed, np.bool_), lambda i: f"line {lines[i]}"
+        )
+    return set_sides(source, graph, np.arange(n) >= left if left else None)
 
 
-def _edges(kind: bytes, lines: Iterator[tuple[int, bytes]], n: int, weights: Weights) -> Iterator[tuple[int, int]]:
+def _edges(
+    kind: bytes, lines: Iterator[tuple[int, bytes]], n: int, left: int
+) -> Iterator[tuple[int, int, int, float | None]]:
+    """The line, ends and weight of each edge. A two-mode matrix has `left` rows, and the others as columns."""
     cells = line = 0
     for line, text in lines:
         fields = text.split(b"%")[0].split()
         if kind == b"matrix":
-            cells += len(fields)
-            yield from (divmod(i, n or 1) for i, x in enumerate(fields, cells - len(fields)) if weights.keeps(x, line))
+            for field in fields:
+                row, column = divmod(cells, n - left or 1)
+                cells += 1
+                if weight := weight_of(field, line):
+                    yield line, row, left + column, weight
         elif kind.endswith(b"list"):
             tail, *heads = (vertex_number(field, n, line) for field in fields)
-            yield from ((tail, head) for head in heads)
+            yield from ((line, tail, head, None) for head in heads)
         elif len(fields) < 2:
             raise FormatError(f"missing endpoint: line {line} has only {shown(text)}")
         else:
-            edge = vertex_number(fields[0], n, line), vertex_number(fields[1], n, line)
-            if len(fields) == 2 or as_number(fields[2].decode()) is None or weights.keeps(fields[2], line):
-                yield edge
+            weighted = len(fields) > 2 and as_number(fields[2].decode()) is not None
+            tail, head = (vertex_number(field, n, line) for field in fields[:2])
+            yield line, tail, head, weight_of(fields[2], line) if weighted else None
     if kind == b"matrix":
-        check_count(cells, n * n, "matrix entries", line)
+        check_count(cells, (left or n) * (n - left), "matrix entries", line)

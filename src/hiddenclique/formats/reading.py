@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from hiddenclique.core import checks
+from hiddenclique.core.display import harmless
 from hiddenclique.core.errors import InputError
-from hiddenclique.formats import edgelist, matrix
-from hiddenclique.formats.cells import Table
+from hiddenclique.formats.arcs import check_options
 from hiddenclique.formats.recognition import recognise
-from hiddenclique.formats.source import Options, Source
-from hiddenclique.formats.table import ALIASES, READERS
+from hiddenclique.formats.registry import ALIASES, READERS, TABLES
+from hiddenclique.formats.source import Source
 from hiddenclique.graph.base import Graph
 
 
@@ -34,12 +34,14 @@ def load(
     header: bool | None = None,
     columns: str | Sequence[str | int] | None = None,
     delimiter: str | None = None,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
+    decimal: str | None = None,
     mutual: bool = False,
     min_weight: float | None = None,
+    two_sided: bool | None = None,
     index: int | None = None,
 ) -> Reading:
-    """Read a graph file, perhaps gzipped, or standard input for "-", and say what was read.
+    """Read a graph file, perhaps compressed, or standard input for "-", and say what was read.
 
     Args:
         path: The file.
@@ -47,10 +49,12 @@ def load(
         header: Whether a table's first row names its columns; judged from the rows if None.
         columns: The two endpoint columns and perhaps the weight's, by name or by number from 1.
         delimiter: A table's delimiter: tab, comma, semicolon, bar or space.
-        encoding: The text's encoding.
+        encoding: The text's encoding, if it is not UTF-8, UTF-16 or Windows-1252.
+        decimal: Whether numbers have a decimal "point" or "comma"; judged from the numbers if None.
         mutual: Keep only the pairs with an arc in both directions.
         min_weight: Keep only the edges of at least this weight.
-        index: Which graph to take from a file of several, from 0.
+        two_sided: Whether the two ends of the edges are different kinds of things; judged from the table if None.
+        index: Which graph, sheet or member to take from a file of several, from 0.
 
     Raises:
         InputError: If the file is missing, damaged, ambiguous or too large. The message names the cause.
@@ -58,32 +62,51 @@ def load(
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"the path must be text or a Path, not {type(path).__name__}")
     format = format and ALIASES.get(format.lower(), format.lower())
-    if format is not None and format not in READERS:
-        raise InputError(f"unknown format {format!r}; the formats are {', '.join(READERS)}")
-    names = None
-    if columns is not None:
-        names = tuple(str(name).strip() for name in (columns.split(",") if isinstance(columns, str) else columns))
-        if len(names) not in (2, 3):
-            raise InputError("--columns takes the two endpoints and perhaps the weight, such as 1,2 or from,to,weight")
-    least = None if min_weight is None else checks.number("--min-weight", min_weight)
+    if format is not None and format not in (*TABLES, *READERS):
+        raise InputError(f"unknown format {format!r}; the formats are {', '.join([*TABLES, *READERS])}")
     place = None if index is None else checks.whole("--index", index)
     try:
-        source = Source(path, Options(header, names, delimiter, encoding, mutual, least, place))
+        source = Source(
+            path,
+            encoding,
+            place,
+            header=header,
+            columns=columns,
+            delimiter=delimiter,
+            decimal=decimal,
+            mutual=mutual,
+            min_weight=min_weight,
+            two_sided=two_sided,
+        )
         reading = _read(source, format or recognise(source))
         if not source.chosen:
             source.choose(1)
+        check_options(source, reading.graph)
         return reading
     except InputError as error:
-        raise type(error)(f"{'standard input' if path == '-' else os.fspath(path)}: {error}") from None
+        raise type(error)(f"{'standard input' if path == '-' else harmless(os.fspath(path))}: {error}") from None
 
 
 def _read(source: Source, format: str | None) -> Reading:
-    if format:
+    if format in READERS:
+        if source.columns:
+            raise InputError(f"--columns is for tables, and this is {format}. If it is a table, add --format edgelist")
         return Reading(READERS[format](source), format, source.notes)
-    table = Table(source)
-    if matrix.looks_like_matrix(table):
-        return Reading(matrix.read_text(table), "matrix", source.notes)
-    return Reading(edgelist.read(table), "edgelist", source.notes)
+    # Arrow is imported only for the formats that need it.
+    from hiddenclique.formats.tables import delimited, frames
+    from hiddenclique.formats.tables.reading import table_graph
+
+    if source.data.startswith(b"PAR1") or format == "parquet":
+        graph, form = table_graph(source, frames.read_parquet(source), _form(format), find_header=False)
+    elif source.members or source.data.startswith(b"\xd0\xcf") or format == "workbook":
+        graph, form = table_graph(source, frames.read_workbook(source), _form(format))
+    else:
+        graph, form = table_graph(source, delimited.read(source), format)
+    return Reading(graph, format or form, source.notes)
+
+
+def _form(format: str | None) -> str | None:
+    return format if format in ("edgelist", "matrix") else None
 
 
 def read(path: str | os.PathLike[str], format: str | None = None, **options: Any) -> Graph:

@@ -6,14 +6,15 @@ from collections import Counter
 from collections.abc import Container
 
 from hiddenclique.core.errors import FormatError, InputError
-from hiddenclique.formats.cells import split
-from hiddenclique.formats.source import Options, Source, shown
+from hiddenclique.formats.origin import shown
+from hiddenclique.formats.source import Source
+from hiddenclique.formats.tables.delimited import split
 
 
-def read_solution(path: str, known: Container[str], encoding: str = "utf-8") -> list[str]:
+def read_solution(path: str, known: Container[str]) -> list[str]:
     """The names in a solution file. A line that is one of the `known` names is never split."""
     try:
-        text = Source(path, Options(encoding=encoding)).text.decode()
+        text = Source(path).text.decode()
         lines = [line for line in text.split("\n") if line.strip()]
         as_json = lines and lines[0] not in known and lines[0].lstrip()[0] in "{["
         names = _from_json(text) if as_json else [name for line in lines for name in _from_line(line, known)]

@@ -1,6 +1,8 @@
 """Writing a graph file."""
 
+import bz2
 import gzip
+import lzma
 import os
 import sys
 from collections.abc import Hashable, Sequence
@@ -10,10 +12,11 @@ from typing import Any
 
 from hiddenclique.core.errors import InputError
 from hiddenclique.core.files import whole_file
-from hiddenclique.formats.arcs import counted
+from hiddenclique.formats.edge_lines import has_plain_weights
+from hiddenclique.formats.objects import as_graph
+from hiddenclique.formats.origin import counted
+from hiddenclique.formats.registry import ALIASES, WRITERS
 from hiddenclique.formats.source import suffix_of
-from hiddenclique.formats.table import ALIASES, WRITERS
-from hiddenclique.graph.convert import as_graph
 
 
 @dataclass(frozen=True)
@@ -39,9 +42,9 @@ def format_for(path: str | os.PathLike[str], format: str | None = None) -> str:
 
 
 def write(graph: Any, path: str | os.PathLike[str], format: str | None = None) -> Written:
-    """Write a graph in the format of the file's extension, gzipped if that ends in `.gz`; "-" is standard output.
+    """Write a graph in the format of the file's extension, or to standard output for "-".
 
-    The file appears whole or not at all.
+    A name that ends in `.gz`, `.bz2` or `.xz` is compressed. The file appears whole or not at all.
     """
     format, graph = format_for(path, format), as_graph(graph)
     writer, names, notes = WRITERS[format], graph.labels, []
@@ -53,10 +56,24 @@ def write(graph: Any, path: str | os.PathLike[str], format: str | None = None) -
         raise InputError("two labels are written alike, or one is empty, so the file would hold another graph")
     if not writer.keeps_isolated and (lost := int((graph.degrees() == 0).sum())):
         notes.append(f"an edge list cannot keep isolated vertices: {counted(lost, 'label')} left out")
+    facts = {
+        "edge weights": graph.weighted,
+        "vertex weights": graph.vertex_weights is not None,
+        "sides": graph.sides is not None,
+    }
+    kept = {fact for fact in writer.keeps if fact != "edge weights" or has_plain_weights(graph)}
+    notes += [f"the {fact} are left out" for fact, present in facts.items() if present and fact not in kept]
     with ExitStack() as stack:
         stream: Any = sys.stdout.buffer if os.fspath(path) == "-" else stack.enter_context(whole_file(path))
         if os.fspath(path).lower().endswith(".gz"):
             stream = stack.enter_context(gzip.GzipFile("", "wb", compresslevel=4, fileobj=stream, mtime=0))
-        stream.writelines(writer.pieces(graph))
+        elif library := {"bz2": bz2, "xz": lzma}.get(os.fspath(path).lower().rpartition(".")[2]):
+            stream = stack.enter_context(library.open(stream, "wb"))
+        try:
+            stream.writelines(writer.pieces(graph))
+        except UnicodeEncodeError as error:
+            raise InputError(
+                f"a label holds {error.object[error.start]!a}, which is no character of any text"
+            ) from None
         stream.flush()
     return Written(format, names, notes)

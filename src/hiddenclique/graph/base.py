@@ -23,7 +23,15 @@ class Graph(ABC):
     """A simple undirected graph that never changes.
 
     Its methods number the vertices from 0 to n - 1. `labels[v]` is the caller's name for vertex v.
+
+    Attributes:
+        sides: None, or 0 or 1 for each vertex of a two-sided (bipartite) graph, whose edges all join the two sides.
+        vertex_weights: None, or a number for each vertex.
     """
+
+    sides: Array | None = None
+    vertex_weights: Array | None = None
+    _weighted_arcs: tuple[Array, Array, Array] | None = None
 
     def __init__(self, n: int, labels: Sequence[Hashable] | None = None) -> None:
         self.n = n
@@ -78,6 +86,35 @@ class Graph(ABC):
         """The adjacency matrix, n by n and boolean."""
         memory.require(1.125 * self.n**2, f"a boolean matrix of {self.n:,} vertices")
         return unpack(self.to_bits(), self.n)
+
+    def weigh(self, tails: Array, heads: Array, weights: Array) -> None:
+        """Give a new graph the weights of the arcs that it was built from. They are summed when first asked for."""
+        self._weighted_arcs = tails, heads, weights
+
+    @property
+    def weighted(self) -> bool:
+        """Whether the input gave the edges weights."""
+        return self._weighted_arcs is not None
+
+    @cached_property
+    def edge_weights(self) -> Array | None:
+        """None, or each edge's weight in the order of `edges`: the sum over its arcs in both directions."""
+        if self._weighted_arcs is None:
+            return None
+        tails, heads, weights = self._weighted_arcs
+        keys = np.minimum(tails, heads).astype(np.int64) << 32 | np.maximum(tails, heads)
+        order = np.argsort(keys)
+        return np.add.reduceat(weights[order], np.flatnonzero(np.diff(keys[order], prepend=-1)), dtype=np.float64)
+
+    def to_scipy(self) -> Any:
+        """The symmetric adjacency matrix as a SciPy CSR array of the edges' weights, or of ones if there are none."""
+        import scipy.sparse
+
+        memory.require(64.0 * self.m, f"a sparse matrix of {self.m:,} edges")
+        tails, heads = all_edges(self)
+        weights = np.ones(self.m) if self.edge_weights is None else self.edge_weights
+        entries = np.concatenate([weights, weights]), (np.concatenate([tails, heads]), np.concatenate([heads, tails]))
+        return scipy.sparse.csr_array(entries, shape=(self.n, self.n))
 
     def names(self, vertices: Vertices) -> list[Hashable]:
         """The labels of `vertices`."""
@@ -137,3 +174,9 @@ class Graph(ABC):
     @abstractmethod
     def to_bits(self) -> Bits:
         """The adjacency matrix as bits, if it fits in memory. The caller must not change it."""
+
+
+def all_edges(graph: Graph) -> tuple[Array, Array]:
+    """The edges u < v as two arrays."""
+    chunks = [(np.empty(0, np.int32), np.empty(0, np.int32)), *graph.edges()]
+    return np.concatenate([tails for tails, _ in chunks]), np.concatenate([heads for _, heads in chunks])

@@ -4,147 +4,89 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array
 from hiddenclique.kernels.jit import inline, kernel
-from hiddenclique.kernels.scalars import Pointer, at
+from hiddenclique.kernels.scalars import Pointer, at, prefetch
 
-#: What a column must hold for its line to be plain.
-ANYTHING, TAIL, HEAD, WEIGHT, UNSIGNED, LETTER_E = range(6)
-#: A name is given as its offset in the text times 2 to this power, plus its length.
-LENGTH_BITS = 16
-_NEWLINE, _TAB, _SPACE, _QUOTE, _PLUS, _COMMA, _MINUS, _POINT, _ZERO, _E = b'\n\t "+,-.0e'
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+#: A name of up to this many bytes fits in its key, so that equal keys mean equal names.
+_SHORT = 7
+#: How many names ahead each stage of a look-up is prefetched.
+_AHEAD = 8
 
 
 @inline
-def _decimal(text: Pointer, i: int, stop: int) -> float:
-    """The number in a field, or -1 unless it is an unsigned decimal of ordinary size."""
-    value = digits = points = exponent = 0
-    while i < stop and (0 <= text[i] - _ZERO <= 9 or text[i] == _POINT or text[i] == _COMMA):
-        if text[i] < _ZERO:
-            points += 1
-        elif value < 10**17:
-            value, digits, exponent = 10 * value + (text[i] - _ZERO), digits + 1, exponent - points
-        else:
-            exponent += 1 - points
-        i += 1
-    if i + 2 < stop <= i + 4 and text[i] | 32 == _E and (text[i + 1] == _PLUS or text[i + 1] == _MINUS):
-        sign, power, i = _COMMA - text[i + 1], 0, i + 2
-        while i < stop and 0 <= text[i] - _ZERO <= 9:
-            power, i = 10 * power + (text[i] - _ZERO), i + 1
-        exponent += sign * power
-    if i < stop or not digits or points > 1 or abs(exponent) > 200:
-        return -1.0
-    while value > 2**53 and value % 10 == 0:
-        value, exponent = value // 10, exponent + 1
-    return value * 10.0**exponent if exponent > 0 else value / 10.0**-exponent
+def _home(key: int, mask: int) -> int:
+    """The slot where the search for a key starts."""
+    mixed = np.uint64(key) * _GOLDEN
+    return int(np.int64((mixed ^ mixed >> np.uint64(32)) * _GOLDEN) >> 31 & mask)
+
+
+@inline
+def _is_name(stored: Pointer, bounds: Pointer, name: Pointer, length: int) -> bool:
+    """Whether `name` is the stored one from `bounds[0]` to `bounds[1]`."""
+    if bounds[1] - bounds[0] != length:
+        return False
+    differences = 0
+    for j in range(length):
+        differences |= stored[bounds[0] + j] ^ name[j]
+    return differences == 0
 
 
 @kernel
-def scan_pairs(data: Array, delimiter: int, comment: int, roles: Array, names: bool, out: Array, weights: Array) -> int:
-    """Read the two ends of each line into the rows of `out`, and its weight if it has one. Returns the lines' number.
+def name_keys(text: Array, starts: Array, keys: Array) -> None:
+    """Give name i, which is `text[starts[i] : starts[i + 1]]`, a key: itself if it is short, else a negative hash."""
+    letters = at(text, 0)
+    for i in range(len(keys)):
+        key = length = starts[i + 1] - starts[i]
+        factor = 256 if length <= _SHORT else 0x100000001B3
+        for j in range(starts[i], starts[i + 1]):
+            key = key * factor + letters[j]
+        keys[i] = key if length <= _SHORT else key | -(1 << 63)
 
-    The ends are whole numbers that print back as written, or with `names` any text. Returns -1 unless every
-    line is blank, a comment, or plain: it has a field for each of `roles`, and no quote inside a field. The
-    caller then reads the file the slow way, and finds what is odd. A `delimiter` of space stands for any white
-    space. `data` ends with a newline.
+
+@kernel
+def number_names(
+    text: Array, starts: Array, keys: Array, slots: Array, known: Array, ends: Array, count: int, out: Array
+) -> int:
+    """Write each name's number to `out`, numbering new names from `count` on. Returns the new count.
+
+    Needs: the names with their `name_keys`; a hash table `slots`, whose rows are a key and 1 + its number; and the
+    names so far, where number i is `known[ends[i] : ends[i + 1]]`. The last three must have room for every name.
+
+    Why fast: a look-up misses the cache up to three times, and each of those is prefetched some names earlier.
     """
-    text, role, i, count = at(data, 0), at(roles, 0), 0, 0
-    tab = _TAB if delimiter == _SPACE else _SPACE
-    while i < len(data):
-        while text[i] == _SPACE or text[i] == tab:
-            i += 1
-        if text[i] == comment or text[i] == _NEWLINE:
-            while text[i] != _NEWLINE:
-                i += 1
-            i += 1
-            continue
-        for column in range(len(roles)):
-            if column and delimiter != _SPACE:
-                if text[i] != delimiter:
-                    return -1
-                i += 1
-                while text[i] == _SPACE:
-                    i += 1
-            quoted = text[i] == _QUOTE
-            i += quoted
-            start, value = i, 0
-            while 0 <= text[i] - _ZERO <= 9 and i - start < 18:
-                value = 10 * value + (text[i] - _ZERO)
-                i += 1
-            digits = i - start
-            while text[i] >= _SPACE and (quoted or text[i] != delimiter) and text[i] != _QUOTE:
-                i += 1
-            stop = i
-            i += quoted and text[i] == _QUOTE
-            if quoted == (i == stop) or not (text[i] == delimiter or text[i] == tab or text[i] == _NEWLINE):
-                return -1
-            if role[column] == TAIL or role[column] == HEAD:
-                plain = digits == stop - start and (digits == 1 or text[start] != _ZERO)
-                if not 0 < stop - start < 1 << LENGTH_BITS or not (names or plain):
-                    return -1
-                out[role[column] - TAIL, count] = start << LENGTH_BITS | stop - start if names else value
-            elif role[column] == WEIGHT:
-                weights[count] = _decimal(text, start, stop)
-                if weights[count] < 0:
-                    return -1
-            elif (
-                (stop == start and delimiter == _SPACE)
-                or (role[column] == UNSIGNED and text[start] == _MINUS)
-                or (role[column] == LETTER_E and (text[start] != _E or stop != start + 1))
+    letters, stored, mask, last = at(text, 0), at(known, 0), len(slots) - 1, len(keys) - 1
+    for i in range(len(keys)):
+        prefetch(slots, 2 * _home(keys[min(i + 3 * _AHEAD, last)], mask))
+        if keys[i] < 0:
+            prefetch(ends, slots[_home(keys[min(i + 2 * _AHEAD, last)], mask), 1])
+            prefetch(known, ends[max(0, slots[_home(keys[min(i + _AHEAD, last)], mask), 1] - 1)])
+        name, length, slot = at(letters, starts[i]), starts[i + 1] - starts[i], _home(keys[i], mask)
+        while slots[slot, 1]:
+            if slots[slot, 0] == keys[i] and (
+                keys[i] >= 0 or _is_name(stored, at(ends, slots[slot, 1] - 1), name, length)
             ):
-                return -1
-            while text[i] == _SPACE or text[i] == tab:
-                i += 1
-        if text[i] != _NEWLINE:
-            return -1
-        i += 1
-        count += 1
-    return count
-
-
-@kernel
-def intern(data: Array, spans: Array, table: Array, shift: int, count: int, out: Array) -> int:
-    """Number the names in `spans` by first sight, going on from `count`, and return the new count.
-
-    `table` has 2^(64 - `shift`) slots, each a name's first span and its number. Returns -1 if it gets half full.
-    """
-    text, mask, slots = at(data, 0), len(table) - 1, at(table, 0)
-    for i in range(len(spans)):
-        name, length = at(text, spans[i] >> LENGTH_BITS), spans[i] & (1 << LENGTH_BITS) - 1
-        mixed = np.uint64(length)
-        for j in range(length):
-            mixed = (mixed ^ (mixed >> np.uint64(32)) ^ np.uint64(name[j])) * _GOLDEN
-        slot = np.int64(mixed) >> shift & mask
-        while slots[2 * slot]:
-            known, same = at(text, slots[2 * slot] >> LENGTH_BITS), 0
-            if slots[2 * slot] & (1 << LENGTH_BITS) - 1 == length:
-                while same < length and known[same] == name[same]:
-                    same += 1
-            if same == length:
                 break
             slot = (slot + 1) & mask
-        if not slots[2 * slot]:
-            if 2 * count > mask:
-                return -1
-            slots[2 * slot], slots[2 * slot + 1] = spans[i], count
-            count += 1
-        out[i] = slots[2 * slot + 1]
+        number = slots[slot, 1] - 1
+        if number < 0:
+            number, count = count, count + 1
+            slots[slot, 0], slots[slot, 1], ends[count] = keys[i], count, ends[number] + length
+            for j in range(length):
+                stored[ends[number] + j] = name[j]
+        out[i] = number
     return count
 
 
 @kernel
-def rank(known: Array, table: Array, shift: int, values: Array, out: Array) -> None:
-    """Find each of `values` in `known`, through a zeroed hash table of 2^(64 - `shift`) keys and places."""
-    mask, slots = len(table) - 1, at(table, 0)
-    for place in range(len(known)):
-        slot = np.int64(np.uint64(known[place]) * _GOLDEN) >> shift & mask
-        while slots[2 * slot + 1]:
-            slot = (slot + 1) & mask
-        slots[2 * slot], slots[2 * slot + 1] = known[place], place + 1
-    for i in range(len(values)):
-        slot = np.int64(np.uint64(values[i]) * _GOLDEN) >> shift & mask
-        while slots[2 * slot] != values[i]:
-            slot = (slot + 1) & mask
-        out[i] = slots[2 * slot + 1] - 1
+def rehash(slots: Array, larger: Array) -> None:
+    """Move the rows of a hash table of names into a larger one, which starts as zeros."""
+    mask = len(larger) - 1
+    for i in range(len(slots)):
+        if slots[i, 1]:
+            slot = _home(slots[i, 0], mask)
+            while larger[slot, 1]:
+                slot = (slot + 1) & mask
+            larger[slot, 0], larger[slot, 1] = slots[i, 0], slots[i, 1]
 
 
 @kernel

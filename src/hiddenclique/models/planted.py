@@ -9,8 +9,8 @@ import numpy as np
 from hiddenclique.core import checks
 from hiddenclique.core.arrays import Array, Bits, Vertices
 from hiddenclique.core.seeds import Seed, resolve_seed, stream
-from hiddenclique.graph.base import Graph, empty_bits
-from hiddenclique.graph.convert import all_edges, as_graph
+from hiddenclique.formats.objects import as_graph
+from hiddenclique.graph.base import Graph, all_edges, empty_bits
 from hiddenclique.graph.dense import DenseGraph
 from hiddenclique.graph.implicit import ImplicitGraph
 from hiddenclique.graph.sparse import DENSE_FROM, SparseGraph, from_edges, require_room

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from hiddenclique.graph.convert import as_graph
+from hiddenclique.formats.objects import as_graph
 from hiddenclique.plots.common import FOUND, OTHER, axes_or_new, graph_and_set
 from hiddenclique.search.linear import centred, top_eigenvectors
 

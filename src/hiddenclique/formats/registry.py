@@ -4,8 +4,20 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from hiddenclique.formats import dimacs, edgelist, gml, graph6, graphml, matrix, matrix_market, metis, pajek
-from hiddenclique.formats.cells import Table
+from hiddenclique.formats import (
+    dimacs,
+    gexf,
+    gml,
+    graph6,
+    graphml,
+    json_graphs,
+    lists,
+    matrix,
+    matrix_market,
+    metis,
+    pajek,
+)
+from hiddenclique.formats.edge_lines import write_edge_list
 from hiddenclique.formats.source import Source
 from hiddenclique.graph.base import Graph
 
@@ -19,22 +31,30 @@ class Writer:
     #: The number of the first vertex, or None if the format keeps the labels.
     first: int | None = None
     keeps_isolated: bool = True
+    #: Which of the edge weights, the vertex weights and the sides it keeps.
+    keeps: tuple[str, ...] = ()
 
 
+#: The formats that hold a table. Text is named for what its table turns out to be.
+TABLES = "edgelist", "matrix", "workbook", "parquet"
 READERS: dict[str, Callable[[Source], Graph]] = {
-    "edgelist": lambda source: edgelist.read(Table(source)),
-    "matrix": lambda source: matrix.read_text(Table(source)),
     "npy": matrix.read_npy,
     "npz": matrix.read_npz,
     "dimacs": dimacs.read_text,
     "dimacs-binary": dimacs.read_binary,
+    "pace": dimacs.read_text,
     "matrixmarket": matrix_market.read,
     "metis": metis.read,
     "graph6": graph6.read,
     "sparse6": graph6.read,
     "gml": gml.read,
     "graphml": graphml.read,
+    "gexf": gexf.read,
+    "json": json_graphs.read,
     "pajek": pajek.read,
+    "sif": lists.read_sif,
+    "adjlist": lists.read_adjacency,
+    "multiline-adjlist": lists.read_multiline,
 }
 #: Other names that people use for the formats.
 ALIASES = {
@@ -44,16 +64,22 @@ ALIASES = {
     "mtx": "matrixmarket",
     "g6": "graph6",
     "s6": "sparse6",
+    "gr": "pace",
+    "cyjs": "json",
+    "xlsx": "workbook",
+    "excel": "workbook",
 }
 
 WRITERS = {
-    "edgelist": Writer(partial(edgelist.write, delimiter=" "), (".txt", ".edges", ".edgelist", ".el", ""), None, False),
-    "csv": Writer(partial(edgelist.write, delimiter=","), (".csv",), None, False),
-    "tsv": Writer(partial(edgelist.write, delimiter="\t"), (".tsv",), None, False),
-    "dimacs": Writer(dimacs.write_text, (".clq", ".col", ".dimacs", ".mis"), 1),
+    "edgelist": Writer(
+        partial(write_edge_list, delimiter=" "), (".txt", ".edges", ".edgelist", ".el", ""), None, False
+    ),
+    "csv": Writer(partial(write_edge_list, delimiter=","), (".csv",), None, False, ("edge weights",)),
+    "tsv": Writer(partial(write_edge_list, delimiter="\t"), (".tsv",), None, False, ("edge weights",)),
+    "dimacs": Writer(dimacs.write_text, (".clq", ".col", ".dimacs", ".mis"), 1, keeps=("vertex weights",)),
     "dimacs-binary": Writer(dimacs.write_binary, (".b",), 1),
     "matrixmarket": Writer(matrix_market.write, (".mtx",), 1),
     "graph6": Writer(graph6.write, (".g6",), 0),
-    "graphml": Writer(graphml.write, (".graphml",)),
+    "graphml": Writer(graphml.write, (".graphml",), keeps=("edge weights", "sides")),
     "npz": Writer(matrix.write_npz, (".npz",), 0),
 }

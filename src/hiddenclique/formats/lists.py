@@ -1,0 +1,88 @@
+"""Formats whose lines list a vertex and its neighbours: Cytoscape's SIF, and NetworkX's adjacency lists."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from hiddenclique.core.errors import FormatError
+from hiddenclique.formats.arcs import as_labels, assemble, weight_of
+from hiddenclique.formats.origin import shown
+from hiddenclique.formats.source import Source
+from hiddenclique.graph.base import Graph
+
+#: The weight among the attributes that NetworkX writes after an edge.
+ATTRIBUTE_WEIGHT = re.compile(rb"'weight': *(?:np\.\w+\()?'?([^,})']+)")
+
+
+def _filled(source: Source) -> Iterator[tuple[int, bytes]]:
+    return ((line, text) for line, text in source.lines() if text and not text.startswith(b"#"))
+
+
+def _graph(
+    source: Source, rows: Iterable[list[bytes]], weights: list[float] | None = None, directed: bool = True
+) -> Graph:
+    """The graph of rows that are each a vertex and its neighbours, with the vertices in the order of their names."""
+    numbers: dict[bytes, int] = {}
+    tails, heads = list[int](), list[int]()
+    for row in rows:
+        tail, *others = (numbers.setdefault(name, len(numbers)) for name in row)
+        tails += [tail] * len(others)
+        heads += others
+    if not numbers:
+        raise FormatError("no graph in it: the file is empty, or holds only comments")
+    names = np.array(as_labels([name.decode() for name in numbers]), object)
+    order = np.argsort(names)
+    places = np.argsort(order)
+    return assemble(
+        source, names[order].tolist(), places[tails], places[heads], np.array(weights) if weights else None, directed
+    )
+
+
+def read_sif(source: Source) -> Graph:
+    """Each line is a vertex, a type of interaction, and its partners. If any tab is there, only tabs delimit."""
+    delimiter = b"\t" if b"\t" in source.text else None
+
+    def rows() -> Iterator[list[bytes]]:
+        for line, text in _filled(source):
+            fields = [name for field in text.split(delimiter) if (name := field.strip())]
+            if len(fields) == 2:
+                raise FormatError(
+                    f"missing endpoint: line {line} has a vertex and a type of interaction, but no partner"
+                )
+            yield [fields[0], *fields[2:]]
+
+    return _graph(source, rows())
+
+
+def read_adjacency(source: Source) -> Graph:
+    """Each line is a vertex and its neighbours. The vertex may end in a colon."""
+    lines = [re.sub(rb"\s# .*", b"", text) for _, text in _filled(source)]
+    if all(re.match(rb"[^:]+:(\s|$)", text) for text in lines):
+        lines = [text.replace(b":", b"\t" if b"\t" in text else b" ", 1) for text in lines]
+    marks = [mark for mark in (b"\t", b",", b";") if any(mark in text for text in lines)]
+    spaced = (
+        not marks
+        or all(b" " in re.split(rb"[\t,;]", text)[0] for text in lines if b" " in text)
+        and b": " in source.text
+    )
+    pattern = re.compile(rb"[\s,]+" if spaced else rb" *%b *" % marks[0])
+    return _graph(source, ([name for name in pattern.split(text) if name] or [text] for text in lines))
+
+
+def read_multiline(source: Source) -> Graph:
+    """A line has a vertex and its number of neighbours, and then each of those has a line, with the attributes."""
+    rows, weights, lines = list[list[bytes]](), list[float](), _filled(source)
+    for line, text in lines:
+        if not (found := re.fullmatch(rb"(.+?)\s+(\d{1,9})", text)):
+            raise FormatError(f"line {line}: expected a vertex and its number of neighbours, not {shown(text)}")
+        rows.append([found[1]])
+        for _, (own, neighbour) in zip(range(int(found[2])), lines, strict=False):
+            name, _brace, attributes = neighbour.partition(b"{")
+            rows[-1].append(name.strip())
+            weights.append(weight_of(b"".join(ATTRIBUTE_WEIGHT.findall(attributes)[:1]), own))
+        if len(rows[-1]) <= int(found[2]):
+            raise FormatError(
+                f"truncated: line {line} declares {int(found[2])} neighbours, and {len(rows[-1]) - 1} follow"
+            )
+    return _graph(source, rows, weights if b"'weight'" in source.text else None)

@@ -1,0 +1,90 @@
+"""Cells as numbers, however their writer marks decimals and thousands."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from hiddenclique.core.arrays import Array
+from hiddenclique.core.errors import FormatError
+from hiddenclique.formats.origin import Origin, shown
+from hiddenclique.formats.tables.arrow import Cells, from_numpy, to_numpy
+from hiddenclique.formats.tables.table import as_text
+
+#: How programs write a value that is missing.
+MISSING = r"(?i:|-|\.|\?|na|nan|#?n/a|null|none|\\N)"
+#: Currency signs and spaces may stand anywhere in a number, as may the apostrophes that mark Swiss thousands.
+_DECORATION = "[$€£¥ \xa0\u202f']"
+_NUMBER = r"[-+]?(?:(?:[1-9]\d?\d?(?:[T]\d\d\d)+|\d+)(?:[D]\d*)?|[D]\d+)(?:[eE][-+]?\d+)?|(?i:[-+]?inf(?:inity)?)"
+#: For each decimal mark, the pattern of a number and the mark of its thousands.
+_STYLES = {
+    "point": (_NUMBER.replace("T", ",").replace("D", "."), ","),
+    "comma": (_NUMBER.replace("T", ".").replace("D", ","), "."),
+}
+_ANY = re.compile("|".join([*(pattern for pattern, _ in _STYLES.values()), "(?i:true|false)"]), re.ASCII)
+_WHOLE, _MISSING = re.compile(r"[-+]?[0-9]+(\.0*(e\+00)?)?"), re.compile(MISSING)
+_DATE = re.compile(r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ](\d\d?|[A-Za-z]{3})[-/. ](\d\d)?\d\d|\d\d?:\d\d)([T :].*)?")
+
+
+@lru_cache(4096)
+def kind_of(cell: str) -> str:
+    """What a cell holds: it is `missing`, or a `whole` number, a `real` one, a `date` or `text`."""
+    if _WHOLE.fullmatch(cell):
+        return "whole"
+    if _MISSING.fullmatch(cell):
+        return "missing"
+    return "date" if _DATE.fullmatch(cell) else "real" if _ANY.fullmatch(_bare(cell)) else "text"
+
+
+def _bare(cell: str) -> str:
+    return re.sub(_DECORATION, "", cell).replace("−", "-")
+
+
+def _matches(cells: Cells, pattern: str) -> Array:
+    return to_numpy(pc.match_substring_regex(cells, f"^(?:{pattern})$"))
+
+
+def numbers(origin: Origin, cells: Cells, place: Callable[[int], str], delimiter: str = "") -> Array:
+    """The numbers in some cells, with NaN where one is missing. `place` says where a cell stands, for a message."""
+    out, odd = np.full(len(cells), np.nan), np.zeros(len(cells), np.bool_)
+    if pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type):
+        return to_numpy(pc.fill_null(cells.cast(pa.float64(), safe=False), from_numpy(out[:1])[0])) if len(out) else out
+    cells = as_text(cells)
+    for rows in (slice(start, start + 65_536) for start in range(0, len(cells), 65_536)):
+        try:
+            out[rows] = to_numpy(cells[rows].cast(pa.float64()))
+        except pa.ArrowInvalid:
+            odd[rows] = True
+    if origin.decimal == "comma":
+        odd[:] = True
+    if not odd.any():
+        return out
+
+    rows_, text = np.flatnonzero(odd), pc.replace_substring_regex(cells.filter(from_numpy(odd)), _DECORATION, "")
+    for old, new in ("−", "-"), ("^(?i:true)$", "1"), ("^(?i:false)$", "0"), (f"^{MISSING}$", "nan"):
+        text = pc.replace_substring_regex(text, old, new)
+    fits = {name: _matches(text, f"{pattern}|nan") for name, (pattern, _) in _STYLES.items()}
+    # The cells that Arrow could read have a decimal point, if they have any mark.
+    points = origin.decimal is None and bool((out[~odd] % 1 > 0).any())
+    style = origin.decimal or ("point" if points or fits["point"].sum() >= fits["comma"].sum() else "comma")
+    if not fits[style].all():
+        row = int(rows_[fits[style].argmin()])
+        mixed = f" with a decimal {style}, as the others are" * (kind_of(cells[row].as_py()) == "real")
+        raise FormatError(f"{place(row)}: {shown(cells[row].as_py())} is not a number{mixed}")
+    if (commas := _matches(text, ".*,.*")).any():
+        example = shown(text[int(commas.argmax())].as_py())
+        # Spreadsheets use semicolons where the comma marks decimals, so there 1,200 could be either, unless 950 is near.
+        either = fits["point"].all() and fits["comma"].all() and not _matches(text, r"\d\d\d").any()
+        if delimiter == ";" and either and not origin.decimal:
+            raise FormatError(
+                f"{place(int(rows_[commas.argmax()]))}: the comma in {example} may mark thousands or decimals. "
+                "For thousands, give --decimal point. For decimals, give --decimal comma"
+            )
+        origin.notes.append(f"the comma in {example} marks {'thousands' if style == 'point' else 'decimals'}")
+    out[odd] = to_numpy(
+        pc.replace_substring(pc.replace_substring(text, _STYLES[style][1], ""), ",", ".").cast(pa.float64())
+    )
+    return out

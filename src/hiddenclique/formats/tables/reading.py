@@ -1,0 +1,20 @@
+"""The three steps, one after another."""
+
+from hiddenclique.core.errors import FormatError
+from hiddenclique.formats.origin import Origin
+from hiddenclique.formats.tables import edges
+from hiddenclique.formats.tables.grids import Grid
+from hiddenclique.formats.tables.header import without_header
+from hiddenclique.formats.tables.table import Table
+from hiddenclique.graph.base import Graph
+
+
+def table_graph(origin: Origin, table: Table, form: str | None = None, find_header: bool = True) -> tuple[Graph, str]:
+    """A table's graph and its form, which is `matrix` or `edgelist`, and is recognised unless it is given."""
+    if not len(table) and form == "matrix":
+        raise FormatError("no graph in it: the file is empty, or holds only comments")
+    if len(table) and form != "edgelist":
+        grid = Grid(origin, table, find_header)
+        if form or grid.is_matrix():
+            return grid.graph(), "matrix"
+    return edges.read(origin, without_header(origin, table) if find_header and len(table) else table), "edgelist"

@@ -1,0 +1,114 @@
+"""What the words of a column's title say about it."""
+
+import re
+from enum import IntEnum
+from functools import lru_cache
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+#: Words for the two ends of an edge.
+TAILS = _set(
+    "source src from origin orig originator sender payer caller follower citing tail ego bait parent buyer debtor "
+    "lender exporter subject rater winner regulator quelle von fuente origen origine"
+)
+HEADS = _set(
+    "target tgt trg dst dest destination to sink receiver recipient payee beneficiary callee followee followed "
+    "following cited head alter prey child seller creditor borrower importer object ratee loser ziel nach destino cible"
+)
+#: Words that tell two like columns apart, whatever they hold. pandas adds a 1 to a title that repeats.
+_TWINS = {*map(_set, ["1 2", "0 1", "a b", "u v", "v w", "i j", "x y", "start end", "left right", "first second"])}
+_TWINS |= {_set("one two"), _set("one other"), _set("1"), _set("")}
+#: Words that say that a column names something, but not what.
+GENERIC = _set("id ids name label key no number code node vertex var col column entity symbol other")
+#: Things that vertices stand for.
+NOUNS = _set(
+    "user person people customer client member account acct author actor student employee patient doctor player "
+    "reviewer voter donor director character ip address addr email phone wallet card device item product sku asin "
+    "movie film book song track artist paper article page document word term tag hashtag post video game app course "
+    "event group club team project company firm business merchant store shop restaurant gene protein interactor drug "
+    "disease compound species plant pollinator host airport station"
+)
+#: Words that make a column the same kind of thing as another: a user's friend is a user.
+RELATIONS = _set(
+    "friend manager boss supervisor mentor partner spouse contact neighbor neighbour peer colleague coauthor "
+    "collaborator opponent counterparty related similar linked referrer reference mentioned reply parent "
+    "follower followee followed following cited"
+)
+#: Titles of weights, and words in the titles of numbers that serve as weights.
+WEIGHTS = _set("weight weights wt strength sign gewicht poids peso")
+AMOUNTS = WEIGHTS | _set(
+    "value val amount amt score rating stars count counts n freq frequency correlation corr cor r similarity "
+    "confidence probability prob quantity qty volume"
+)
+TIMES = _set("time timestamp ts date datetime year month day hour step since until created updated")
+#: Words for what a row is, so that `transaction_id` names rows and not vertices.
+ROWS = _set("edge row line index idx unnamed record transaction txn tx trans interaction payment order call message")
+#: Words for what describes an edge, and is neither one of its ends nor its weight.
+TRAITS = _set(
+    "type kind category class status relation relationship interaction role currency note notes comment text "
+    "description is has flag flagged fraud directed port layer cluster community color colour lat lon lng"
+)
+KNOWN = GENERIC | NOUNS | RELATIONS | TRAITS | ROWS
+
+_GLUED = re.compile(f"({'|'.join(TAILS | HEADS)})?({'|'.join(NOUNS | RELATIONS | ROWS)}|node|vertex)?(id|name)?")
+
+
+@lru_cache(4096)
+def words_of(title: str) -> frozenset[str]:
+    """A title's words in lower case: `FromNodeId`, `from_node_id` and `fromnodeid` have the same three."""
+    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+", re.sub(r"\(.*\)", "", title[:200]))
+    words = [word[:-1] if word[:-1].lower() in KNOWN and word[-1] in "sS" else word for word in words]
+    parts = (found.groups() if (found := _GLUED.fullmatch(word)) else [word] for word in map(str.lower, words))
+    return frozenset(part for group in parts for part in group if part)
+
+
+def is_weight(title: str) -> bool:
+    """Whether a title says plainly that its column holds the weights."""
+    words = words_of(title) - {"edge", "int", "float", "double"}
+    return bool(words) and words <= WEIGHTS
+
+
+class Titling(IntEnum):
+    """What two titles say of their columns, from the least to the most."""
+
+    NONE = 0
+    #: They are a pair of something: start and end, or source_port and target_port.
+    TWINS = 1
+    #: They name different kinds of vertices: user and item.
+    UNLIKE = 2
+    #: They name one kind of vertex: gene_a and gene_b, or user and friend.
+    ALIKE = 3
+    #: They name nothing but the ends of an edge: source and target.
+    ENDS = 4
+
+
+def titling(first: str, second: str) -> Titling:
+    """What two titles say of their columns."""
+    a, b = words_of(first), words_of(second)
+    directed = (a & TAILS and b & HEADS) or (a & HEADS and b & TAILS)
+    twins = bool(a and b) and (a ^ b in _TWINS or (directed and a ^ b <= TAILS | HEADS))
+    # The words that are left say what the columns hold.
+    rest = (a | b) - TAILS - HEADS - (a ^ b if twins else set())
+    if not rest <= GENERIC | NOUNS | RELATIONS:
+        return Titling.TWINS if twins else Titling.NONE
+    if directed and rest <= {"id"}:
+        return Titling.ENDS
+    related = (a | b) & RELATIONS and (a | b) & (NOUNS | {"id"}) and a and b
+    if a & NOUNS and b & NOUNS and not a & b & NOUNS and not related:
+        return Titling.UNLIKE
+    return (
+        Titling.ALIKE
+        if directed or related or (twins and a & b) or a & b & NOUNS and "other" in a ^ b
+        else Titling.TWINS
+        if twins
+        else Titling.NONE
+    )
+
+
+def is_series(titles: list[str]) -> bool:
+    """Whether titles merely count their columns, as `V1, V2, V3` and `0, 1` do."""
+    stems = {re.sub(r"\d+$", "#", title) for title in titles if title}
+    return len(stems) == 1 and stems.pop().endswith("#") and (len(titles) > 2 or titles[-1].isdigit())
