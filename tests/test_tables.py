@@ -261,9 +261,9 @@ def test_blocks_do_not_show(read, monkeypatch):
 
 def test_numbering_names_agrees_with_a_dictionary():
     rng = random.Random(0)
-    pool = ["".join(rng.choices("ab\0é", k=rng.randrange(20))) for _ in range(40_000)]
+    pool = ["".join(rng.choices(rng.choice(["ab\0é", "019"]), k=rng.randrange(22))) for _ in range(40_000)]
     cells, names, expected = rng.choices(pool, k=150_000), Names(), {"": 0}
-    codes = names.number(pa.chunked_array([cells[:7], cells[7:]])[3:])
+    codes, _ = names.number(pa.chunked_array([cells[:7], cells[7:]])[3:])
     assert codes.tolist() == [expected.setdefault(cell, len(expected)) for cell in cells[3:]]
     assert names[np.arange(names.count)].to_pylist() == list(expected)
 

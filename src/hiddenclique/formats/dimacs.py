@@ -46,16 +46,9 @@ def read_text(source: Source) -> Graph:
     n, m, problem = _problem(source.text)
     if early := re.compile(rb"(?m)^[ \t]*(e[ \t]+)?\d+[ \t]+\d").search(source.text, 0, problem.start()):
         raise FormatError(f"line {source.line_at(early.start())}: an edge comes before the problem line")
-    line, text = source.line_at(problem.end()) + 1, source.text[problem.end() + 1 :]
+    line, start = source.line_at(problem.end()) + 1, problem.end() + 1
     del problem
-    source.take()
-    table = parse(
-        re.sub(rb"(?m)(?<=\d)[ \t]+(?:[%#]|c\s).*", b"", text) if any(x in text for x in b"c%#") else text,
-        " ",
-        _SKIPPED,
-        line,
-    )
-    del text
+    table = parse(source.take(plain=True), " ", _SKIPPED, line, start, remarks=rb"[%#]|c\s")
     last_line, vertex_weights, arcs = int(table.lines[-1]) if len(table) else line, None, False
     lettered = bool(len(table)) and not table.top[0][0].isdigit()
     if lettered and not (edges := table.holds(0, "e")).all():
@@ -71,9 +64,8 @@ def read_text(source: Source) -> Graph:
         source.notes.append(f"warning: the header declares {m} edges, which is twice the {len(table)} listed")
     else:
         check_count(len(table), m, "edges", last_line)
-    lines = table.lines
-    del table
-    graph = assemble(source, range(1, n + 1), tails, heads, weights, arcs, lambda row: f"line {lines[row]}")
+    table.forget(range(len(table.columns)))
+    graph = assemble(source, range(1, n + 1), tails, heads, weights, arcs, table.place)
     graph.vertex_weights = vertex_weights
     return graph
 

@@ -55,8 +55,7 @@ def _from_coordinates(
     from hiddenclique.formats.tables.delimited import parse
     from hiddenclique.formats.tables.numbers import numbers
 
-    text = source.text[start:]
-    table = parse(re.sub(rb"%.*", b"", text) if b"%" in text else text, " ", [b"#"], source.line_at(start))
+    table = parse(source.text, " ", [b"#", b"%"], source.line_at(start), start, remarks=b"[%#]")
     numbered.check_lengths(table, 3 - pattern, 3, "1 2" if pattern else "1 2 0.5")
     rows, columns = (numbered.vertices(table, i, shape[i]) for i in (0, 1))
     check_count(len(table), count, "entries", source.text.count(b"\n"))

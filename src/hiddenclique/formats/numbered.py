@@ -11,6 +11,7 @@ from hiddenclique.formats.arcs import vertex_number
 from hiddenclique.formats.origin import shown
 from hiddenclique.formats.tables.arrow import to_numpy
 from hiddenclique.formats.tables.table import Table
+from hiddenclique.kernels.pool import spread_range
 
 
 def check_lengths(table: Table, least: int, most: int, example: str) -> None:
@@ -24,13 +25,17 @@ def check_lengths(table: Table, least: int, most: int, example: str) -> None:
 def vertices(table: Table, column: int, n: int) -> Array:
     """A column of vertices from 1 to n, as numbers from 0."""
     out = np.empty(len(table), np.int32)
-    for start in range(0, len(table), 65_536):
-        cells, rows = table.columns[column][start : start + 65_536], slice(start, start + 65_536)
+    faulty = []
+
+    def convert(start: int, stop: int) -> None:
         with suppress(pa.ArrowInvalid):
-            out[rows] = to_numpy(cells.cast(pa.int32())) - 1
-            if 0 <= out[rows].min() <= out[rows].max() < n:
-                continue
-        out[rows] = [
-            vertex_number(x.encode(), n, line) for x, line in zip(cells.to_pylist(), table.lines[rows], strict=True)
-        ]
+            out[start:stop] = to_numpy(table.columns[column][start:stop].cast(pa.int32())) - 1
+            if 0 <= out[start:stop].min() <= out[start:stop].max() < n:
+                return
+        faulty.append((start, stop))
+
+    spread_range(convert, len(table), 20.0 * len(table))
+    for start, stop in sorted(faulty):
+        cells = zip(table.columns[column][start:stop].to_pylist(), table.lines[start:stop], strict=True)
+        out[start:stop] = [vertex_number(cell.encode(), n, line) for cell, line in cells]
     return out

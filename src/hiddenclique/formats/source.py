@@ -116,9 +116,9 @@ class Source(Origin):
         """The text as UTF-8, with every line ended by a newline alone."""
         return plain_lines(self.decoded)
 
-    def take(self) -> bytes:
-        """Hand over `decoded`, so that its memory is freed as soon as the caller is done with it."""
-        text = self.decoded
+    def take(self, plain: bool = False) -> bytes:
+        """Hand over `decoded`, or if `plain` then `text`, so that it is freed as soon as the caller is done."""
+        text = self.text if plain else self.decoded
         self.decoded = self.text = b""
         return text
 

@@ -51,8 +51,7 @@ def from_edges(n: int, tails: Array, heads: Array, labels: Sequence[Hashable] | 
     keys = np.minimum(tails, heads).astype(np.int64, copy=False)
     keys <<= 32
     keys |= np.maximum(tails, heads)
-    keys = distinct(keys[tails != heads])
-    return _from_keys(n, keys, labels)
+    return _from_keys(n, distinct(keys[tails != heads] if (tails == heads).any() else keys), labels)
 
 
 def as_sparse(graph: Graph) -> "SparseGraph":

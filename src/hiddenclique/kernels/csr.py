@@ -2,6 +2,7 @@
 
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.kernels.jit import kernel
+from hiddenclique.kernels.scalars import prefetch
 
 
 @kernel
@@ -15,8 +16,11 @@ def fill_rows(keys: Array, offsets: Array, neighbours: Array) -> None:
         offsets[(key & 0xFFFFFFFF) + 2] += 1
     for v in range(2, len(offsets)):
         offsets[v] += offsets[v - 1]
-    for key in keys:
-        u, v = key >> 32, key & 0xFFFFFFFF
+    for i in range(len(keys)):
+        # The rows of the larger ends lie all over the memory, so they are fetched some edges ahead.
+        prefetch(offsets, 1 + (keys[min(i + 32, len(keys) - 1)] & 0xFFFFFFFF))
+        prefetch(neighbours, offsets[1 + (keys[min(i + 16, len(keys) - 1)] & 0xFFFFFFFF)])
+        u, v = keys[i] >> 32, keys[i] & 0xFFFFFFFF
         neighbours[offsets[u + 1]] = v
         offsets[u + 1] += 1
         neighbours[offsets[v + 1]] = u

@@ -4,20 +4,20 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array
 from hiddenclique.kernels.jit import inline, kernel
-from hiddenclique.kernels.scalars import Pointer, at, prefetch
+from hiddenclique.kernels.scalars import Pointer, at, bit_length, prefetch
 
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_GOLDEN, _PRIME = np.uint64(0x9E3779B97F4A7C15), 0x100000001B3
 #: A name of up to this many bytes fits in its key, so that equal keys mean equal names.
 _SHORT = 7
+_ZERO = ord("0")
 #: How many names ahead each stage of a look-up is prefetched.
 _AHEAD = 8
 
 
 @inline
 def _home(key: int, mask: int) -> int:
-    """The slot where the search for a key starts."""
-    mixed = np.uint64(key) * _GOLDEN
-    return int(np.int64((mixed ^ mixed >> np.uint64(32)) * _GOLDEN) >> 31 & mask)
+    """The slot where the search for a key starts. Fibonacci hashing spreads consecutive numbers with no collisions."""
+    return int(np.int64(np.uint64(key) * _GOLDEN >> np.uint64(64 - bit_length(mask))))
 
 
 @inline
@@ -33,14 +33,24 @@ def _is_name(stored: Pointer, bounds: Pointer, name: Pointer, length: int) -> bo
 
 @kernel
 def name_keys(text: Array, starts: Array, keys: Array) -> None:
-    """Give name i, which is `text[starts[i] : starts[i + 1]]`, a key: itself if it is short, else a negative hash."""
+    """Give a key to each name i, which is `text[starts[i] : starts[i + 1]]`.
+
+    A short name is its own key, and so is a number of up to 18 digits. Any other name gets a negative hash.
+    """
     letters = at(text, 0)
     for i in range(len(keys)):
-        key = length = starts[i + 1] - starts[i]
-        factor = 256 if length <= _SHORT else 0x100000001B3
-        for j in range(starts[i], starts[i + 1]):
+        start, stop = starts[i], starts[i + 1]
+        # The leading 1 tells 007 from 7.
+        key, j = 1, start
+        while j < stop and 0 <= letters[j] - _ZERO <= 9:
+            key, j = 10 * key + (letters[j] - _ZERO), j + 1
+        if j == stop and stop - start <= 18:
+            keys[i] = key | 1 << 62
+            continue
+        key, factor = stop - start, 256 if stop - start <= _SHORT else _PRIME
+        for j in range(start, stop):
             key = key * factor + letters[j]
-        keys[i] = key if length <= _SHORT else key | -(1 << 63)
+        keys[i] = key if stop - start <= _SHORT else key ^ key >> 32 | -(1 << 63)
 
 
 @kernel
@@ -75,6 +85,13 @@ def number_names(
                 stored[ends[number] + j] = name[j]
         out[i] = number
     return count
+
+
+@kernel
+def mark(numbers: Array, used: Array) -> None:
+    """Set `used` at each of `numbers`. NumPy would first copy them to 64 bits."""
+    for number in numbers:
+        used[number] = True
 
 
 @kernel

@@ -44,8 +44,8 @@ class Names:
         self._slots, self._text, self._ends = np.zeros((2, 2), np.int64), np.empty(0, np.uint8), np.zeros(2, np.int64)
         self.number(pa.chunked_array([strings([b""])]))
 
-    def number(self, column: Cells) -> Array:
-        """The number of each string."""
+    def number(self, column: Cells) -> tuple[Array, Array]:
+        """The number of each string, and the distinct numbers but for 0."""
         out, done = np.empty(len(column), np.int32), 0
         for chunk in (whole[i : i + 65_536] for whole in column.chunks for i in range(0, len(whole), 65_536)):
             starts = np.frombuffer(chunk.buffers()[1], np.int32, len(chunk) + 1, 4 * chunk.offset).astype(np.int64)
@@ -55,7 +55,9 @@ class Names:
             known = self._slots, self._text, self._ends, self.count
             self.count = kernels.number_names(text, starts, keys, *known, out[done:])
             done += len(chunk)
-        return out
+        used = np.zeros(self.count, np.bool_)
+        kernels.mark(out, used)
+        return out, np.flatnonzero(used[1:]) + 1
 
     def _reserve(self, count: int, size: int) -> None:
         if 3 * count > 2 * len(self._slots):

@@ -38,7 +38,7 @@ def check_ends(table: Table, tail: int, head: int) -> None:
 
 def check_lengths(origin: Origin, table: Table) -> None:
     """Refuse a row that is longer than the others or than the header, or that is shorter with no header above it."""
-    counts = np.bincount(table.lengths)
+    counts = np.bincount(table.lengths[:100_000])
     width = len(counts) - 1 - int(counts[::-1].argmax())
     if table.titles:
         # More cells after a titled number may be the rest of it, cut at its comma.
@@ -49,7 +49,7 @@ def check_lengths(origin: Origin, table: Table) -> None:
         odd |= table.filled(column)
     if not table.titles or table.delimiter == " ":
         odd |= (table.lengths < width) & (table.lengths > 1)
-    if not odd.any() or (len(counts) == 4 and not table.titles and _weights_are_optional(table)):
+    if not odd.any() or (table.lengths.max() == 3 and not table.titles and _weights_are_optional(table)):
         return
     row, firsts = odd.argmax(), {cells[0] for cells in table.top}
     later, early = ({cell for cells in table.top for cell in cells[part]} for part in (slice(2, None), slice(2)))

@@ -48,10 +48,10 @@ class Column:
         """The whole numbers in its sample."""
         return np.array([float(cell) for cell in self.sample if kind_of(cell) == "whole"])
 
-    @cached_property
+    @property
     def names(self) -> Array:
         """Its distinct cells, as codes."""
-        return np.flatnonzero(np.bincount(self.table.codes(self.index))[1:]) + 1
+        return self.table.distinct(self.index)
 
     @cached_property
     def is_time(self) -> bool:

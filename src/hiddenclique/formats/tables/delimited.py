@@ -12,10 +12,10 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from hiddenclique.core.errors import FormatError, InputError, TooLargeError
-from hiddenclique.formats.lists import ATTRIBUTE_WEIGHT
 from hiddenclique.formats.source import HEAD, Source, plain_lines
-from hiddenclique.formats.tables.arrow import from_numpy, strings, to_numpy
+from hiddenclique.formats.tables.arrow import from_numpy, to_numpy
 from hiddenclique.formats.tables.table import SAMPLE, Table, as_text, without_blank_rows
+from hiddenclique.formats.tables.tidying import ATTRIBUTES, LINE_END, REMARK, Tidier
 from hiddenclique.kernels.pool import spread
 
 #: The delimiters, in the order of preference among those that fit alike. Space stands for any run of white space.
@@ -23,13 +23,12 @@ DELIMITERS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": 
 #: A table may be wider than this only if it has a row for every hundred columns, as a matrix has.
 MOST_COLUMNS = 1000
 #: The bytes in a block. Each column costs Arrow some time for each block, so wide tables have larger ones.
-_BLOCK, _BLOCK_PER_COLUMN = 1 << 20, 1 << 12
+_BLOCK, _BLOCK_PER_COLUMN = 1 << 19, 1 << 12
+#: A quoted cell may span this many blocks.
+_MOST_JOINED = 64
 
 #: A second cell that starts with a comment mark shows that names do, as in a network of hashtags.
 _MARKED_NAME = re.compile(rb'(?m)^[#%]?[^\s#%,;][^\s,;]*+(?: *+[,;\t] *+| ++)"?([#%])[^\s#%]')
-#: What NetworkX writes after an edge.
-_ATTRIBUTES = rb"\{(?:'[^\r\n]*)?\}"
-_LINE_END = re.compile(rb"\r*\n|\r|\Z")
 
 
 def read(source: Source) -> Table:
@@ -52,7 +51,7 @@ def read(source: Source) -> Table:
 
 def _first_lines(head: bytes, marks: Sequence[bytes]) -> list[str]:
     found = re.finditer(rb"(?m)^(?![ \t]*+(?:%b|$)).+" % b"|".join(marks), head)
-    lines = (re.sub(rb".%b$| # .*" % _ATTRIBUTES, b"", line[0][:100_000]) for line in islice(found, SAMPLE))
+    lines = (re.sub(rb".%b$| # .*" % ATTRIBUTES, b"", line[0][:100_000]) for line in islice(found, SAMPLE))
     return [line.decode(errors="ignore") for line in lines]
 
 
@@ -84,93 +83,53 @@ def _fit(lines: list[str], delimiter: str) -> tuple[bool, ...]:
     return True, numeric, delimiter != " " or (even and shared), even, shared or delimiter in "\t;"
 
 
-def parse(text: bytes, delimiter: str, marks: Sequence[bytes], first_line: int = 1) -> Table:
-    """The rows of a text that are neither blank nor comments. A comment starts with one of the patterns `marks`."""
-    tidier = _Tidier(delimiter, marks)
-    widths = Counter(len(split(line, delimiter)) for line in _first_lines(plain_lines(text[:HEAD]), marks))
+def parse(
+    text: bytes, delimiter: str, marks: Sequence[bytes], first_line: int = 1, start: int = 0, remarks: bytes = REMARK
+) -> Table:
+    """The rows of a text from an offset on, but for blank lines. `Tidier` explains `marks` and `remarks`."""
+    widths = Counter(
+        len(split(line, delimiter)) for line in _first_lines(plain_lines(text[start : start + HEAD]), marks)
+    )
     width = widths.most_common(1)[0][0] if widths else 1
-    if width > MOST_COLUMNS and width > 100 * len(_LINE_END.findall(text)):
+    if width > MOST_COLUMNS and width > 100 * len(LINE_END.findall(text)):
         raise TooLargeError(f"too wide: its rows have over {MOST_COLUMNS:,} cells, and are too few for a matrix")
-    blocks = list(tidier.blocks(text, max(_BLOCK, _BLOCK_PER_COLUMN * width), first_line))
-    parts: dict[int, Table] = {}
-    spread(lambda i: parts.update({i: _parsed(*blocks[i], delimiter, width)}), len(blocks), 3.0 * len(text))
-    tables = [parts[i] for i in range(len(blocks))]
-    blanks = as_text(pa.nulls(max(map(len, tables)), pa.string()))
+    blocks = list(_blocks(text, start, Tidier(delimiter, marks, remarks), width, first_line))
+    blanks = as_text(pa.nulls(max(map(len, blocks)), pa.string()))
     columns = [
-        pa.chunked_array([t.columns[i] if i < len(t.columns) else blanks[: len(t)] for t in tables])
-        for i in range(max(len(t.columns) for t in tables))
+        pa.chunked_array([own.columns[i] if i < len(own.columns) else blanks[: len(own)] for own in blocks])
+        for i in range(max(len(own.columns) for own in blocks))
     ]
-    lines, lengths = np.concatenate([t.lines for t in tables]), np.concatenate([t.lengths for t in tables])
-    return Table(columns, lines, lengths, None, delimiter, tidier.comments)
+    lines = np.concatenate([own.lines for own in blocks])
+    even = all((own.lengths == width).all() for own in blocks)
+    lengths = np.broadcast_to(width, len(lines)) if even else np.concatenate([own.lengths for own in blocks])
+    return Table(columns, lines, lengths, None, delimiter, [each for own in blocks for each in own.comments][:SAMPLE])
 
 
-class _Tidier:
-    """Turns text as people type it into strict CSV with the same lines. It leaves quoted cells alone."""
+def _blocks(text: bytes, start: int, tidier: Tidier, width: int, line: int) -> Iterator[Table]:
+    """The tables in runs of whole lines, parsed side by side. Untidy lines slow only their own block."""
+    size, cuts, done = max(_BLOCK, _BLOCK_PER_COLUMN * width), [start], {}
+    while cuts[-1] < len(text) or len(cuts) == 1:
+        cuts.append(next(LINE_END.finditer(text, min(cuts[-1] + size, len(text)))).end())
 
-    def __init__(self, delimiter: str, marks: Sequence[bytes]) -> None:
-        self.comments: list[tuple[int, str]] = []
-        self.delimiter = edge = delimiter.encode()
-        self.pads = [pad for pad in (b" ", b"\t", "\xa0".encode()) if pad != edge]
-        self.triggers = [b"{", *{mark[:1] for mark in (*marks, b"#")}]
-        parts = {b"d": re.escape(edge), b"q": rb'"(?:[^"]++|"")*+"', b"m": b"|".join(marks), b"a": _ATTRIBUTES}
-        parts[b"open"] = rb"(?:(?<![^%b\r\n])|(?<=\xef\xbb\xbf))" % (b" \t" if edge == b" " else parts[b"d"])
-        parts[b"pad"] = rb"(?:%b)*+" % b"|".join(self.pads)
-        # Where names may hold spaces, a remark can follow only numbers.
-        parts[b"before"] = b"" if edge == b" " else rb"(?<![^\r\n])[-+.,;\d \t]*\d"
-        self.quoted = re.compile(rb"%(open)b%(pad)b(%(q)b)" % parts)
-        self.extras = re.compile(
-            rb"%(open)b%(pad)b%(q)b|(?P<comment>(?<![^\r\n])[ \t]*+(?:\xef\xbb\xbf)?(?:%(m)b)[^\r\n]*)"
-            rb"|(?P<row>%(before)b)[ \t]+#(?: [^\r\n]*)?(?![^\r\n])|(?:%(d)b|\t)(?P<dict>%(a)b) *(?![^\r\n])" % parts
-        )
-        self.strict = r'^(?:(?:"(?:[^"]|"")*"|[^"D\r\n][^D\r\n]*|)[D\r\n])*'.replace("D", delimiter)
+    def parsed(first: int, stop: int) -> tuple[Table, int] | tuple[int, bool]:
+        comments: list[tuple[int, str]] = []
+        block = tidier.tidy(text[cuts[first] : cuts[stop]], comments)
+        return tidier.bad_quote(block) or _parsed(block, tidier.delimiter.decode(), width, comments)
 
-    def blocks(self, text: bytes, size: int, line: int) -> Iterator[tuple[bytes, int]]:
-        """Runs of whole rows, made strict, each with the number of its first line."""
-        start, reach = 0, size
-        while start < len(text) or not start:
-            stop = next(_LINE_END.finditer(text, min(start + reach, len(text)))).end()
-            block = self._tidy(text[start:stop], line)
-            if b'"' in block and not pc.match_substring_regex(strings([block]), self.strict + "$")[0].as_py():
-                good = next(re.finditer(self.strict.replace(")*", ")*+").encode(), block)).end()
-                if stop == len(text) or reach > 64 * size or re.match(rb'"(?:[^"]++|"")*+"', block[good:]):
-                    raise FormatError(f"line {line + block.count(10, 0, good)}: a quote is misplaced or never closed")
-                # The block was cut within a quoted cell.
-                reach *= 2
-                continue
-            yield block, line
-            start, reach, line = stop or 1, size, line + block.count(b"\n")
-
-    def _tidy(self, block: bytes, line: int) -> bytes:
-        def replacement(found: re.Match[bytes]) -> bytes:
-            if found["comment"] and len(self.comments) < SAMPLE:
-                before = len(_LINE_END.findall(block, 0, found.start())) - 1
-                self.comments.append((line + before, found["comment"].decode().strip("\ufeff \t")))
-            if found["dict"]:
-                return self.delimiter + next(iter(ATTRIBUTE_WEIGHT.findall(found["dict"])), b"1")
-            return found["row"] or b"" if found.lastgroup else found[0]
-
-        if any(trigger in block for trigger in self.triggers):
-            block = self.extras.sub(replacement, block)
-        bare = self._unpadded(block)
-        if b'"' not in block or bare == block.replace(b"\r\n", b"\n"):
-            return bare if b'"' not in block else block
-        # A zero byte, which no text holds, stands in for each quoted cell.
-        pieces = self.quoted.split(block)
-        pieces[::2] = self._unpadded(b"\0".join(pieces[::2])).split(b"\0")
-        return b"".join(pieces)
-
-    def _unpadded(self, block: bytes) -> bytes:
-        block, edge, size = plain_lines(b"\n" + block), self.delimiter, 0
-        if edge == b" " and b"\t" in block:
-            block = block.replace(b"\t", b" ")
-        if edge == b"\t" and b" " in block and re.search(rb"\n\d+ +\d[\d. ]*\n", block):
-            # Numbers were typed by hand into a tab-separated file, with spaces between them.
-            block = re.sub(rb"(?m)^\d+ +\d[\d. ]*$", lambda row: b"\t".join(row[0].split()), block)
-        while size != (size := len(block)):
-            for pad in (pad for pad in (*self.pads, *[edge] * (edge == b" ")) if pad[:1] in block):
-                for side in edge, b"\n":
-                    block = block.replace(pad + side, side).replace(side + pad, side)
-        return block[1:]
+    first, count = 0, len(cuts) - 1
+    spread(lambda i: done.update({i: parsed(i, i + 1)}), count, 3.0 * len(text))
+    while first < count:
+        stop, (block, more) = first + 1, done.pop(first)
+        while not isinstance(block, Table):
+            if not more or stop == count or stop > first + _MOST_JOINED:
+                raise FormatError(f"line {line + block}: a quote is misplaced or never closed")
+            # The cut may have fallen within a quoted cell.
+            stop = min(count, 2 * stop - first)
+            block, more = parsed(first, stop)
+        block.lines += line
+        block.comments = [(line + own, comment) for own, comment in block.comments]
+        yield block
+        first, line = stop, line + more
 
 
 def _arrow_rows(text: bytes, delimiter: str, width: int, kept: int, odd: list[pyarrow.csv.InvalidRow]) -> pa.Table:
@@ -191,11 +150,14 @@ def _arrow_rows(text: bytes, delimiter: str, width: int, kept: int, odd: list[py
     )
 
 
-def _parsed(block: bytes, line: int, delimiter: str, width: int) -> Table:
-    """A block's rows. Arrow wants rows of one width, so those of each other width get a parse of their own."""
+def _parsed(block: bytes, delimiter: str, width: int, comments: list[tuple[int, str]]) -> tuple[Table, int]:
+    """A block's rows, and its number of lines.
+
+    Arrow wants rows of one width, so those of each other width get a parse of their own.
+    """
     odd: list[pyarrow.csv.InvalidRow] = []
     parts, by_width = [_arrow_rows(block, delimiter, width, width, odd)], defaultdict(list)
-    lengths = np.full(len(parts[0]) + len(odd), width, np.int32)
+    lengths = np.full(len(parts[0]) + len(odd), width, np.int32) if odd else np.broadcast_to(width, len(parts[0]))
     for row in odd:
         by_width[row.actual_columns].append(row)
         lengths[row.number - 1] = row.actual_columns
@@ -206,8 +168,8 @@ def _parsed(block: bytes, line: int, delimiter: str, width: int) -> Table:
             parts.append(_arrow_rows("\n".join(row.text for row in rows).encode() + b"\n", delimiter, count, kept, []))
         places = np.array([*np.flatnonzero(lengths == width), *(row.number - 1 for row in chain(*by_width.values()))])
         parts = [pa.concat_tables(parts, promote_options="default").take(from_numpy(np.argsort(places)))]
-    columns = [as_text(column).combine_chunks() for column in parts[0].columns]
-    lines = np.arange(line, line + len(lengths), dtype=np.int32)
+    columns = [as_text(own.chunk(0) if own.num_chunks == 1 else own.combine_chunks()) for own in parts[0].columns]
+    lines = np.arange(len(lengths) + 1, dtype=np.int32)
     if b'"' in block and block.count(b"\n") > len(lengths):
-        lines[1:] += np.cumsum(sum(to_numpy(pc.count_substring(column, "\n")) for column in columns))[:-1]
-    return without_blank_rows(Table(columns, lines, lengths))
+        lines[1:] += np.cumsum(sum(to_numpy(pc.count_substring(column, "\n")) for column in columns))
+    return without_blank_rows(Table(columns, lines[:-1], lengths, comments=comments)), int(lines[-1])

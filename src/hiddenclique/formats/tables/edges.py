@@ -45,7 +45,7 @@ def _graph(origin: Origin, table: Table, konect: re.Match[str] | None) -> Graph:
     if len(neo4j) == 3 and (edges := table.filled(neo4j[1]) | table.filled(neo4j[2])).any():
         # Neo4j lists the vertices in the same table, each with an id and no ends.
         ids, table = table[~edges & table.filled(neo4j[0])].columns[neo4j[0]], table[edges]
-        roles, nodes = roles or neo4j[1:], table.names.number(as_text(ids))
+        roles, nodes = roles or neo4j[1:], table.names.number(as_text(ids))[1]
     if not origin.columns:
         check_lengths(origin, table)
     roles = roles or ([0, 1, 2][: max(2, len(table.columns))] if konect else find_ends(origin, table))
@@ -70,7 +70,7 @@ def _graph(origin: Origin, table: Table, konect: re.Match[str] | None) -> Graph:
     if len(table.columns) > 2:
         weighed = f"weights in {weight + 1}" if weight >= 0 else "no weights"
         origin.notes.append(f"ends in columns {tail + 1} and {head + 1}, {weighed}")
-    table.forget_cells()
+    table.forget(range(len(table.columns)))
     graph = assemble(origin, labels, ends[0], ends[1], weights, not konect or konect[1] == "asym", table.place)
     return set_sides(origin, graph, sides)
 

@@ -39,8 +39,9 @@ def named_columns(origin: Origin, table: Table) -> list[int]:
 
 def find_ends(origin: Origin, table: Table) -> list[int]:
     """The columns of the tails and of the heads, if only one reading of the table survives."""
-    if len(table) > _MOST_ROWS:
-        table = table[np.arange(len(table), dtype=np.int32) // 1000 % (1 + len(table) // _MOST_ROWS) == 0]
+    if len(table) > _MOST_ROWS and len(table.columns) > 2:
+        runs = np.arange(1 + len(table) // 1000) % (1 + len(table) // _MOST_ROWS) == 0
+        table = table[np.repeat(runs, 1000)[: len(table)]]
     columns, readings = columns_of(table), list[Pair]()
     for pair in _readings(columns) if len(columns) > 1 else ():
         if len(readings) < 6 and not any(_same_graph(pair, other) for other in readings):
@@ -81,8 +82,10 @@ def _advice(origin: Origin, table: Table, ends: list[int]) -> str:
 
 def _same_graph(one: Pair, other: Pair) -> bool:
     """Whether two readings differ only in what the vertices are called, as when a table has both ids and names."""
+    if one == other:
+        return True
     own, theirs = np.concatenate(one.codes).astype(np.int64), np.concatenate(other.codes)
-    return one == other or len(np.unique(own)) == len(np.unique(theirs)) == len(np.unique(own << 32 | theirs))
+    return len(np.unique(own)) == len(np.unique(theirs)) == len(np.unique(own << 32 | theirs))
 
 
 def _support(pair: Pair) -> float:
@@ -118,7 +121,9 @@ def _by_place(columns: list[Column], pairs: list[Pair]) -> list[Pair]:
         return [opening] if opening.tail.kind == opening.head.kind == "real" and opening.shares else []
     first = Pair(*sorted(ranked, key=columns.index))
     usual = Pair(*calm[:2]) if len(calm) > 1 else first
-    readings = sorted([usual, *(pair for pair in pairs if _rivals(pair, usual))], key=lambda pair: -pair.overlap)
+    readings = sorted(
+        [usual, *(pair for pair in pairs if pair != usual and _rivals(pair, usual))], key=lambda pair: -pair.overlap
+    )
     # Ids may look like times, and a column that never repeats may be the leaves of a tree.
     if opening.tail.doubt == opening.head.doubt == Doubt.TIME and opening.tail.kind == "whole" and opening.shares:
         return [opening, *(pair for pair in readings if pair.shares and not pair.head.doubt and not pair.tail.doubt)]
@@ -153,13 +158,15 @@ def has_two_sides(origin: Origin, table: Table, tail: int, head: int) -> bool:
         return unlike or (len(table) >= FEW_ROWS and 1 < min(sizes) < len(table) / 1.5)
     if not pair.tail.kind == pair.head.kind == "whole":
         return unlike and pair.overlap < 0.1
+    two_ids = not pair.titling and "id" in pair.tail.words & pair.head.words
+    if not (unlike or two_ids or pair.loops):
+        return False
     # Things that are numbered apart meet their own number by chance: user 7 rates item 7. A vertex seldom does.
     by_chance = np.dot(*(np.bincount(codes, minlength=table.names.count) for codes in pair.codes)) / len(table)
     avoids_loops = not pair.loops and by_chance > 8
-    two_ids = not pair.titling and "id" in pair.tail.words & pair.head.words
     if unlike != avoids_loops:
         return unlike
-    if not (unlike or two_ids or (pair.loops and sizes[0] != sizes[1] and _are_numbered_apart(pair))):
+    if not (unlike or two_ids or (sizes[0] != sizes[1] and _are_numbered_apart(pair))):
         return False
     raise table.refusal(
         f"columns {tail + 1} and {head + 1} share numbers, which may or may not mean the same things",

@@ -11,8 +11,11 @@ import pyarrow.compute as pc
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.display import unguarded
 from hiddenclique.formats.arcs import as_labels
-from hiddenclique.formats.tables.arrow import to_numpy
+from hiddenclique.formats.tables.arrow import Cells, from_numpy, to_numpy
 from hiddenclique.formats.tables.table import Table, as_text
+from hiddenclique.kernels.pool import spread_range
+
+_SHORT_INTEGER = r"^(0|-?[1-9]\d{0,17})$"
 
 
 def with_like_ends(table: Table, tail: int, head: int) -> Table:
@@ -28,10 +31,14 @@ def vertices(
     table: Table, tail: int, head: int, two_sided: bool, more: Array
 ) -> tuple[list[Hashable], Array, Array | None]:
     """The labels, the rows of tails and of heads as places among them, and the sides. `more` are other names' codes."""
-    codes, ends = (table.codes(tail), table.codes(head)), np.empty((2, len(table)), np.int32)
+    codes = table.codes(tail), table.codes(head)
     used, places = np.zeros((2, table.names.count), np.bool_), np.empty((2, table.names.count), np.int32)
-    used[0, codes[0]] = used[1, codes[1]] = used[0, more] = True
-    labels, present = _sorted_labels(table, tail, head, np.flatnonzero(used.any(axis=0)))
+    used[0, table.distinct(tail)] = used[1, table.distinct(head)] = used[0, more] = True
+    present = np.flatnonzero(used.any(axis=0))
+    names, kinds = table.names[present], {table.columns[tail].type, table.columns[head].type}
+    table.forget([tail, head])
+    labels, order = _sorted_labels(table, names, kinds)
+    present, ends = present[order], np.empty((2, len(table)), np.int32)
     places[:, present], sides = np.arange(len(present)), used[1, present] if two_sided else None
     if two_sided and used.all(axis=0).any():
         prefixes = [f"{table.title(tail)}:", f"{table.title(head)}:"]
@@ -39,28 +46,31 @@ def vertices(
         sides, members = np.nonzero(used[:, present])
         labels = [f"{prefixes[side]}{labels[i]}" for side, i in zip(sides.tolist(), members.tolist(), strict=True)]
         places[sides, present[members]] = np.arange(len(members))
-    for i in 0, 1:
-        np.take(places[i], codes[i], out=ends[i], mode="clip")
+
+    def renumber(start: int, stop: int) -> None:
+        for i in 0, 1:
+            ends[i, start:stop] = places[i].take(codes[i][start:stop])
+
+    spread_range(renumber, len(table), 20.0 * len(table))
     return labels, ends, sides
 
 
-def _sorted_labels(table: Table, tail: int, head: int, codes: Array) -> tuple[list[Any], Array]:
-    """The labels of some names in order, and their codes in that order. A frame's labels are its own values."""
-    names, kind = table.names[codes], table.columns[tail].type
-    own = table.objects is not None and (kind == table.columns[head].type or bool(table.objects))
-    if (not own or pa.types.is_integer(kind)) and pc.all(
-        pc.match_substring_regex(names, r"^(0|-?[1-9]\d{0,17})$")
-    ).as_py():
+def _sorted_labels(table: Table, names: Cells, kinds: set[pa.DataType]) -> tuple[list[Any], Array]:
+    """The sorted labels of some names, and their places among the names. `kinds` are the types of their columns."""
+    # A frame's labels are its own values, unless its two columns disagree on their type.
+    own, kind = table.objects is not None and (len(kinds) == 1 or bool(table.objects)), kinds.pop()
+    if (not own or pa.types.is_integer(kind)) and pc.all(pc.match_substring_regex(names, _SHORT_INTEGER)).as_py():
         values = to_numpy(names.cast(pa.int64()))
-        return np.sort(values).tolist(), codes[np.argsort(values)]
-    codes = codes[to_numpy(pc.sort_indices(names))]
-    names = table.names[codes]
+        order = np.argsort(values)
+        return values[order].tolist(), order
+    order = to_numpy(pc.sort_indices(names))
+    names = names.take(from_numpy(order))
     if own:
-        typed = names if table.objects else names.cast(kind)
-        return [(table.objects or {}).get(name, name) for name in typed.to_pylist()], codes
+        objects = table.objects or {}
+        return [objects.get(name, name) for name in (names if objects else names.cast(kind)).to_pylist()], order
     labels: Any = as_labels(names.to_pylist())
     if table.delimiter.strip(" ") and pc.any(pc.starts_with(names, "'")).as_py():
         labels = unguarded(labels)
     elif isinstance(labels[0], str):
-        return labels, codes
-    return sorted(labels), codes[np.argsort(np.array(labels, object))]
+        return labels, order
+    return sorted(labels), order[np.argsort(np.array(labels, object))]

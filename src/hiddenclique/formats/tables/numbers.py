@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import FormatError
 from hiddenclique.formats.origin import Origin, shown
-from hiddenclique.formats.tables.arrow import Cells, from_numpy, to_numpy
+from hiddenclique.formats.tables.arrow import Cells, Names, from_numpy, to_numpy
 from hiddenclique.formats.tables.table import as_text
 
 #: How programs write a value that is missing.
@@ -63,15 +63,20 @@ def numbers(origin: Origin, cells: Cells, place: Callable[[int], str], delimiter
     if not odd.any():
         return out
 
-    rows_, text = np.flatnonzero(odd), pc.replace_substring_regex(cells.filter(from_numpy(odd)), _DECORATION, "")
+    # The rest is slow, so it is done once for each distinct cell.
+    names, rows_ = Names(), np.flatnonzero(odd)
+    codes, _ = names.number(cells if odd.all() else cells.filter(from_numpy(odd)))
+    text = pc.replace_substring_regex(names[np.arange(names.count)], _DECORATION, "")
     for old, new in ("−", "-"), ("^(?i:true)$", "1"), ("^(?i:false)$", "0"), (f"^{MISSING}$", "nan"):
         text = pc.replace_substring_regex(text, old, new)
     fits = {name: _matches(text, f"{pattern}|nan") for name, (pattern, _) in _STYLES.items()}
     # The cells that Arrow could read have a decimal point, if they have any mark.
     points = origin.decimal is None and bool((out[~odd] % 1 > 0).any())
-    style = origin.decimal or ("point" if points or fits["point"].sum() >= fits["comma"].sum() else "comma")
+    style = origin.decimal or (
+        "point" if points or fits["point"][codes].sum() >= fits["comma"][codes].sum() else "comma"
+    )
     if not fits[style].all():
-        row = int(rows_[fits[style].argmin()])
+        row = int(rows_[fits[style][codes].argmin()])
         mixed = f" with a decimal {style}, as the others are" * (kind_of(cells[row].as_py()) == "real")
         raise FormatError(f"{place(row)}: {shown(cells[row].as_py())} is not a number{mixed}")
     if (commas := _matches(text, ".*,.*")).any():
@@ -80,11 +85,10 @@ def numbers(origin: Origin, cells: Cells, place: Callable[[int], str], delimiter
         either = fits["point"].all() and fits["comma"].all() and not _matches(text, r"\d\d\d").any()
         if delimiter == ";" and either and not origin.decimal:
             raise FormatError(
-                f"{place(int(rows_[commas.argmax()]))}: the comma in {example} may mark thousands or decimals. "
+                f"{place(int(rows_[commas[codes].argmax()]))}: the comma in {example} may mark thousands or decimals. "
                 "For thousands, give --decimal point. For decimals, give --decimal comma"
             )
         origin.notes.append(f"the comma in {example} marks {'thousands' if style == 'point' else 'decimals'}")
-    out[odd] = to_numpy(
-        pc.replace_substring(pc.replace_substring(text, _STYLES[style][1], ""), ",", ".").cast(pa.float64())
-    )
+    text = pc.replace_substring(pc.replace_substring(text, _STYLES[style][1], ""), ",", ".")
+    out[odd] = to_numpy(text.cast(pa.float64()))[codes]
     return out

@@ -1,7 +1,7 @@
 """A table of cells, whatever it came from."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -43,7 +43,7 @@ class Table:
     objects: dict[str, Hashable] | None = None
 
     def __post_init__(self) -> None:
-        self._codes: dict[int, Array] = {}
+        self._numbered: dict[int, tuple[Array, Array]] = {}
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -86,14 +86,22 @@ class Table:
 
     def codes(self, column: int) -> Array:
         """A column's cells as their numbers among `names`."""
-        if column not in self._codes:
-            self._codes[column] = self.names.number(as_text(self.columns[column]))
-        return self._codes[column]
+        return self._number(column)[0]
 
-    def forget_cells(self) -> None:
-        """Free the memory of the cells. Only `place` works after this."""
-        self.columns.clear()
-        self._codes.clear()
+    def distinct(self, column: int) -> Array:
+        """The codes of a column's distinct cells, but for the blank."""
+        return self._number(column)[1]
+
+    def _number(self, column: int) -> tuple[Array, Array]:
+        if column not in self._numbered:
+            self._numbered[column] = self.names.number(as_text(self.columns[column]))
+        return self._numbered[column]
+
+    def forget(self, columns: Iterable[int]) -> None:
+        """Free the memory of columns that have been read, and of all `names`."""
+        for column in columns:
+            self.columns[column] = pa.chunked_array([pa.nulls(len(self))])
+        self._numbered.clear()
         self.__dict__.pop("names", None)
         pa.default_memory_pool().release_unused()
 
