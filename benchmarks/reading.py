@@ -1,42 +1,101 @@
-"""Reading large files: time and peak memory of a fresh process."""
+"""Reading files: the time and peak memory of a fresh process, and how often a random layout is read right.
 
+If HIDDENCLIQUE_BESIDE names the `src` folder of another version, that version is measured in turn with this one.
+"""
+
+import os
+import statistics
+import subprocess
+import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 
-from common import header, in_fresh_process, row, run_sections, timed
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from common import header, row, run_sections, seeds, timed
 
 import hiddenclique as hc
+from hiddenclique.graph.base import all_edges
+
+ROOT = Path(__file__).parents[1]
+VERSIONS = [ROOT / "src", *filter(None, [os.environ.get("HIDDENCLIQUE_BESIDE")])]
+READ = """
+import sys, time, hiddenclique as hc
+read, start = hc.read, time.perf_counter()
+edges = read(sys.argv[1]).m
+seconds = time.perf_counter() - start
+print(edges, seconds, next(line.split()[1] for line in open("/proc/self/status") if line.startswith("VmHWM")))
+"""
 
 
-def _write(path, m, names):
-    graph = hc.plant(m // 10, 0, 200 / m, rng=0).graph
-    graph.labels = [names.format(v * 7919 % graph.n + 10**17 * ("id" in names)) for v in range(graph.n)]
-    graph.labels = [label.removeprefix("id") for label in graph.labels]
+def _python(version, *arguments):
+    environment = os.environ | {"PYTHONPATH": str(version), "PYTHONDONTWRITEBYTECODE": ""}
+    return subprocess.run([sys.executable, *arguments], env=environment, capture_output=True, check=True).stdout
+
+
+def _write(path, graph, names, weighted=False):
+    graph.labels = [names(v * 7919 % graph.n) for v in range(graph.n)]
     hc.write(graph, path)
+    if weighted:
+        lines = path.read_bytes().splitlines()
+        path.write_bytes(b"".join(b"%b %d\n" % (line, 1 + i % 997) for i, line in enumerate(lines)))
 
 
-def _read(path):
-    read = hc.read
-    graph, seconds = timed(read, path)
-    return graph.m, seconds
+def _compare(title, path, edges):
+    """The median of five runs of each version, taken in turn after one that compiles."""
+    runs = np.array([[_python(version, "-c", READ, path).split() for version in VERSIONS] for _ in range(6)], float)
+    assert (runs[:, :, 0] == edges).all()
+    row(title, *(figure for _, seconds, peak in np.median(runs[1:], axis=0) for figure in (seconds, peak * 1024 / 1e9)))
 
 
 def files():
-    header("file", "edges", "seconds", "million edges a second", "peak (GB)")
+    header("ten million edges", *["seconds", "peak (GB)"] * len(VERSIONS))
+    graph = hc.plant(1_000_000, 0, 2e-5, rng=seeds(1)[0]).graph
     with tempfile.TemporaryDirectory() as folder:
-        for title, name, names in (
-            ("numeric edge list", "g.txt", "{}"),
-            ("edge list of 18-digit ids", "g.txt", "id{}"),
-            ("CSV of names", "g.csv", "user_{}"),
-            ("DIMACS text", "g.clq", "{}"),
+        for title, name, *style in (
+            ("numeric edge list", "g.txt", str),
+            ("the same with weights", "g.txt", str, True),
+            ("edge list of 18-digit ids", "g.txt", lambda v: str(10**17 + v)),
+            ("DIMACS text", "g.clq", str),
+            ("CSV of names", "g.csv", "user_{}".format),
         ):
-            for edges in 100_000, 1_000_000, 10_000_000:
-                in_fresh_process(_write, Path(folder, name), edges, names)
-                (m, seconds), peak = in_fresh_process(_read, Path(folder, name))
-                # The smallest file only compiles the kernels.
-                if edges > 100_000:
-                    row(title, m, seconds, m / seconds / 1e6, peak)
+            _write(path := Path(folder, name), graph, *style)
+            _compare(title, path, graph.m)
+        with path.open("ab") as stream:
+            stream.write(b'5" disk , user_1\n')
+        _compare("the same with one odd row", path, graph.m + 1)
+
+
+def start():
+    header("`find` on the karate club", *["seconds"] * len(VERSIONS))
+    command = "-m", "hiddenclique", "find", ROOT / "examples" / "karate.txt"
+    runs = [[timed(_python, version, *command)[1] for version in VERSIONS] for _ in range(22)]
+    row("median of 21", *map(statistics.median, zip(*runs[1:], strict=True)))
+
+
+def numbering():
+    """Our kernel beside Arrow's own way to number distinct strings."""
+    from hiddenclique.formats.tables.arrow import Names
+
+    header("twenty million names", "kernel (s)", "Arrow (s)")
+    numbers = pa.array(np.concatenate(all_edges(hc.plant(1_000_000, 0, 2e-5, rng=0).graph)) * 7919 % 10**6).cast("str")
+    for title, names in ("numbers", numbers), ("words", pc.binary_join_element_wise("user", numbers, "_")):
+        row(title, timed(Names().number, pa.chunked_array([names]))[1], timed(names.dictionary_encode)[1])
+
+
+def layouts():
+    sys.path.insert(0, str(ROOT / "tests"))
+    from layouts import outcome, random_layout
+
+    header("10,000 layouts", "right", "refused, with advice that works", "refused otherwise", "misread")
+    with tempfile.TemporaryDirectory() as folder:
+        drawn = map(random_layout, seeds(10_000))
+        counts = Counter((layout.options["header"], outcome(layout, Path(folder, "table.txt"))) for layout in drawn)
+    for title, titled in ("with a header", True), ("without", False):
+        row(title, *(counts[titled, kind] for kind in ("right", "refused", "stuck", "misread")))
 
 
 if __name__ == "__main__":
-    run_sections(files)
+    run_sections(files, start, numbering, layouts)

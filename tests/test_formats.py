@@ -353,7 +353,7 @@ def test_lists_and_json(read, text, options, expected):
 
 def test_the_advice_on_an_adjacency_list_reads_it(read):
     text = "\n".join(nx.generate_adjlist(nx.les_miserables_graph()))
-    with pytest.raises(hc.FormatError, match="--format adjlist$"):
+    with pytest.raises(hc.FormatError, match=r"--format adjlist$"):
         read(text)
     assert read(text, format="adjlist").m == 254
 

@@ -126,5 +126,5 @@ def test_frames():
     assert hc.as_graph(frame.set_axis(list("wxyz"))).m == 4
     assert hc.as_graph(frame[:0]).n == 0
     assert hc.as_graph(pd.DataFrame([(9, *row) for row in rows]), columns=[1, 2]).n == 4
-    with pytest.raises(hc.InputError, match="missing endpoint: the row 13"):
+    with pytest.raises(hc.InputError, match="missing endpoint: row 13"):
         hc.as_graph(frame.replace("d", None).set_axis([10, 11, 12, 13]))

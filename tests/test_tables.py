@@ -84,6 +84,9 @@ def test_a_random_layout_is_read_right_or_refused_with_advice_that_works(tmp_pat
         ("", "20{u:02} 20{v:02} {w}", "20{:02}"),
         ("", "0704.{u:04} 0704.{v:04} {w}", "0704.{:04}"),
         ("", "{u} pp {v}", "{}"),
+        ("", "{u}::{v}::{w}", "{}"),
+        ("from,to", "{u},{v}.0", "{}"),
+        ("| who | knows |\n|---|---|", "| n{u} | n{v} |", "n{}"),
         ("", "T{i},n{u},n{v},{x}", "n{}"),
         ("", "n{u} likes{w} n{v}", "n{}"),
         ("", "Dr {u},Dr {v}", "Dr {}"),
@@ -210,6 +213,9 @@ def test_weights(read, text, expected):
         ("*Vertices 2\n*Edges\n1 2 1,200\n", "line 3.*decimal point"),
         (table("from,to,amount", "n{u},n{v},{w}") + "n1,n9,about 5\n", "line 80.*not a number"),
         (table("from,to", "{u},{v}") + "Total,78\n", "line 80.*totals"),
+        (table("from,to", "{u},{v}") + "7,NULL\n8,9\n", "line 80 has a word"),
+        ("name,friends\nann,bo;cy\nbo,ann;cy\ncy,ann\n", "line 2 lists several"),
+        (table("id,name,age", "{i},n{i},{w}"), "may list vertices"),
         ('a,b\nb,"c\nc,d\nd,"e\n', "line 2.*quote"),
         ('from,to\n"x\ny",b\nb,\n', "line 4"),
         ("source,target\na,target\nb,a\n", "--header or --no-header"),
@@ -292,7 +298,7 @@ def test_archives_and_workbooks(read):
     with zipfile.ZipFile(packed, "w") as archive:
         for name, content in {
             "README.txt": b"hello",
-            "x/edges.csv": text,
+            "x/calls.csv": text,
             "__MACOSX/._edges.csv": b"",
             "nodes.csv": b"",
         }.items():
@@ -300,11 +306,12 @@ def test_archives_and_workbooks(read):
     with pd.ExcelWriter(book) as writer:
         pd.DataFrame().to_excel(writer, sheet_name="Empty")
         pd.DataFrame({"id": [1]}).to_excel(writer, sheet_name="Nodes")
-        pd.DataFrame(KARATE, columns=["a", "b"]).to_excel(writer, sheet_name="Edges", startrow=2, startcol=1)
-    for content, index, name in (packed, 0, "x/edges.csv"), (book, 1, "Edges"):
+        pd.DataFrame(KARATE, columns=["a", "b"]).to_excel(writer, sheet_name="Calls", startrow=2, startcol=1)
+    for content, index, name in (packed, 0, "x/calls.csv"), (book, 1, "Calls"):
         with pytest.raises(hc.FormatError, match=f"--index {index} reads '{name}'"):
             read(content.getvalue())
         assert edges_of(read(content.getvalue(), index=index)) == named("{}")
+    assert read(packed.getvalue().replace(b"calls", b"edges")).m == 78
     for content in bz2.compress(text), lzma.compress(text), pd.read_csv(io.BytesIO(text)).to_parquet():
         assert edges_of(read(content)) == named("{}")
         with pytest.raises(hc.FormatError, match="truncated"):

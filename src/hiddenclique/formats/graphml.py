@@ -1,4 +1,4 @@
-"""GraphML. A node goes by its id, unless the ids are made up: igraph's and yEd's n0, n1, ..., or Cytoscape's numbers."""
+"""GraphML. A node goes by its id, unless a program made the ids up, as igraph, yEd and Cytoscape do."""
 
 import re
 from collections.abc import Iterator

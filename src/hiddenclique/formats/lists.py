@@ -57,17 +57,13 @@ def read_sif(source: Source) -> Graph:
 
 def read_adjacency(source: Source) -> Graph:
     """Each line is a vertex and its neighbours. The vertex may end in a colon."""
-    lines = [re.sub(rb"\s# .*", b"", text) for _, text in _filled(source)]
+    lines = [text.partition(b" # ")[0] for _, text in _filled(source)]
+    # Where there are tabs, commas or semicolons, names may hold spaces.
+    mark = next((mark for mark in (b"\t", b",", b";") if any(mark in text for text in lines)), None)
     if all(re.match(rb"[^:]+:(\s|$)", text) for text in lines):
-        lines = [text.replace(b":", b"\t" if b"\t" in text else b" ", 1) for text in lines]
-    marks = [mark for mark in (b"\t", b",", b";") if any(mark in text for text in lines)]
-    spaced = (
-        not marks
-        or all(b" " in re.split(rb"[\t,;]", text)[0] for text in lines if b" " in text)
-        and b": " in source.text
-    )
-    pattern = re.compile(rb"[\s,]+" if spaced else rb" *%b *" % marks[0])
-    return _graph(source, ([name for name in pattern.split(text) if name] or [text] for text in lines))
+        lines = [text.replace(b":", mark or b" ", 1) for text in lines]
+    rows = ([name for field in text.split(mark) if (name := field.strip())] for text in lines)
+    return _graph(source, filter(None, rows))
 
 
 def read_multiline(source: Source) -> Graph:

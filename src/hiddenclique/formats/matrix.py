@@ -83,7 +83,7 @@ def _holds_signs(origin: Origin, entries: Callable[[], Iterator[Array]], pairs: 
         if piece.dtype.kind == "b":
             return False
         low, high = min(low, piece.min(initial=0)), max(high, piece.max(initial=0))
-        filled, units = filled + np.count_nonzero(piece), units + np.count_nonzero(abs(piece) == 1)
+        filled, units = filled + int(np.count_nonzero(piece)), units + int(np.count_nonzero(abs(piece) == 1))
     signs = low < 0 and units == filled == pairs
     if not signs and (low < 0 or (filled == pairs and any(((x > 0) & (x < high)).any() for x in entries()))):
         values = np.concatenate([piece.ravel()[:: 1 + pairs // 1_000_000] for piece in entries()] + [[low, high]])

@@ -12,7 +12,8 @@ from hiddenclique.core.errors import InputError
 from hiddenclique.formats import matrix
 from hiddenclique.formats.arcs import as_number, assemble, check_options, set_sides
 from hiddenclique.formats.origin import Origin
-from hiddenclique.graph.base import Graph
+from hiddenclique.formats.rows import from_array, from_list
+from hiddenclique.graph.base import Graph, all_edges
 from hiddenclique.graph.convert import complement_of
 
 
@@ -71,8 +72,10 @@ def _converted(origin: Origin, source: Any) -> Graph:
         if origin.columns:
             raise InputError(f"columns is for tables, and a {type(source).__name__} has none")
         return matrix.from_sparse(origin, source) if sparse else _from_graph(origin, source)
-    if isinstance(source, np.ndarray | list | tuple):
-        return _from_rows(origin, source)
+    if isinstance(source, np.ndarray):
+        return from_array(origin, source)
+    if isinstance(source, list | tuple):
+        return from_list(origin, source)
     if _is(source, "pandas", "DataFrame") and (graph := _from_square_frame(origin, source)):
         return graph
 
@@ -81,7 +84,7 @@ def _converted(origin: Origin, source: Any) -> Graph:
     if (table := frames.from_frame(source)) is not None:
         return reading.table_graph(origin, table, find_header=False)[0]
     if isinstance(source, Set) or (isinstance(source, Iterable) and not isinstance(source, str | bytes | Mapping)):
-        return _from_rows(origin, list(source))
+        return from_list(origin, list(source))
     hint = "; read a file with hiddenclique.read" if isinstance(source, str) or hasattr(source, "__fspath__") else ""
     raise InputError(f"cannot take a {type(source).__name__} as a graph{hint}")
 
@@ -89,10 +92,9 @@ def _converted(origin: Origin, source: Any) -> Graph:
 def _from_graph(origin: Origin, source: Any) -> Graph:
     """Each library has its own way to give the edges' `weight` and the vertices' sides."""
     labels: Sequence[Hashable]
-    weights: Any
+    names: list[Any]
+    sides: list[Any]
     if isinstance(source, Graph):
-        from hiddenclique.graph.base import all_edges
-
         graph = assemble(origin, source.labels, *all_edges(source), source.edge_weights)
         graph.vertex_weights = source.vertex_weights
         return set_sides(origin, graph, source.sides)
@@ -128,78 +130,16 @@ def _weights(values: list[Any]) -> Array | None:
 
 
 def _from_square_frame(origin: Origin, frame: Any) -> Graph | None:
-    """A pandas frame whose rows and columns have the same names is a matrix."""
-    index = frame.index
-    if origin.columns or not (
-        index.is_unique and len(index) == len(frame.columns) and set(index) == set(frame.columns)
-    ):
+    """A pandas frame of numbers whose rows and columns have the same names is a matrix."""
+    names = frame.index.tolist() if len(frame) == len(frame.columns) and frame.index.is_unique else []
+    if origin.columns or origin.two_sided or not names or set(names) != set(frame.columns):
         return None
-    values = frame[list(index)].infer_objects()
-    if any(kind.kind not in "biuf" for kind in values.dtypes):
+    values = frame[names].infer_objects()
+    kinds = {kind.kind for kind in values.dtypes}
+    if not kinds <= set("biuf"):
         return None
     # pandas reads a blank cell as NaN, and a blank cell is no edge.
-    entries = values.to_numpy(bool if all(kind == "bool" for kind in values.dtypes) else float, na_value=0)
-    if index.tolist() == list(range(len(index))):
-        return _from_rows(origin, entries.astype(int) if len(index) < 4 and (entries % 1 == 0).all() else entries)
-    return matrix.from_dense(origin, entries, index.tolist()) if not origin.two_sided else None
-
-
-def _from_rows(origin: Origin, source: Any) -> Graph:
-    """An array or a list of lists: a square one is a matrix, and a narrow one lists edges."""
-    listed = not isinstance(source, np.ndarray)
-    if listed and not all(
-        isinstance(row, Sequence | np.ndarray) and not isinstance(row, str | bytes) for row in source
-    ):
-        raise InputError("not square: a list must hold the rows of a matrix, or pairs of vertices")
-    widths = set(map(len, source)) if listed else set(source.shape[1:])
-    if listed and len(widths) > 1 and widths != {2, 3}:
-        raise InputError("not square: its rows differ in length, so it is neither a matrix nor a list of pairs")
-    height, width = len(source) if listed or source.ndim else 0, max(widths, default=0)
-    if listed and not height:
-        return assemble(origin, [], np.empty(0, np.int32), np.empty(0, np.int32))
-    numeric = not listed or all(isinstance(cell, Real | np.bool_) for row in source[:3] for cell in row[:3])
-    if (
-        not origin.columns
-        and numeric
-        and len(widths) < 2 + (not listed) * 99
-        and _is_matrix(origin, source, height, width)
-    ):
-        return matrix.from_dense(origin, np.asarray(np.ma.filled(source, 0)))
-
-    from hiddenclique.formats.tables import frames, reading
-
-    if height == 2 and width > 3 - (not listed) and not origin.columns:
-        columns = list(source)
-    else:
-        columns = (
-            [[row[i] if i < len(row) else None for row in source] for i in range(width)]
-            if listed
-            else list(np.asarray(source).T)
-        )
-    if not origin.columns and len(columns) <= 3:
-        # NetworkX puts an edge's attributes third.
-        columns[2:] = [[cell.get("weight") if isinstance(cell, dict) else cell for cell in own] for own in columns[2:]]
-        origin.columns = range(1, len(columns) + 1)
-        origin.two_sided = bool(origin.two_sided)
-    return reading.table_graph(origin, frames.from_columns(columns), "edgelist", find_header=False)[0]
-
-
-def _is_matrix(origin: Origin, source: Any, height: int, width: int) -> bool:
-    """Whether rows of numbers are meant as a matrix, which may be one that `from_dense` refuses."""
-    values = source if isinstance(source, np.ndarray) else np.array(source[:1000], object)
-    if (
-        values.ndim != 2
-        or (width not in (2, 3) and height != 2)
-        or min(height, width) == 0
-        or values.dtype.kind in "bc"
-    ):
-        return not (values.ndim == 2 and height == 0 and width == 2) and not (width == 0 and height == 2)
-    if values.dtype.kind in "US" or not all(isinstance(cell, Real) for cell in values[:3, :3].flat):
-        return False
-    whole = values.dtype.kind in "iu" or isinstance(values[0, 0], int | np.integer)
-    if height == width:
-        as_list = origin.option("columns", "1,2" if width == 2 else "1,2,3")
-        return not whole or matrix.square_is_matrix(values.astype(float), as_list, "it as floats", ask=True)
-    ends = values[:, :2] if height != 2 or width == 3 and not isinstance(source, np.ndarray) else values
-    ends = ends[:1000, :1000].astype(float)
-    return bool((ends % 1 != 0).any() or (np.isin(ends, (0, 1)).all() and (not whole or ends.size > 4)))
+    entries = values.to_numpy(bool if kinds == {"b"} else float if "f" in kinds else int, na_value=0)
+    return (
+        from_array(origin, entries) if names == list(range(len(names))) else matrix.from_dense(origin, entries, names)
+    )

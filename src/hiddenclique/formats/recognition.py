@@ -120,40 +120,43 @@ def _by_its_lines(head: bytes, suffix: str, source: Source) -> str | None:
         return None
     lines = [line.strip() for line in head.split(b"\n", 1000)[:-1] if line.strip()]
     rows = [line.split(b"\t" if b"\t" in line else None) for line in lines if not line.startswith((b"#", b"%"))]
+    # LAD has the number of vertices, and then each line starts with the number of the others on it.
     if (
-        len(rows) > 2
-        and len(rows[0]) == 1
+        len(rows) > 3
         and rows[0][0].isdigit()
-        and all(row[0] == b"%d" % (len(row) - 1) for row in rows[1:-1])
+        and all(x[0] == b"%d" % (len(x) - 1) for x in rows[1:-1])
+        and not rows[0][1:]
     ):
         raise _foreign("LAD")
-    marked = [i for i, line in enumerate(lines) if re.fullmatch(rb"# \S+", line)]
-    if (
-        rows
-        and marked[:1] == [0]
-        and marked[-1] >= len(marked)
-        and all(re.fullmatch(rb"# \S+|\S+(\s+[-+.\de]+)?", x) for x in lines)
-    ):
-        named = {lines[i][2:] for i in marked}
-        if named & {row[0] for row in rows} or any(len(row) == 1 for row in rows) or not rows[0][0].isdigit():
-            raise _foreign("LGL")
-    if len(rows) > 1 and re.search(rb"(?m)^[^\s#]+ [1-9]\d*\n\S+ \{", head[:10_000]):
+    if _looks_like_lgl(lines):
+        raise _foreign("LGL")
+    if re.search(rb"(?m)^[^\s#]+ [1-9]\d*\n\S+ \{", head[:10_000]):
         return "multiline-adjlist"
-    if suffix in (".adjlist", ".adj") or re.match(rb"#.*\n# GMT .*\n#.*\n", head):
-        return "adjlist" if suffix != ".adj" or len({len(row) for row in rows}) > 1 else None
-    if len(rows) > 1 and all(re.fullmatch(rb"[^\s:]+:", row[0]) for row in rows):
+    by_networkx, ragged = re.match(rb"#.*\n# GMT .*\n#.*\n", head), len(set(map(len, rows))) > 1
+    with_colons = len(rows) > 1 and all(re.fullmatch(rb"[^\s:]+:", row[0]) for row in rows)
+    if suffix == ".adjlist" or (suffix == ".adj" and ragged) or by_networkx or with_colons:
         return "adjlist"
     if metis.looks_like_metis(head, suffix):
         return "metis"
-    types = {row[1] for row in rows if len(row) > 2}
-    ragged = len({len(row) for row in rows}) > 1 and all(len(row) != 2 for row in rows) and 3 * len(types) < len(rows)
-    names = {cell for row in rows for cell in (row[0], *row[2:])}
-    if suffix == ".sif" or (
-        ragged
-        and types
-        and not types & names
-        and all(re.fullmatch(rb"[a-z][-\w]*", x) for x in types)
-        and {c for row in rows for c in row[3:]} & {c for row in rows for c in row[:3]}
-    ):
-        return "sif"
-    return None
+    return "sif" if suffix == ".sif" or (ragged and _looks_like_sif(rows)) else None
+
+
+def _looks_like_lgl(lines: list[bytes]) -> bool:
+    """Whether lines `# name` each head some neighbours, which have at most a weight."""
+    marked = [i for i, line in enumerate(lines) if re.fullmatch(rb"# \S+", line)]
+    others = [re.fullmatch(rb"(\S+)(\s+[-+.\de]+)?", line) for line in lines if not re.fullmatch(rb"# \S+", line)]
+    if marked[:1] != [0] or marked[-1] < len(marked) or not all(others):
+        return False
+    # Numbers in pairs are an edge list among comments, unless the comments name vertices.
+    named = {lines[i][2:] for i in marked}
+    return any(not row[2] or not row[1].isdigit() or row[1] in named for row in others if row)
+
+
+def _looks_like_sif(rows: list[list[bytes]]) -> bool:
+    """Whether the second cells are a few words that name no vertex, and the fourth and later ones name vertices."""
+    types, later = {row[1] for row in rows if row[1:]}, {cell for row in rows for cell in row[3:]}
+    names = {cell for row in rows for cell in (row[0], *row[2:3])}
+    few = 3 * len(types) < sum(len(row) > 2 for row in rows) and all(
+        re.fullmatch(rb"[a-z][-\w]*", word) for word in types
+    )
+    return few and 2 not in map(len, rows) and not types & names and bool(later & names or not later)

@@ -123,10 +123,16 @@ class Source(Origin):
         return text
 
     def choose(self, count: int, names: Sequence[str] = ()) -> int:
-        """Which of the file's `count` graphs, sheets or members to read."""
+        """Which of the file's `count` graphs, sheets or members to read. A lone one named for edges is the default."""
         index = None if self.chosen else self.index
         if count == 0:
             raise FormatError("no graph in it: the file is empty, cut off, or of another format")
+        edges = [
+            i
+            for i, name in enumerate(names)
+            if re.search(r"(?i)(edge|link|relationship)s?(?:list)?[^/a-z]*(\.\w+)?$", name)
+        ]
+        index = edges[0] if index is None and len(edges) == 1 else index
         if index is None and count > 1:
             each = "".join(f"\n  --index {i} reads {shown(name)}" for i, name in enumerate(names[:20]))
             noun = "parts" if names else "graphs"

@@ -3,12 +3,14 @@
 import re
 
 import numpy as np
+import pyarrow.compute as pc
 
 from hiddenclique.core.errors import FormatError
 from hiddenclique.formats.origin import Origin, counted, shown
+from hiddenclique.formats.tables.arrow import to_numpy
 from hiddenclique.formats.tables.delimited import split
 from hiddenclique.formats.tables.numbers import kind_of
-from hiddenclique.formats.tables.table import Table
+from hiddenclique.formats.tables.table import FEW_ROWS, Table
 
 
 def check_ends(table: Table, tail: int, head: int) -> None:
@@ -17,9 +19,9 @@ def check_ends(table: Table, tail: int, head: int) -> None:
         if column >= len(table.columns) or not table.codes(column).all():
             row = table.codes(column).argmin() if column < len(table.columns) else 0
             raise FormatError(f"missing endpoint: {table.place(row)} has nothing in column {column + 1}")
-    tails = {row[tail] for row in table.top}
-    for i, row in enumerate(table.top):
-        if len(parts := re.split(r" *[,;|] *", row[head])) > 1 and len(tails & {*parts}) > 1 and row[head] not in tails:
+    tails = {cells[tail] for cells in table.top}
+    for i, cell in enumerate(cells[head] for cells in table.top):
+        if len(tails & {*re.split(r" *[,;|] *", cell)}) > 1 and cell not in tails:
             raise FormatError(f"{table.place(i)} lists several vertices in one cell: give each edge its own row")
     last = table[-1:].top[0][0]
     if len(table) > 2 and re.fullmatch(r"(?i)(grand )?totals?:?|sum", last) and table.holds(0, last).sum() == 1:
@@ -34,6 +36,23 @@ def check_ends(table: Table, tail: int, head: int) -> None:
                     f"line {line} starts with {shown(cells[0])}, which may be a comment or a name: put the name in "
                     "quotes, or a space after the comment's mark"
                 )
+
+
+def check_stray_words(origin: Origin, table: Table, tail: int, head: int) -> None:
+    """Refuse a lone word among vertex numbers. It marks a missing end, such as NULL, or a row that is no edge."""
+    samples = table.sample(tail) + table.sample(head)
+    if origin.columns or len(table) < FEW_ROWS or sum(map(str.isdigit, samples)) < 0.8 * len(samples):
+        return
+    names = table.names[np.arange(1, table.names.count)]
+    words = 1 + np.flatnonzero(to_numpy(pc.invert(pc.ascii_is_decimal(names))))
+    words = np.intersect1d(words, np.union1d(table.distinct(tail), table.distinct(head))) if len(words) else words
+    if 0 < len(words) <= 2 and {"missing", "text"} >= (kinds := set(map(kind_of, table.names[words].to_pylist()))):
+        rows = np.flatnonzero(np.isin(table.codes(tail), words) | np.isin(table.codes(head), words))
+        if kinds == {"missing"} or rows.tolist() in ([0], [len(table) - 1]):
+            raise table.refusal(
+                f"missing endpoint: {table.place(rows[0])} has a word where the other rows have a number",
+                f"Delete such rows. If it is a vertex, give {origin.option('columns', table.spelled([tail, head]))}",
+            )
 
 
 def check_lengths(origin: Origin, table: Table) -> None:

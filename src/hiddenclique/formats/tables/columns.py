@@ -69,7 +69,7 @@ class Column:
     @property
     def never_falls(self) -> bool:
         """Whether it holds whole numbers in ascending order, too many to be so by chance."""
-        return self.kind == "whole" and len(self.values) >= FEW_ROWS and (np.diff(self.values, prepend=0) >= 0).all()
+        return self.kind == "whole" and len(self.values) >= FEW_ROWS and min(np.diff(self.values, prepend=0)) >= 0
 
     @cached_property
     def doubt(self) -> Doubt:

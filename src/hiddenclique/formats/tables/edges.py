@@ -9,7 +9,7 @@ from hiddenclique.core.errors import FormatError
 from hiddenclique.formats.arcs import assemble, check_count, set_sides
 from hiddenclique.formats.matrix import not_a_graph
 from hiddenclique.formats.origin import Origin
-from hiddenclique.formats.tables.checks import check_ends, check_lengths
+from hiddenclique.formats.tables.checks import check_ends, check_lengths, check_stray_words
 from hiddenclique.formats.tables.ends import find_ends, has_two_sides, named_columns
 from hiddenclique.formats.tables.labels import vertices, with_like_ends
 from hiddenclique.formats.tables.table import Table, as_text
@@ -52,6 +52,7 @@ def _graph(origin: Origin, table: Table, konect: re.Match[str] | None) -> Graph:
     tail, head, weight = [*roles, -1][:3]
     table = with_like_ends(table, tail, head)
     check_ends(table, tail, head)
+    check_stray_words(origin, table, tail, head)
     two_sided = origin.two_sided
     if two_sided is None:
         two_sided = konect[1] == "bip" if konect else has_two_sides(origin, table, tail, head)

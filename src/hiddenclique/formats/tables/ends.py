@@ -44,7 +44,9 @@ def find_ends(origin: Origin, table: Table) -> list[int]:
         table = table[np.repeat(runs, 1000)[: len(table)]]
     columns, readings = columns_of(table), list[Pair]()
     for pair in _readings(columns) if len(columns) > 1 else ():
-        if len(readings) < 6 and not any(_same_graph(pair, other) for other in readings):
+        # Two columns of yes and no describe the rows, and are no graph of two vertices.
+        flags = len(table) >= FEW_ROWS and len(columns) > 2 and len(np.union1d(pair.tail.names, pair.head.names)) <= 2
+        if len(readings) < 6 and not (flags and not pair.titling) and not any(_same_graph(pair, x) for x in readings):
             readings.append(pair)
     ends = [sorted(pair.columns, key=lambda column: (not column.words & TAILS, column.index)) for pair in readings]
     if len(readings) > 1:

@@ -29,15 +29,14 @@ def _cells(column: Any, objects: dict[str, Hashable]) -> Any:
     """A column in Arrow. Values that Arrow cannot write as text are written by Python, and kept in `objects`."""
     with suppress(pa.ArrowException, OverflowError, TypeError, ValueError):
         cells = column.to_arrow() if hasattr(column, "to_arrow") else column
-        cells = pa.chunked_array(
-            getattr(cells, "chunks", None)
-            or [cells if isinstance(cells, pa.Array) else pa.array(cells, from_pandas=True)]
-        )
+        cells = cells if isinstance(cells, pa.Array | pa.ChunkedArray) else pa.array(cells, from_pandas=True)
+        cells = pa.chunked_array([cells]) if isinstance(cells, pa.Array) else cells
         cells = cells.cast(cells.type.value_type) if pa.types.is_dictionary(cells.type) else cells
         if pa.types.is_floating(cells.type):
             # A blank turns a column of integers into floats.
             with suppress(pa.ArrowInvalid):
                 return cells.cast(pa.int64())
+        # This raises for a type that has no text, such as a list.
         as_text(cells[:1])
         if "binary" not in str(cells.type):
             return as_text(cells) if "string" in str(cells.type) else cells
@@ -45,9 +44,7 @@ def _cells(column: Any, objects: dict[str, Hashable]) -> Any:
     texts = ["" if value is None or str(value) in ("nan", "<NA>") else str(value) for value in values]
     for text, value in zip(texts, values, strict=True):
         if text and isinstance(value, Hashable) and objects.setdefault(text, value) != value:
-            raise InputError(
-                f"the different values {objects[text]!r} and {value!r} are both written {shown(text)}: give them one type"
-            )
+            raise InputError(f"{objects[text]!r} and {value!r} look alike, but differ: give them one type")
     return pa.chunked_array([[text.encode(errors="backslashreplace") for text in texts]], pa.string())
 
 
@@ -91,7 +88,7 @@ def read_workbook(source: Source) -> Table:
     try:
         book = fastexcel.read_excel(source.data)
         sheets = [book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string") for name in book.sheet_names]
-        sheets = [sheet for sheet in sheets if sheet.height and sheet.width]
+        sheets = [sheet for sheet in sheets if sheet.height and sheet.width > 1]
         cells = pa.record_batch(sheets[source.choose(len(sheets), [sheet.name for sheet in sheets])])
     except fastexcel.FastExcelError as error:
         raise FormatError(f"damaged, or no workbook: {shown(str(error).splitlines()[0], 200)}") from None

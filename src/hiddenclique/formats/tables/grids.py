@@ -3,10 +3,11 @@
 import numpy as np
 import pyarrow as pa
 
+from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import FormatError
 from hiddenclique.formats.arcs import as_labels, as_number
 from hiddenclique.formats.matrix import check_square, from_dense, not_a_graph, square_is_matrix
-from hiddenclique.formats.origin import Origin, counted
+from hiddenclique.formats.origin import Origin, shown
 from hiddenclique.formats.tables.header import names_ends
 from hiddenclique.formats.tables.numbers import kind_of, numbers
 from hiddenclique.formats.tables.table import Table, as_text
@@ -22,119 +23,106 @@ def _numeric(cells: list[str]) -> bool:
     return 10 * sum(kind_of(cell) in ("text", "date") for cell in cells[:500]) <= len(cells[:500])
 
 
+def _split_header(origin: Origin, table: Table) -> tuple[list[str], Table]:
+    """The titles of a matrix's columns, if it has any, and its rows."""
+    # Titles of the whole table are narrower than its rows.
+    width = min(map(len, table.top[len(table.top) // 2 :]))
+    table = table[next((i for i, row in enumerate(table.top) if len(row) >= max(2, width - 1)), 0) :]
+    first, names, width = table.top[0], [row[0] for row in table.top[1:]], int(np.median(table.lengths[:99]))
+    counting = len(table) == width + 1 and first in ([str(i + start) for i in range(width)] for start in (0, 1))
+    corner = (not _numeric(first[:1]) and _numeric(names)) or (not first[0] and all(names))
+    if origin.header or counting or corner or table.lengths[0] == width - 1 > 1 or not _numeric(first[1:]):
+        return first, table[1:]
+    return [], table
+
+
 class Grid:
-    """A table seen as a matrix: its column titles, whether its first column names the rows, and its rows."""
+    """A table seen as a matrix."""
 
     def __init__(self, origin: Origin, table: Table, find_header: bool) -> None:
-        self.origin, self.titles = origin, table.titles
+        titles = table.titles or []
         if find_header and origin.header is not False:
-            # Titles of the whole table are narrower than its rows.
-            width = min(map(len, table.top[len(table.top) // 2 :]))
-            table = table[next((i for i, row in enumerate(table.top) if len(row) >= max(2, width - 1)), 0) :]
-            first, width = table.top[0], int(np.median(table.lengths[1:] if len(table) > 1 else table.lengths))
-            counting = len(table) == width + 1 and first in ([str(i + start) for i in range(width)] for start in (0, 1))
-            corner = not _numeric(first[:1]) and _numeric([row[0] for row in table.top[1:]])
-            untitled = (not first[0] and all(row[0] for row in table.top[1:])) or table.lengths[0] == width - 1 > 1
-            if origin.header or counting or corner or untitled or not _numeric(first[1:]):
-                self.titles, table = first, table[1:]
-        self.table, self.firsts = table, [row[0] if row else "" for row in table.top]
-        short = self.titles is not None and bool(table.top) and len(self.titles) + 1 == max(map(len, table.top))
-        self.titles = ["", *self.titles] if short and self.titles and self.titles[0] else self.titles
-        titles = self.titles or []
-        known = len(set(self.firsts) & set(titles[1:]))
-        self.same_names = known >= max(2, 0.8 * len(self.firsts)) and kind_of(titles[0]) != "whole"
-        self.named = self.same_names or not _numeric(self.firsts) or titles[:1] == [""]
-        self.width = (
-            max(len(titles), *map(len, table.top), int(np.median(table.lengths)) * (not titles)) if len(table) else 0
-        )
+            titles, table = _split_header(origin, table)
+        widest = max(map(len, table.top), default=0)
+        # R gives the column of names no title.
+        self.titles = ["", *titles] if titles and titles[0] and len(titles) + 1 == widest else titles
+        self.origin, self.table, self.firsts = origin, table, [row[0] if row else "" for row in table.top]
+        known = len(set(self.firsts) & set(self.titles[1:]))
+        #: Whether the rows and the columns have the same names.
+        self.same_names = known >= max(2, 0.8 * len(self.firsts)) and kind_of(self.titles[0]) != "whole"
+        #: Whether the first column names the rows, and the number of the other columns.
+        self.named = self.same_names or not _numeric(self.firsts) or self.titles[:1] == [""]
+        self.n = max(len(self.titles), widest, 0 if titles else int(table.lengths[0])) - self.named
 
     def is_matrix(self) -> bool:
         """Whether the table is a matrix, perhaps a damaged one, and no edge list. Asks where it could be either."""
-        rows, n = self.table.top, self.width - self.named
+        rows, n, series = self.table.top, self.n, is_series(self.titles[1:])
         cells = [cell for row in rows[:20] for cell in row[self.named : 50]]
-        if len(rows) < 2 or self.width < 3 or self.origin.columns or not _numeric(cells):
+        if len(rows) < 2 or n + self.named < 3 or self.origin.columns or not _numeric(cells):
             return False
         if self.same_names:
             return True
-        if (self.named and len(set(self.firsts)) < len(rows)) or (
-            self.titles and names_ends(self.titles, rows) and not is_series(self.titles[1:])
-        ):
+        if (self.named and len(set(self.firsts)) < len(rows)) or (names_ends(self.titles, rows) and not series):
             return False
-        leading = [cell for row in rows for cell in row[self.named :][:2]]
-        if sum(as_number(cell or "0") in (0, 1, -1) for cell in leading) > 0.8 * len(leading) and n > 2 - bool(
-            self.titles
+        # One odd cell must not turn a matrix into an edge list on the vertices 0 and 1.
+        leading = [cell for row in rows for cell in row[self.named : self.named + 2]]
+        if sum(as_number(cell or "0") in (0, 1, -1) for cell in leading) > 0.8 * len(leading) and (
+            n > 2 or self.titles
         ):
             return n > 4 or all(as_number(cell or "0") in (0, 1, -1, None) for cell in cells)
-        words = self.named and not _numeric(self.firsts)
-        if n > _WIDEST_EDGE_LIST or (words and n > 2 and is_series((self.titles or [])[1:])):
+        words = not _numeric(self.firsts)
+        if n > _WIDEST_EDGE_LIST or (words and n > 2 and series):
             return words or len(self.table) <= n + 1 or "real" in map(kind_of, leading)
-        if self.named or len(self.table) != n:
-            return False
-        return square_is_matrix(
-            np.nan_to_num(self._values(n)),
-            self.origin.option("format", "edgelist"),
-            self.origin.option("format", "matrix"),
-        )
+        as_list, as_matrix = (self.origin.option("format", form) for form in ("edgelist", "matrix"))
+        return not self.named and len(self.table) == n and square_is_matrix(self._entries()[0], as_list, as_matrix)
 
-    def _values(self, n: int) -> np.ndarray:
+    def _entries(self) -> tuple[Array, Array]:
+        """The entries, with 0 for a blank cell, and which cells are blank."""
         table, height = self.table, len(self.table)
-        columns = [as_text(column) for column in table.columns[self.named : self.width]]
-        cells = pa.chunked_array([chunk for column in columns for chunk in column.chunks], pa.string())
-        values = np.full((height, n), np.nan)
-        found = numbers(
-            self.origin,
-            cells,
-            lambda i: f"{table.place(i % height)}, column {i // height + self.named + 1}",
-            table.delimiter,
-        )
-        values[:, : len(columns)] = found.reshape(len(columns), height).T
-        return values
+        places = range(self.named, min(self.n + self.named, len(table.columns)))
+        cells = pa.chunked_array([chunk for i in places for chunk in as_text(table.columns[i]).chunks], pa.string())
+
+        def place(i: int) -> str:
+            return f"{table.place(i % height)}, column {places[i // height] + 1}"
+
+        values, blank = np.zeros((self.n, height)), np.ones((self.n, height), np.bool_)
+        values[: len(places)] = numbers(self.origin, cells, place, table.delimiter).reshape(len(places), height)
+        for out, i in zip(blank, places, strict=False):
+            out[:] = ~table.filled(i)
+        values[blank] = 0
+        return values.T, blank.T
 
     def graph(self) -> Graph:
         """The graph whose adjacency matrix this is. A blank cell is no edge."""
-        origin, table, n = self.origin, self.table, self.width - self.named
-        values, blank = self._values(n), np.ones((len(table), n), np.bool_)
-        for i in range(self.named, min(self.width, len(table.columns))):
-            blank[:, i - self.named] = ~table.filled(i)
-        values[blank] = 0
-        rows = as_text(table.columns[0]).to_pylist() if self.named else None
-        columns = self.titles[self.named :] if self.titles else None
-        if (
-            len(table) != n
-            and not origin.two_sided
-            and (values < 0).any() | values.all()
-            and values.min() < values.max()
-        ):
-            raise not_a_graph(
-                origin,
-                values,
-                f"it has {counted(len(table), 'row')} and {n:,} columns, which also need {origin.option('two_sided', True)}",
-            )
+        origin, table, n = self.origin, self.table, self.n
+        (values, blank), two_sided = self._entries(), origin.option("two_sided", True)
+        rows, columns = as_text(table.columns[0]).to_pylist() if self.named else [], self.titles[self.named :]
         if origin.two_sided:
-            if any(names and len(set(names)) < len(names) for names in (rows, columns)):
-                raise FormatError("two of its rows, or two of its columns, have the same name")
-            names = [
-                [f"{mark}{i}" for i in range(size)] if not own else own
-                for mark, own, size in zip("LR", (rows, columns), values.shape, strict=True)
-            ]
-            if set(names[0]) & set(names[1]):
-                names = [[mark + name for name in own] for mark, own in zip("LR", names, strict=True)]
-            return from_dense(origin, values, names[0] + names[1])
+            return from_dense(origin, values, _two_sided_names(rows, columns, values.shape))
+        if len(table) != n and values.size and (values.min() < 0 or values.all()) and values.min() < values.max():
+            raise not_a_graph(origin, values, f"it is {len(table):,} by {n:,}, and so would also need {two_sided}")
         check_square(origin, len(table), n)
         # A triangle's rows stop at the diagonal. Any other short row was cut off.
-        lengths = np.minimum(table.lengths, self.width) - self.named
-        if (lengths < n).any() and len({*(lengths - np.arange(n)).tolist()}) > 1 and table.delimiter:
+        lengths = np.minimum(table.lengths - self.named, n)
+        if (lengths < n).any() and np.ptp(lengths - np.arange(n)):
             raise FormatError(f"truncated or not square: {table.place((lengths < n).argmax())} is too short")
-        own = columns or rows
-        if own is not None and (len(set(own)) < n or set(rows or own) != set(own)):
-            raise FormatError(
-                "not an adjacency matrix: its rows and columns must have the same distinct names. If they are two "
-                f"kinds of vertices, give {origin.option('two_sided', True)}"
-            )
-        if rows and own != rows:
-            order = np.argsort(rows)[np.argsort(np.argsort(own or rows))]
+        names = columns or rows
+        if (odd := sorted(set(rows or names) ^ set(names))) or len(set(names)) < len(names):
+            cause = f"{shown(odd[0])} names only a row or only a column" if odd else "a name repeats"
+            raise FormatError(f"not an adjacency matrix: {cause}. If it joins two kinds of vertices, give {two_sided}")
+        if rows and names != rows:
+            order = np.argsort(rows)[np.argsort(np.argsort(names))]
             values, blank = values[order], blank[order]
         if not (np.triu(~blank, 1).any() and np.tril(~blank, -1).any()):
             values = np.where(blank, values.T, values)
-        origin.notes.append("no names, so the vertices count from 0" if own is None else "names from the file")
-        return from_dense(origin, values, own and as_labels(own))
+        origin.notes.append("names from the file" if names else "no names, so the vertices count from 0")
+        return from_dense(origin, values, as_labels(names))
+
+
+def _two_sided_names(rows: list[str], columns: list[str], shape: tuple[int, ...]) -> list[str]:
+    """The names of the rows and then of the columns. If they share one, they begin with L and with R."""
+    rows, columns = rows or list(map(str, range(shape[0]))), columns or list(map(str, range(shape[1])))
+    names = [f"L{x}" for x in rows] + [f"R{x}" for x in columns] if set(rows) & set(columns) else rows + columns
+    if len(set(names)) < len(names):
+        raise FormatError("two of its rows, or two of its columns, have the same name")
+    return names

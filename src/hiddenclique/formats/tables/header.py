@@ -23,7 +23,9 @@ def without_header(origin: Origin, table: Table) -> Table:
     """The rows of data, under the titles of the header or of a comment above them."""
     top = _Top(table)
     titles = top.commented_titles()
-    start, header = (0, False) if origin.header is False else top.find_header(origin, bool(titles))
+    start, header = (
+        (0, False) if origin.header is False or len(table.columns) < 2 else top.find_header(origin, bool(titles))
+    )
     row, data = table.top[start], table[start + header :]
     origin.notes += [f"skipped {counted(start, 'title row')}"] * bool(start)
     said = row if header else titles
@@ -96,7 +98,7 @@ class _Top:
         numbers, lengths = _integers([row[0] for row in self.rows[at + 1 :]]), self.table.lengths
         if not (self.words(at) and numbers and (lengths[at + 1 : at + 9] == lengths[at] + 1).all()):
             return False
-        return len({*numbers}) == len(numbers) if not all(self.numeric[1:3]) else (np.diff([0, *numbers]) > 0).all()
+        return len({*numbers}) == len(numbers) if not all(self.numeric[1:3]) else min(np.diff([0, *numbers])) > 0
 
     def commented_titles(self) -> list[str] | None:
         """The titles in the last comment above the rows, as SNAP, STRING and NumPy write them."""

@@ -64,7 +64,7 @@ def numbers(origin: Origin, cells: Cells, place: Callable[[int], str], delimiter
         return out
 
     # The rest is slow, so it is done once for each distinct cell.
-    names, rows_ = Names(), np.flatnonzero(odd)
+    names, slow = Names(), np.flatnonzero(odd)
     codes, _ = names.number(cells if odd.all() else cells.filter(from_numpy(odd)))
     text = pc.replace_substring_regex(names[np.arange(names.count)], _DECORATION, "")
     for old, new in ("−", "-"), ("^(?i:true)$", "1"), ("^(?i:false)$", "0"), (f"^{MISSING}$", "nan"):
@@ -76,16 +76,16 @@ def numbers(origin: Origin, cells: Cells, place: Callable[[int], str], delimiter
         "point" if points or fits["point"][codes].sum() >= fits["comma"][codes].sum() else "comma"
     )
     if not fits[style].all():
-        row = int(rows_[fits[style][codes].argmin()])
+        row = int(slow[fits[style][codes].argmin()])
         mixed = f" with a decimal {style}, as the others are" * (kind_of(cells[row].as_py()) == "real")
         raise FormatError(f"{place(row)}: {shown(cells[row].as_py())} is not a number{mixed}")
     if (commas := _matches(text, ".*,.*")).any():
         example = shown(text[int(commas.argmax())].as_py())
-        # Spreadsheets use semicolons where the comma marks decimals, so there 1,200 could be either, unless 950 is near.
+        # Spreadsheets use semicolons where the comma marks decimals, so 1,200 could be either, unless 950 is near.
         either = fits["point"].all() and fits["comma"].all() and not _matches(text, r"\d\d\d").any()
         if delimiter == ";" and either and not origin.decimal:
             raise FormatError(
-                f"{place(int(rows_[commas[codes].argmax()]))}: the comma in {example} may mark thousands or decimals. "
+                f"{place(int(slow[commas[codes].argmax()]))}: the comma in {example} may mark thousands or decimals. "
                 "For thousands, give --decimal point. For decimals, give --decimal comma"
             )
         origin.notes.append(f"the comma in {example} marks {'thousands' if style == 'point' else 'decimals'}")

@@ -116,7 +116,7 @@ class Table:
 
     def place(self, row: int | np.integer) -> str:
         """Where a row stands, for a message."""
-        return f"{'line' if self.delimiter else 'the row'} {self.lines[row]}"
+        return f"{'line' if self.delimiter else 'row'} {self.lines[row]}"
 
     def spelled(self, columns: Sequence[int]) -> str:
         """Some columns as the value of the `columns` option: by title where that is plain, else by number."""

@@ -21,7 +21,7 @@ _SPACE, _TAB, _NEWLINE = b" \t\n"
 
 
 class Tidier:
-    """Removes padding, comment lines that start with one of the patterns `marks`, and `remarks` at the ends of lines."""
+    """Removes padding, comment lines that start with one of the patterns `marks`, and `remarks` that end lines."""
 
     def __init__(self, delimiter: str, marks: Sequence[bytes], remarks: bytes) -> None:
         self.delimiter = edge = delimiter.encode()
@@ -86,8 +86,8 @@ class Tidier:
             return text
         if edge == b" ":
             letters = letters[1:][~(blank[1:] & bound[:-1])]
-            return letters[np.append((letters[:-1] != _SPACE) | (letters[1:] != _NEWLINE), True)].tobytes()
+            return bytes(letters[np.append((letters[:-1] != _SPACE) | (letters[1:] != _NEWLINE), True)])
         # The text is runs of other letters and of blanks in turn. A run of blanks goes if it touches a cell's bound.
         starts = np.flatnonzero(np.diff(blank, prepend=True))
         kept = ~blank[starts] | ~(bound[starts - 1] | bound[np.roll(starts, -1)])
-        return letters[np.repeat(kept, np.diff(starts, append=len(letters)))][1:].tobytes()
+        return bytes(letters[np.repeat(kept, np.diff(starts, append=len(letters)))][1:])

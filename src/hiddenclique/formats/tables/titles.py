@@ -99,13 +99,9 @@ def titling(first: str, second: str) -> Titling:
     related = (a | b) & RELATIONS and (a | b) & (NOUNS | {"id"}) and a and b
     if a & NOUNS and b & NOUNS and not a & b & NOUNS and not related:
         return Titling.UNLIKE
-    return (
-        Titling.ALIKE
-        if directed or related or (twins and a & b) or a & b & NOUNS and "other" in a ^ b
-        else Titling.TWINS
-        if twins
-        else Titling.NONE
-    )
+    if directed or related or (twins and a & b) or (a & b & NOUNS and "other" in a ^ b):
+        return Titling.ALIKE
+    return Titling.TWINS if twins else Titling.NONE
 
 
 def is_series(titles: list[str]) -> bool:
