@@ -77,6 +77,8 @@ def test_labels_are_the_caller_s_values():
     assert set(hc.as_graph([((0, 0), (0, 1)), ((0, 1), "x"), (7, 2**70)]).labels) == {(0, 0), (0, 1), "x", 7, 2**70}
     assert set(hc.as_graph([((0, 0), (0, 1)), ((0, 1), (1, 1)), ((0, 0), (1, 1))]).labels) == {(0, 0), (0, 1), (1, 1)}
     assert hc.as_graph(pd.DataFrame({"a": [1, 2, 3], "b": [2.0, 3.0, 1.0]})).labels == [1, 2, 3]
+    assert hc.as_graph([(1, "a"), (2, "a"), (2, "b")]).labels == [1, 2, "a", "b"]
+    assert hc.as_graph([(1, "a"), (1, 2), (2, 3)]).labels == [1, 2, 3, "a"]
     days = pd.date_range("2024-01-01", periods=4)
     assert hc.as_graph(pd.DataFrame({"source": days[1:], "target": days[:-1]})).labels == list(days)
     with pytest.raises(hc.InputError, match="one type"):

@@ -25,10 +25,11 @@ RATINGS = [(u, i) for u in range(1, 13) for i in range(1, 9) if random.Random(9 
 
 
 def table(header, row, pairs=KARATE):
-    """A row for each pair, from a template of its ends u and v, its number i, a small number w and a large one x."""
+    """A row for each pair, from a template of its ends u and v, its number i, and random w, t (small) and x."""
     rng = random.Random(0)
     rows = [
-        row.format(u=u, v=v, i=i, w=rng.randint(1, 5), x=rng.randrange(1000, 10**6)) for i, (u, v) in enumerate(pairs)
+        row.format(u=u, v=v, i=i, w=rng.randint(1, 5), t=rng.randint(1, 5), x=rng.randrange(1000, 10**6))
+        for i, (u, v) in enumerate(pairs)
     ]
     return "\n".join([header] * bool(header) + rows) + "\n"
 
@@ -84,6 +85,14 @@ def test_a_random_layout_is_read_right_or_refused_with_advice_that_works(tmp_pat
         ("", "20{u:02} 20{v:02} {w}", "20{:02}"),
         ("", "0704.{u:04} 0704.{v:04} {w}", "0704.{:04}"),
         ("", "{u} pp {v}", "{}"),
+        (",V1,V2", "{i},4479000000{u:02},4479000000{v:02}", "4479000000{:02}"),
+        ("id,from,to,type", "{i},4000000{u:02},4000000{v:02},t{w}", "4000000{:02}"),
+        ("", "{u},{v},c{w},c{t}", "{}"),
+        ("From Bank,Account,To Bank,Account", "b{w},n{u},b{t},n{v}", "n{}"),
+        ("page_id,link_id", "{u}0000,{v}0000", "{}0000"),
+        ("  source target weight", "{i} {u} {v} {w}", "{}"),
+        ("row,col,x", "n{u},n{v},{w}", "n{}"),
+        ("Person,Knows", "n{u},n{v}", "n{}"),
         ("", "{u}::{v}::{w}", "{}"),
         ("from,to", "{u},{v}.0", "{}"),
         ("| who | knows |\n|---|---|", "| n{u} | n{v} |", "n{}"),
@@ -106,8 +115,7 @@ def test_the_ends_are_found(read, header, row, name):
     [
         ("", "{i},{u},{v}", "{}"),
         ("", "{w} {u} {v}", "{}"),
-        ("", "n{u},n{v},c{w},c{v}", "n{}"),
-        ("From Bank,Account,To Bank,Account", "b{w},n{u},b{w},n{v}", "n{}"),
+        ("", "n{u},n{v},c{v},c{i}", "n{}"),
         ("from,to,hops", "n{u},n{v},{i}", "n{}"),
         ("from,to,score,amount", "n{u},n{v},{w},-{x}", "n{}"),
         ("from;to;weight", "n{u};n{v};{w},200", "n{}"),
@@ -122,7 +130,7 @@ def test_an_ambiguous_table_is_refused_and_an_option_in_the_message_reads_it(rea
         try:
             graphs.append(edges_of(read(text, **option)))
         except hc.FormatError as error:
-            assert "negative weight" in str(error)
+            assert advice(error)
     assert named(name) in graphs
 
 
@@ -137,6 +145,8 @@ def test_a_refusal_shows_the_columns_and_keeps_the_weight_in_its_advice(read):
         ("user_id,item_id", "{u},{v}", ("user_id:{}", "item_id:{}")),
         ("userId,movieId,rating,timestamp", "{u},{v},{w},14000{i:05}", ("userId:{}", "movieId:{}")),
         ("order_id,customer,product,category", "{i},{u},{v},c{w}", ("customer:{}", "product:{}")),
+        ("user,item,from_country,to_country", "{u},{v},c{w},c{t}", ("user:{}", "item:{}")),
+        (":START_ID(Person),:END_ID(Movie)", "{u},{v}", (":START_ID(Person):{}", ":END_ID(Movie):{}")),
         ("author,paper", "a{u},p{v}", ("a{}", "p{}")),
         ("", "a{u} p{v} {w}", ("a{}", "p{}")),
         ("% bip unweighted", "{u} {v}", ("L{}", "R{}")),
@@ -279,6 +289,8 @@ def test_a_very_long_line_is_dealt_with_at_once(read, delimiter):
     line = delimiter.join(map(str, range(200_000))) + "\n"
     with pytest.raises(hc.TooLargeError, match="too wide"):
         read(line)
+    with pytest.raises(hc.FormatError, match="200,000"):
+        read(f"1{delimiter}2\n{line}")
     assert read(table("", "{u}" + delimiter + "{v}") + line, columns="1,2").m == 79
 
 

@@ -90,7 +90,7 @@ def _note_lookalikes(origin: Origin, labels: Sequence[Any]) -> None:
     """Names are kept as written, so two that differ invisibly are two vertices, which the user must hear."""
     if not labels or not isinstance(labels[0], str):
         return
-    odd = [name for name in labels if not name.isascii() or name != name.strip()]
+    odd = [name for name in labels if isinstance(name, str) and (not name.isascii() or name != name.strip())]
     known = set(labels) if odd else set()
     for name in odd:
         if (plain := unicodedata.normalize("NFKC", name).strip()) != name and plain in known:

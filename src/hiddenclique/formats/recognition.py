@@ -34,7 +34,7 @@ _FOREIGN_TEXT = {
     rb"\(tlp\b": "Tulip TLP",
     rb"(?i)33D32945": "SteinLib STP",
     rb"NAME *:.*\n(.*\n){0,9}DIMENSION *:": "TSPLIB",
-    rb"@prefix |<\w+:\S+> +<\w+:\S+> ": "RDF",
+    rb"@prefix |<\S+> +<\S+> +\S.* \.\s*\n": "RDF",
     rb"(?i)(CREATE|MERGE) *\(\w*:|(CREATE TABLE|INSERT INTO) ": "a database script",
     rb"(---\n)?(nodes|edges|graph):\s*\n\s*[-\w]": "YAML",
     rb"p +(ocr|hs|htd|cnf|wcnf) +\d": "a DIMACS or PACE problem that is no plain graph",
@@ -107,7 +107,8 @@ def _declared(head: bytes, suffix: str) -> str | None:
         return "pace"
     if suffix in (".clq", ".col", ".dimacs", ".gr") and (not edges or re.match(rb"[pe](\s|$)", edges[1])):
         return "dimacs"
-    if suffix in (".g6", ".s6", ".graph6", ".sparse6") or (first and graph6.looks_like_graph6(first[1].strip())):
+    opening = [line.strip() for line in head[first.start() :].split(b"\n", 2)[:2] if line.strip()] if first else []
+    if suffix in (".g6", ".s6", ".graph6", ".sparse6") or (first and all(map(graph6.looks_like_graph6, opening))):
         return "sparse6" if first and re.match(rb":|>>sparse6", first[1]) else "graph6"
     if suffix in _FOREIGN_SUFFIXES:
         raise _foreign(_FOREIGN_SUFFIXES[suffix])
@@ -154,9 +155,14 @@ def _looks_like_lgl(lines: list[bytes]) -> bool:
 
 def _looks_like_sif(rows: list[list[bytes]]) -> bool:
     """Whether the second cells are a few words that name no vertex, and the fourth and later ones name vertices."""
-    types, later = {row[1] for row in rows if row[1:]}, {cell for row in rows for cell in row[3:]}
-    names = {cell for row in rows for cell in (row[0], *row[2:3])}
-    few = 3 * len(types) < sum(len(row) > 2 for row in rows) and all(
-        re.fullmatch(rb"[a-z][-\w]*", word) for word in types
+    types, firsts = {row[1] for row in rows if row[1:]}, {row[0] for row in rows}
+    partners = [cell for row in rows for cell in row[2:]]
+    few = 2 * len(types) < len(firsts) and all(re.fullmatch(rb"[a-z][-\w]*", word) for word in types)
+    # In a table that spaces cut unevenly, the later cells of long rows are no vertices.
+    later = [cell for row in rows for cell in row[3:]] or partners
+    return (
+        few
+        and 2 not in map(len, rows)
+        and not types & {*firsts, *partners}
+        and 3 * sum(x in firsts for x in later) > len(later)
     )
-    return few and 2 not in map(len, rows) and not types & names and bool(later & names or not later)

@@ -77,7 +77,7 @@ def check_lengths(origin: Origin, table: Table) -> None:
     else:
         advice = "If no name is cut, name the columns that matter with --columns, and rows may then differ in length."
     raise table.refusal(
-        f"{table.place(row)} has {counted(table.lengths[row], 'cell')} where others have {width}: it is cut off, "
+        f"{table.place(row)} has {counted(table.lengths[row], 'cell')} where others have {width:,}: it is cut off, "
         "or a name or number needs quotes, or this is no edge list",
         advice,
     )

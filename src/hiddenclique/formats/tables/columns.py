@@ -12,15 +12,15 @@ from hiddenclique.formats.tables import titles
 from hiddenclique.formats.tables.numbers import kind_of
 from hiddenclique.formats.tables.table import FEW_ROWS, Table
 
-#: The ranges of years, of dates written as 20240131, and of seconds and milliseconds since 1970.
-_TIMES = (1800, 2100), (19_000_101, 21_001_231), (3e8, 2.2e9), (3e11, 2.2e12)
+#: The ranges of years and of dates written as 20240131, and those of seconds and milliseconds since 1970.
+_CALENDAR, _CLOCK = ((1800, 2100), (19_000_101, 21_001_231)), ((3e8, 2.2e9), (3e11, 2.2e12))
 
 
 class Doubt(IntEnum):
     """Reasons to think that a column holds no vertices, from the weakest up."""
 
     NONE = 0
-    #: It never repeats, as an id does not, or it holds one value, as a type may.
+    #: It never repeats, as an id does not, or it holds one or two values, as a type may.
     VALUES = 1
     TITLE = 2
     TIME = 3
@@ -53,13 +53,25 @@ class Column:
         """Its distinct cells, as codes."""
         return self.table.distinct(self.index)
 
+    def _within(self, ranges: tuple[tuple[float, float], ...]) -> bool:
+        """Whether it holds whole numbers in one of some ranges, under a title that names nothing else."""
+        named = (titles.TAILS | titles.HEADS | titles.NOUNS | titles.AMOUNTS | {"id", "node"}) - {"from", "to"}
+        plain = self.kind == "whole" and not self.words & named
+        return plain and any(low <= self.values.min() and self.values.max() <= high for low, high in ranges)
+
+    @cached_property
+    def may_be_time(self) -> bool:
+        """Whether it holds dates, or numbers in the range of a time."""
+        return self.kind == "date" or self._within(_CALENDAR + _CLOCK)
+
     @cached_property
     def is_time(self) -> bool:
-        """Whether it holds dates, or numbers in the range of a time under a title that does not say otherwise."""
-        named = (titles.TAILS | titles.HEADS | titles.NOUNS | titles.AMOUNTS | {"id", "node"}) - {"from", "to"}
-        if self.kind == "whole" and not self.words & named:
-            return any(low <= self.values.min() and self.values.max() <= high for low, high in _TIMES)
-        return self.kind == "date"
+        """Whether it holds times. Phone numbers look like seconds, but they recur, and in two columns."""
+        if not self._within(_CLOCK):
+            return self.may_be_time
+        others = (Column(self.table, i) for i in range(min(len(self.table.columns), 24)) if i != self.index)
+        shared = any(other.may_be_time and Pair(self, other).overlap > 0.1 for other in others)
+        return not shared and (self.never_falls or len(self.names) > 0.7 * len(self.table))
 
     @property
     def is_index(self) -> bool:
@@ -79,12 +91,12 @@ class Column:
             return Doubt.MEASURE
         if self.is_time or words & titles.TIMES:
             return Doubt.TIME
-        if self.kind == "missing" or self.words & titles.TRAITS or words & (titles.ROWS | titles.AMOUNTS):
+        if self.kind == "missing" or self.words & titles.TRAITS or words & titles.AMOUNTS:
             return Doubt.TITLE
         unique = len(self.names) == len(self.table)
-        if self.is_index or (unique and self.words and self.words <= {"id", "no"}):
+        if self.is_index or (unique and self.words and (self.words <= {"id", "no"} or self.words & titles.ROWS)):
             return Doubt.TITLE
-        return Doubt.VALUES if len(self.table) >= FEW_ROWS and (unique or len(self.names) == 1) else Doubt.NONE
+        return Doubt.VALUES if len(self.table) >= FEW_ROWS and (unique or len(self.names) <= 2) else Doubt.NONE
 
 
 def columns_of(table: Table) -> list[Column]:
@@ -104,6 +116,10 @@ class Pair:
     def columns(self) -> set[Column]:
         return {self.tail, self.head}
 
+    @property
+    def doubt(self) -> Doubt:
+        return max(self.tail.doubt, self.head.doubt)
+
     @cached_property
     def titling(self) -> titles.Titling:
         """What their titles say."""
@@ -118,6 +134,11 @@ class Pair:
         """The share of their names that both have."""
         shared = int(np.isin(self.tail.names, self.head.names, kind="table").sum())
         return shared / max(1, len(self.tail.names) + len(self.head.names) - shared)
+
+    @property
+    def size(self) -> int:
+        """The number of distinct names in the two."""
+        return len(np.union1d(self.tail.names, self.head.names))
 
     @property
     def shares(self) -> bool:

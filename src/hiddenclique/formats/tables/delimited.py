@@ -51,20 +51,22 @@ def read(source: Source) -> Table:
 
 def _first_lines(head: bytes, marks: Sequence[bytes]) -> list[str]:
     found = re.finditer(rb"(?m)^(?![ \t]*+(?:%b|$)).+" % b"|".join(marks), head)
-    lines = (re.sub(rb".%b$| # .*" % ATTRIBUTES, b"", line[0][:100_000]) for line in islice(found, SAMPLE))
+    lines = (re.sub(rb".%b$| # .*" % ATTRIBUTES, b"", line[0]) for line in islice(found, SAMPLE))
     return [line.decode(errors="ignore") for line in lines]
 
 
-def _masked(line: str) -> str:
-    """A line without the delimiters that are in quotes, or that are commas in a number among other cells."""
+def _masked(line: str, numbers: bool = True) -> str:
+    """A line without the delimiters that are in quotes, and with `numbers` the commas in a number."""
     line = re.sub(r'(?<![^\s,;|])"(?:[^"]|"")*"', lambda quoted: re.sub(r"[\s,;|]", "_", quoted[0]), line)
     number = r"(?<![^\s;|])-?[\d.]+(,[\d.]+)+(?![^\s;|])"
-    return re.sub(number, "0.5", line) if len(re.split(r"[\s;|]+", line.strip())) > 2 else line
+    return re.sub(number, "0.5", line) if numbers and len(re.split(r"[\s;|]+", line.strip())) > 2 else line
 
 
 def split(line: str, delimiter: str) -> list[str]:
     """The cells of one line."""
     line = line.replace("\t", " ").strip() if delimiter == " " else line
+    if '"' not in line or len(line) > csv.field_size_limit():
+        return [cell.strip() for cell in line.split(delimiter.strip(" ") or None)]
     return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])]
 
 
@@ -87,10 +89,9 @@ def parse(
     text: bytes, delimiter: str, marks: Sequence[bytes], first_line: int = 1, start: int = 0, remarks: bytes = REMARK
 ) -> Table:
     """The rows of a text from an offset on, but for blank lines. `Tidier` explains `marks` and `remarks`."""
-    widths = Counter(
-        len(split(line, delimiter)) for line in _first_lines(plain_lines(text[start : start + HEAD]), marks)
-    )
-    width = widths.most_common(1)[0][0] if widths else 1
+    first = _first_lines(plain_lines(text[start : start + HEAD]), marks)
+    widths = Counter(len(_masked(line, numbers=False).split(delimiter.strip(" ") or None)) for line in first)
+    width = max(1, widths.most_common(1)[0][0]) if widths else 1
     if width > MOST_COLUMNS and width > 100 * len(LINE_END.findall(text)):
         raise TooLargeError(f"too wide: its rows have over {MOST_COLUMNS:,} cells, and are too few for a matrix")
     blocks = list(_blocks(text, start, Tidier(delimiter, marks, remarks), width, first_line))
@@ -163,7 +164,7 @@ def _parsed(block: bytes, delimiter: str, width: int, comments: list[tuple[int, 
         lengths[row.number - 1] = row.actual_columns
     if odd:
         # One very long row must not add its columns to all the others.
-        kept = max(width, 32, 4 * int(lengths.mean()))
+        kept = max(width, min(100, 16 + 4 * int(lengths.mean())))
         for count, rows in by_width.items():
             parts.append(_arrow_rows("\n".join(row.text for row in rows).encode() + b"\n", delimiter, count, kept, []))
         places = np.array([*np.flatnonzero(lengths == width), *(row.number - 1 for row in chain(*by_width.values()))])

@@ -5,9 +5,11 @@ from contextlib import suppress
 from itertools import combinations
 
 import numpy as np
+import pyarrow.compute as pc
 
 from hiddenclique.core.errors import InputError
 from hiddenclique.formats.origin import Origin, shown
+from hiddenclique.formats.tables.arrow import to_numpy
 from hiddenclique.formats.tables.columns import Column, Doubt, Pair, columns_of
 from hiddenclique.formats.tables.table import FEW_ROWS, Table
 from hiddenclique.formats.tables.titles import TAILS, Titling
@@ -43,9 +45,9 @@ def find_ends(origin: Origin, table: Table) -> list[int]:
         runs = np.arange(1 + len(table) // 1000) % (1 + len(table) // _MOST_ROWS) == 0
         table = table[np.repeat(runs, 1000)[: len(table)]]
     columns, readings = columns_of(table), list[Pair]()
-    for pair in _readings(columns) if len(columns) > 1 else ():
+    for pair in _readings(columns):
         # Two columns of yes and no describe the rows, and are no graph of two vertices.
-        flags = len(table) >= FEW_ROWS and len(columns) > 2 and len(np.union1d(pair.tail.names, pair.head.names)) <= 2
+        flags = len(table) >= FEW_ROWS and len(columns) > 2 and pair.size <= 2
         if len(readings) < 6 and not (flags and not pair.titling) and not any(_same_graph(pair, x) for x in readings):
             readings.append(pair)
     ends = [sorted(pair.columns, key=lambda column: (not column.words & TAILS, column.index)) for pair in readings]
@@ -92,43 +94,68 @@ def _same_graph(one: Pair, other: Pair) -> bool:
 
 def _support(pair: Pair) -> float:
     """How strongly their titles, and words that they share, speak for two columns. It is 0 if neither does."""
-    doubt = max(pair.tail.doubt, pair.head.doubt)
+    doubt = pair.doubt
     if pair.titling == Titling.ENDS and (doubt < Doubt.TIME or pair.tail.kind == pair.head.kind == "real"):
         return 2 + pair.shares
     if pair.titling >= Titling.UNLIKE and doubt < Doubt.TIME:
-        return 1 + (pair.shares and (pair.titling == Titling.ALIKE or pair.is_text)) - (doubt == Doubt.TITLE) / 2
+        if pair.shares and (pair.titling == Titling.ALIKE or pair.is_text):
+            return 2 - (doubt == Doubt.TITLE) / 2
+        # Of user_id, movie_id and tag, the two ids are the ends.
+        return 1 - (doubt == Doubt.TITLE) / 2 + ("id" in pair.tail.words & pair.head.words) / 4
     return 2 * (doubt <= Doubt.VALUES and pair.is_text and pair.shares)
 
 
 def _readings(columns: list[Column]) -> list[Pair]:
-    """The pairs of columns that survive, the likeliest first."""
+    """The pairs of columns that survive."""
     if len(columns) == 2 and Pair(*columns).titling:
         return [Pair(*columns)]
-    plain = [column for column in columns if column.doubt <= Doubt.VALUES][:_MOST_COMPARED]
     pairs = [Pair(*two) for two in combinations(columns[:_MOST_TITLED], 2)]
-    pairs = [pair for pair in pairs if pair.titling or pair.columns <= {*plain}]
-    if best := max(map(_support, pairs), default=0):
-        return [pair for pair in pairs if _support(pair) == best]
-    pairs = [pair for pair in pairs if pair.columns <= {*plain}]
-    twins = [pair for pair in pairs if pair.titling]
-    others = _by_place(columns, pairs)
-    return twins + [pair for pair in others if not any(pair.columns & twin.columns and twin.shares for twin in twins)]
+    pairs = [pair for pair in pairs if pair.titling or pair.head in columns[:_MOST_COMPARED]]
+    best = max(map(_support, pairs), default=0)
+    found = [pair for pair in pairs if _support(pair) == best] if best else _weakly_supported(columns, pairs)
+    if best and not any(pair.titling > Titling.TWINS for pair in found):
+        # Shared words may be countries or classes, so two other columns with as many names are a reading too.
+        taken = {column for pair in found for column in pair.columns}
+        size, first = max(pair.size for pair in found), min(column.index for column in taken)
+        rest = [column for column in columns if column not in taken]
+        for pair in _weakly_supported(rest, [pair for pair in pairs if not pair.columns & taken]):
+            likely = _support(pair) or (not pair.doubt and (pair.shares or pair.head.index < first))
+            found += [pair] * bool(likely and pair.size >= size)
+        found.sort(key=lambda pair: pair.tail.index)
+    return [pair for pair in found if not any(_describes(pair, other) for other in found)]
+
+
+def _weakly_supported(columns: list[Column], pairs: list[Pair]) -> list[Pair]:
+    """The pairs with titles that match at all, and those that stand out by place and use none of their columns."""
+    plain = [pair for pair in pairs if pair.doubt <= Doubt.VALUES]
+    titled = [pair for pair in pairs if _support(pair) or (pair.titling and pair.doubt <= Doubt.VALUES)]
+    taken = {column for pair in titled if pair.shares or _support(pair) for column in pair.columns}
+    return titled + [pair for pair in _by_place(columns, plain) if not pair.columns & taken]
+
+
+def _describes(pair: Pair, other: Pair) -> bool:
+    """Whether two columns say something about the ends in `other`: they have far fewer names, and often agree."""
+    likely = (other.shares or other.titling > Titling.TWINS) and not pair.columns & other.columns
+    return likely and other.size > 1.5 * pair.size and pair.loops > other.loops + 0.02 * len(pair.tail.table)
 
 
 def _by_place(columns: list[Column], pairs: list[Pair]) -> list[Pair]:
     """The first two columns that may hold vertices, and any of the `pairs` that the data favour as much."""
+    if len(columns) < 2:
+        return []
     opening, calm = Pair(*columns[:2]), [column for column in columns if not column.doubt]
     ranked = sorted(columns, key=lambda column: max(column.doubt, Doubt.VALUES))[:2]
     if ranked[1].doubt == Doubt.MEASURE:
         return [opening] if opening.tail.kind == opening.head.kind == "real" and opening.shares else []
     first = Pair(*sorted(ranked, key=columns.index))
-    usual = Pair(*calm[:2]) if len(calm) > 1 else first
+    # In a list of parents and children, the second column never repeats.
+    usual = Pair(*calm[:2]) if len(calm) > 1 and (first.tail.doubt or not first.shares) else first
     readings = sorted(
         [usual, *(pair for pair in pairs if pair != usual and _rivals(pair, usual))], key=lambda pair: -pair.overlap
     )
     # Ids may look like times, and a column that never repeats may be the leaves of a tree.
     if opening.tail.doubt == opening.head.doubt == Doubt.TIME and opening.tail.kind == "whole" and opening.shares:
-        return [opening, *(pair for pair in readings if pair.shares and not pair.head.doubt and not pair.tail.doubt)]
+        return [opening, *(pair for pair in readings if pair.shares and not pair.doubt)]
     readings += [first] * (first.shares or not readings[0].shares or first.tail.doubt == first.head.doubt)
     if not usual.shares:
         # Nothing but their place speaks for these two, so no other column may look more like vertices.
@@ -160,15 +187,17 @@ def has_two_sides(origin: Origin, table: Table, tail: int, head: int) -> bool:
         return unlike or (len(table) >= FEW_ROWS and 1 < min(sizes) < len(table) / 1.5)
     if not pair.tail.kind == pair.head.kind == "whole":
         return unlike and pair.overlap < 0.1
-    two_ids = not pair.titling and "id" in pair.tail.words & pair.head.words
-    if not (unlike or two_ids or pair.loops):
+    unknown = table.has_titles and not pair.titling
+    # Numbers that lie far apart are not shared by chance, and a melted square matrix has the same in both columns.
+    spread_out = pair.overlap > 0.2 and np.ptp(pair.tail.values) > 50 * sum(sizes)
+    if spread_out or not (unlike or ((unknown or pair.loops) and len(table) != pair.size**2)):
         return False
     # Things that are numbered apart meet their own number by chance: user 7 rates item 7. A vertex seldom does.
     by_chance = np.dot(*(np.bincount(codes, minlength=table.names.count) for codes in pair.codes)) / len(table)
     avoids_loops = not pair.loops and by_chance > 8
     if unlike != avoids_loops:
         return unlike
-    if not (unlike or two_ids or (sizes[0] != sizes[1] and _are_numbered_apart(pair))):
+    if not (unlike or (unknown and "id" in pair.tail.words & pair.head.words) or _may_be_numbered_apart(pair, unknown)):
         return False
     raise table.refusal(
         f"columns {tail + 1} and {head + 1} share numbers, which may or may not mean the same things",
@@ -177,8 +206,18 @@ def has_two_sides(origin: Origin, table: Table, tail: int, head: int) -> bool:
     )
 
 
-def _are_numbered_apart(pair: Pair) -> bool:
-    """Whether each column uses every number from 0 or 1 to its last, and no pair repeats, as in a table of ratings."""
-    names = (set(column.table.names[column.names].to_pylist()) for column in pair.columns)
-    gapless = (any(all(str(first + i) in own for i in range(len(own))) for first in (0, 1)) for own in names)
-    return len(pair.tail.table) >= FEW_ROWS and all(gapless) and not pair.repeats
+def _may_be_numbered_apart(pair: Pair, unknown_titles: bool) -> bool:
+    """Whether the numbers look like a table of ratings: no pair repeats, and each column has a range of its own."""
+    table = pair.tail.table
+    if len(table) < FEW_ROWS:
+        return False
+    digits = pc.replace_substring_regex(table.names[np.arange(table.names.count)], r"(?s)^(.*\D.*)?$", "0")
+    values = to_numpy(digits.cast("double"))
+    # A list that always puts the smaller number first is one-sided.
+    if len({*np.sign(values[pair.codes[0][:999]] - values[pair.codes[1][:999]])} - {0}) < 2:
+        return False
+    tails, heads = values[pair.tail.names], values[pair.head.names]
+    low, high = sorted([tails.max(), heads.max()])
+    gapless = all(own.min() <= 1 and np.ptp(own) < len(own) for own in (tails, heads))
+    apart = high > 1.25 * low or (pair.loops and (unknown_titles or (gapless and low < high)))
+    return bool(apart) and not pair.repeats

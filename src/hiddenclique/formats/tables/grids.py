@@ -29,7 +29,10 @@ def _split_header(origin: Origin, table: Table) -> tuple[list[str], Table]:
     width = min(map(len, table.top[len(table.top) // 2 :]))
     table = table[next((i for i, row in enumerate(table.top) if len(row) >= max(2, width - 1)), 0) :]
     first, names, width = table.top[0], [row[0] for row in table.top[1:]], int(np.median(table.lengths[:99]))
-    counting = len(table) == width + 1 and first in ([str(i + start) for i in range(width)] for start in (0, 1))
+    # Numbers title the columns if they count them, or if the square under them has a zero diagonal.
+    diagonal = {as_number(row[i]) for i, row in enumerate(table.top[1:]) if i < len(row)}
+    counting = first in ([str(i + start) for i in range(width)] for start in (0, 1))
+    counting = len(table) == width + 1 and (counting or (diagonal == {0} and len(set(first)) == width > 2))
     corner = (not _numeric(first[:1]) and _numeric(names)) or (not first[0] and all(names))
     if origin.header or counting or corner or table.lengths[0] == width - 1 > 1 or not _numeric(first[1:]):
         return first, table[1:]

@@ -98,7 +98,7 @@ class _Top:
         numbers, lengths = _integers([row[0] for row in self.rows[at + 1 :]]), self.table.lengths
         if not (self.words(at) and numbers and (lengths[at + 1 : at + 9] == lengths[at] + 1).all()):
             return False
-        return len({*numbers}) == len(numbers) if not all(self.numeric[1:3]) else min(np.diff([0, *numbers])) > 0
+        return len({*numbers}) == len(numbers) if not all(self.numeric[1:3]) else min(np.diff([-1, *numbers])) > 0
 
     def commented_titles(self) -> list[str] | None:
         """The titles in the last comment above the rows, as SNAP, STRING and NumPy write them."""
@@ -147,12 +147,15 @@ class _Top:
         unlike = sum(bool(cell) and _shape(cell) not in own for cell, own in zip(row, shapes, strict=True))
         if not unlike and any(_shape(cell) != "words" for cell in cells):
             return False
-        if unlike > 1 or sum(bool(words_of(cell) & KNOWN) for cell in cells) > 1 - unlike:
+        known = sum(bool(words_of(cell) & KNOWN) for cell in cells)
+        if unlike + known > 1:
             return True
         # Where many edges touch no other edge, one more such edge is no surprise.
         ends = np.array([below.codes(0), below.codes(int(len(row) > 1))])
         if len(below) < 4 or (not unlike and (np.bincount(ends.ravel())[ends] == 1).all(axis=0).mean() >= 0.1):
             return False
+        if known:
+            return True
         raise self._undecided(at, "as its names occur nowhere else")
 
     def _is_numeric_header(self, at: int, row: list[int], below: Table) -> bool:
@@ -164,12 +167,14 @@ class _Top:
             if rows >= FEW_ROWS and not any(below.holds(i, name).any() for name in "01" for i in (0, 1)):
                 raise self._undecided(at, "as pandas calls columns 0 and 1, and neither is a vertex elsewhere")
         n, m = row[0], row[-1]
+        if len(row) == 2 < self.width and m == rows:
+            return True
         if len(row) > 3 or self.width < 2 or not ends or max(ends) > n or (len(row) == 3 and row[1] != n):
             return False
         if len(row) == 3 and (self.width == 2 or m == rows):
             check_count(rows, m, "edges", int(below.lines[-1]))
             return True
-        if len(row) == 1 or (len(row) == 2 and m == rows and (self.width > 2 or n < m >= FEW_ROWS)):
+        if len(row) == 1 or (len(row) == 2 and m == rows and n < m >= FEW_ROWS):
             return True
         # In a file that was cut off, m is larger than any vertex, and most numbers up to n are vertices.
         cut = (

@@ -36,9 +36,13 @@ def vertices(
     used[0, table.distinct(tail)] = used[1, table.distinct(head)] = used[0, more] = True
     present = np.flatnonzero(used.any(axis=0))
     names, kinds = table.names[present], {table.columns[tail].type, table.columns[head].type}
+    whole = [pa.types.is_integer(table.columns[column].type) for column in (tail, head)]
     table.forget([tail, head])
     labels, order = _sorted_labels(table, names, kinds)
     present, ends = present[order], np.empty((2, len(table)), np.int32)
+    if table.objects is not None and whole.count(True) == 1:
+        # One of a frame's two columns holds integers, and they stay integers.
+        labels = [int(str(x)) if own else x for x, own in zip(labels, used[whole.index(True), present], strict=True)]
     places[:, present], sides = np.arange(len(present)), used[1, present] if two_sided else None
     if two_sided and used.all(axis=0).any():
         prefixes = [f"{table.title(tail)}:", f"{table.title(head)}:"]

@@ -12,14 +12,33 @@ def _set(words: str) -> frozenset[str]:
 #: Words for the two ends of an edge.
 TAILS = _set(
     "source src from origin orig originator sender payer caller follower citing tail ego bait parent buyer debtor "
-    "lender exporter subject rater winner regulator quelle von fuente origen origine"
+    "lender exporter subject rater winner calling regulator quelle von fuente origen origine"
 )
 HEADS = _set(
     "target tgt trg dst dest destination to sink receiver recipient payee beneficiary callee followee followed "
-    "following cited head alter prey child seller creditor borrower importer object ratee loser ziel nach destino cible"
+    "following cited head alter prey child seller creditor borrower importer object ratee loser "
+    "called ziel nach destino cible"
 )
 #: Words that tell two like columns apart, whatever they hold. pandas adds a 1 to a title that repeats.
-_TWINS = {*map(_set, ["1 2", "0 1", "a b", "u v", "v w", "i j", "x y", "start end", "left right", "first second"])}
+_TWINS = {
+    *map(
+        _set,
+        [
+            "1 2",
+            "0 1",
+            "a b",
+            "u v",
+            "v w",
+            "i j",
+            "x y",
+            "start end",
+            "left right",
+            "first second",
+            "row col",
+            "row column",
+        ],
+    )
+}
 _TWINS |= {_set("one two"), _set("one other"), _set("1"), _set("")}
 #: Words that say that a column names something, but not what.
 GENERIC = _set("id ids name label key no number code node vertex var col column entity symbol other")
@@ -29,7 +48,7 @@ NOUNS = _set(
     "reviewer voter donor director character ip address addr email phone wallet card device item product sku asin "
     "movie film book song track artist paper article page document word term tag hashtag post video game app course "
     "event group club team project company firm business merchant store shop restaurant gene protein interactor drug "
-    "disease compound species plant pollinator host airport station"
+    "disease compound species plant pollinator host airport station order invoice basket isbn stock uid iid msisdn"
 )
 #: Words that make a column the same kind of thing as another: a user's friend is a user.
 RELATIONS = _set(
@@ -59,7 +78,7 @@ _GLUED = re.compile(f"({'|'.join(TAILS | HEADS)})?({'|'.join(NOUNS | RELATIONS |
 @lru_cache(4096)
 def words_of(title: str) -> frozenset[str]:
     """A title's words in lower case: `FromNodeId`, `from_node_id` and `fromnodeid` have the same three."""
-    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+", re.sub(r"\(.*\)", "", title[:200]))
+    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+", title[:200])
     words = [word[:-1] if word[:-1].lower() in KNOWN and word[-1] in "sS" else word for word in words]
     parts = (found.groups() if (found := _GLUED.fullmatch(word)) else [word] for word in map(str.lower, words))
     return frozenset(part for group in parts for part in group if part)
@@ -88,10 +107,11 @@ class Titling(IntEnum):
 def titling(first: str, second: str) -> Titling:
     """What two titles say of their columns."""
     a, b = words_of(first), words_of(second)
-    directed = (a & TAILS and b & HEADS) or (a & HEADS and b & TAILS)
-    twins = bool(a and b) and (a ^ b in _TWINS or (directed and a ^ b <= TAILS | HEADS))
+    tails, heads = (TAILS | {"start"}, HEADS | {"end"}) if "id" in a & b else (TAILS, HEADS)
+    directed = (a & tails and b & heads) or (a & heads and b & tails)
+    twins = bool(a and b) and (a ^ b in _TWINS or (directed and a ^ b <= tails | heads))
     # The words that are left say what the columns hold.
-    rest = (a | b) - TAILS - HEADS - (a ^ b if twins else set())
+    rest = (a | b) - tails - heads - (a ^ b if twins else set())
     if not rest <= GENERIC | NOUNS | RELATIONS:
         return Titling.TWINS if twins else Titling.NONE
     if directed and rest <= {"id"}:

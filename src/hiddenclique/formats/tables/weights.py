@@ -10,7 +10,17 @@ from hiddenclique.formats.tables.columns import Column, columns_of
 from hiddenclique.formats.tables.numbers import numbers
 from hiddenclique.formats.tables.table import Table
 
-_NO_WEIGHTS = titles.TIMES | titles.TRAITS | {"id", "index", "unnamed", "key", "code", "label", "start", "end"}
+#: Words in the titles of numbers that are no weights, unless the title also has a word for an amount.
+_OTHER_NUMBERS = (titles.KNOWN - {"number", "var", "col", "column"}) | {
+    "start",
+    "end",
+    "zip",
+    "postcode",
+    "nr",
+    "ref",
+    "imei",
+}
+_OTHER_NUMBERS |= {"duration", "distance", "age", "balance"}
 
 
 def find_weight(origin: Origin, table: Table, ends: list[int], melted: bool) -> int | None:
@@ -18,9 +28,11 @@ def find_weight(origin: Origin, table: Table, ends: list[int], melted: bool) -> 
     spare = [column for column in columns_of(table) if column.index not in ends] if len(table.columns) > 2 else []
     if named := [column for column in spare if titles.is_weight(column.title) or column.title == "w"]:
         return named[0].index
-    numeric = [c for c in spare if c.kind in ("whole", "real") and not c.words & _NO_WEIGHTS and not c.is_index]
+    numeric = [column for column in spare if column.kind in ("whole", "real") and not column.is_index]
+    numeric = [column for column in numeric if not column.words & (titles.TIMES | {"id", "is", "flag", "type"})]
     worded = [column for column in numeric if column.words & titles.AMOUNTS]
-    found = worded or [column for column in numeric if not _orders_rows(column)]
+    numeric = [column for column in numeric if not column.words & _OTHER_NUMBERS or origin.min_weight is not None]
+    found = worded or [column for column in numeric if not _orders_rows(column, ends)]
     found = found or numeric * (origin.min_weight is not None)
     # With no titles, the column after the ends is the weight by convention, even if it has no values.
     third = next((c for c in spare if c.index == max(ends) + 1 and not table.has_titles), None)
@@ -39,9 +51,10 @@ def find_weight(origin: Origin, table: Table, ends: list[int], melted: bool) -> 
     return found[0].index if len(found) == 1 else None
 
 
-def _orders_rows(column: Column) -> bool:
-    """Whether a column of numbers is a time or an id: it is in the range of times, or never falls and mostly rises."""
-    return column.is_time or (column.never_falls and 2 * len(set(column.values)) > len(column.values))
+def _orders_rows(column: Column, ends: list[int]) -> bool:
+    """Whether numbers are times or ids: they are in the range of times, or never fall and come first or mostly rise."""
+    rises = column.never_falls and (column.index < min(ends) or 2 * len(set(column.values)) > len(column.values))
+    return column.may_be_time or rises
 
 
 def row_weights(origin: Origin, table: Table, column: int, melted: bool = False) -> Array:
@@ -54,6 +67,15 @@ def row_weights(origin: Origin, table: Table, column: int, melted: bool = False)
     if origin.min_weight is None and not melted and (missing := np.isnan(weights)).any():
         if origin.columns or titles.is_weight(table.title(column)) or (weights == 0).any():
             missing &= ~table.filled(column)
+        if (
+            (unknown := np.isnan(weights) & ~missing).any()
+            and (weights[~np.isnan(weights)] > 0).all()
+            and np.isfinite(weights).any()
+        ):
+            raise FormatError(
+                f"{table.place(unknown.argmax())}: the weight is NaN or unknown. To drop such rows, give "
+                f"{origin.option('min_weight', float(np.nanmin(weights)))}. To keep them, name just the ends with columns"
+            )
         weights[missing] = 1
         origin.notes.append(f"{counted(int(missing.sum()), 'row')} with no weight, taken as 1")
     return weights
