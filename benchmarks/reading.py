@@ -43,9 +43,9 @@ def _write(path, graph, names, weighted=False):
         path.write_bytes(b"".join(b"%b %d\n" % (line, 1 + i % 997) for i, line in enumerate(lines)))
 
 
-def _compare(title, path, edges):
+def _compare(title, path, edges, versions=VERSIONS):
     """The median of five runs of each version, taken in turn after one that compiles."""
-    runs = np.array([[_python(version, "-c", READ, path).split() for version in VERSIONS] for _ in range(6)], float)
+    runs = np.array([[_python(version, "-c", READ, path).split() for version in versions] for _ in range(6)], float)
     assert (runs[:, :, 0] == edges).all()
     row(title, *(figure for _, seconds, peak in np.median(runs[1:], axis=0) for figure in (seconds, peak * 1024 / 1e9)))
 
@@ -65,7 +65,7 @@ def files():
             _compare(title, path, graph.m)
         with path.open("ab") as stream:
             stream.write(b'5" disk , user_1\n')
-        _compare("the same with one odd row", path, graph.m + 1)
+        _compare("the same with one odd row", path, graph.m + 1, VERSIONS[:1])
 
 
 def start():

@@ -16,7 +16,7 @@ from hiddenclique.formats.tables.titles import TAILS, Titling
 from hiddenclique.formats.tables.weights import find_weight
 
 #: The ends are chosen from about this many rows, in runs spread over the table.
-_MOST_ROWS = 300_000
+_MOST_ROWS = 200_000
 #: Titles are compared among this many columns, and values among this many.
 _MOST_TITLED, _MOST_COMPARED = 200, 24
 

@@ -13,6 +13,7 @@ from hiddenclique.core.errors import FormatError
 from hiddenclique.formats.origin import Origin, shown
 from hiddenclique.formats.tables.arrow import Cells, Names, from_numpy, to_numpy
 from hiddenclique.formats.tables.table import as_text
+from hiddenclique.kernels.pool import spread_range
 
 #: How programs write a value that is missing.
 MISSING = r"(?i:|-|\.|\?|na|nan|#?n/a|null|none|\\N)"
@@ -53,11 +54,14 @@ def numbers(origin: Origin, cells: Cells, place: Callable[[int], str], delimiter
     if pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type):
         return to_numpy(pc.fill_null(cells.cast(pa.float64(), safe=False), from_numpy(out[:1])[0])) if len(out) else out
     cells = as_text(cells)
-    for rows in (slice(start, start + 65_536) for start in range(0, len(cells), 65_536)):
+
+    def convert(start: int, stop: int) -> None:
         try:
-            out[rows] = to_numpy(cells[rows].cast(pa.float64()))
+            out[start:stop] = to_numpy(cells[start:stop].cast(pa.float64()))
         except pa.ArrowInvalid:
-            odd[rows] = True
+            odd[start:stop] = True
+
+    spread_range(convert, len(cells), 40.0 * len(cells))
     if origin.decimal == "comma":
         odd[:] = True
     if not odd.any():

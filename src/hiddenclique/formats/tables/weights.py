@@ -74,7 +74,7 @@ def row_weights(origin: Origin, table: Table, column: int, melted: bool = False)
         ):
             raise FormatError(
                 f"{table.place(unknown.argmax())}: the weight is NaN or unknown. To drop such rows, give "
-                f"{origin.option('min_weight', float(np.nanmin(weights)))}. To keep them, name just the ends with columns"
+                f"{origin.option('min_weight', float(np.nanmin(weights)))}. To keep them, name just the two ends"
             )
         weights[missing] = 1
         origin.notes.append(f"{counted(int(missing.sum()), 'row')} with no weight, taken as 1")
