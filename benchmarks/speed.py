@@ -20,9 +20,10 @@ from recovery import TITLES, recover
 from solvers import load
 
 import hiddenclique as hc
-from hiddenclique.core.run import Run, cores, unhurried
+from hiddenclique.core.budget import cores, unhurried
 from hiddenclique.graph.dense import DenseGraph
-from hiddenclique.search.hunting import hunt
+from hiddenclique.kernels.beliefs import Model
+from hiddenclique.search.hunting import Hunt
 
 #: A peer that is stopped on a real network counts as having taken this long.
 PEER_LIMIT = 5
@@ -114,10 +115,10 @@ def networks():
 def _guess(graph, k, threads):
     """The guesses of a fixed number of rounds."""
     with unhurried(threads):
-        finds = hunt(graph, k, 0.5, 1.0, run := Run(threads=threads))
-        for _ in islice(finds, 45):
+        hunt = Hunt(graph, k, Model(0.5, 1.0))
+        for _ in islice(hunt, 45):
             pass
-    return run.trace["guesses"]
+    return hunt.counts["guesses"]
 
 
 def threads():

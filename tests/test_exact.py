@@ -1,24 +1,26 @@
 """The exact search against brute force, with no heuristic to hand it the answer."""
 
+import math
+
 import numpy as np
 import pytest
 import reference
 
-import hiddenclique as hc
-from hiddenclique.core.run import Run
+from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.kernels.bits import pack_into, row_words, unpack
 from hiddenclique.kernels.colouring import branching_set, scratch_words
 from hiddenclique.kernels.jit import kernel
 from hiddenclique.kernels.scalars import at
-from hiddenclique.search.cores import Cores
-from hiddenclique.search.proof import prove
+from hiddenclique.search.problem import Problem
+from hiddenclique.search.proof import Branching
 
 
 def search(graph, goal=None):
-    """The finished run, and its bound after each round."""
-    run = Run()
-    run.offer(np.array([0]), "test")
-    return run, [run.bound for _ in prove(graph, Cores(graph), run, goal)] + [run.bound]
+    """The incumbent once branch and bound alone has finished."""
+    incumbent = Incumbent(graph.n)
+    incumbent.offer(np.array([0]), "test")
+    Branching(Problem(graph, goal)).step(incumbent, work=math.inf)
+    return incumbent
 
 
 @pytest.mark.parametrize("storage", [reference.dense, reference.sparse])
@@ -27,26 +29,25 @@ def test_equals_brute_force(storage, p, most):
     for seed in range(25):
         matrix = reference.random_matrix(1 + seed * most // 24, p, seed)
         size = reference.clique_number(matrix)
-        run, bounds = search(storage(matrix))
-        assert len(run.best) == size == bounds[-1] == min(bounds)
-        assert matrix[np.ix_(run.best, run.best)].sum() == size * (size - 1)
-        assert len(search(storage(matrix), goal=size)[0].best) == size
+        found = search(storage(matrix))
+        assert len(found.best) == size == found.upper_bound
+        assert matrix[np.ix_(found.best, found.best)].sum() == size * (size - 1)
+        assert len(search(storage(matrix), goal=size).best) == size
+        assert search(storage(matrix), goal=size + 1).upper_bound == size
 
 
-@pytest.mark.parametrize("parts", [3, 9, 30])
-def test_joins_have_the_sum_of_their_parts(parts):
+@pytest.mark.parametrize(("parts", "size", "p"), [(2, 150, 0.08), (9, 7, 0.5), (24, 5, 0.7)])
+def test_joins_have_the_sum_of_their_parts(parts, size, p):
     """Joined graphs reach many words and over 64 colours, and are full of conflicts among the colours."""
-    blocks = [
-        reference.random_matrix(600 // parts if parts == 3 else 7, 0.1 if parts == 3 else 0.5, i) for i in range(parts)
-    ]
+    blocks = [reference.random_matrix(size, p, i) for i in range(parts)]
     n = sum(map(len, blocks))
     matrix, start = ~np.eye(n, dtype=bool), 0
     for block in blocks:
         matrix[start : start + len(block), start : start + len(block)] = block
         start += len(block)
     order = np.random.default_rng(parts).permutation(n)
-    result = hc.find(matrix[np.ix_(order, order)], time_limit=3, prove=True)
-    assert result.size == sum(map(reference.clique_number, blocks)) <= result.upper_bound
+    found, size = search(reference.dense(matrix[np.ix_(order, order)])), sum(map(reference.clique_number, blocks))
+    assert len(found.best) == size == found.upper_bound
 
 
 @kernel

@@ -9,8 +9,6 @@ import pytest
 import reference
 
 import hiddenclique as hc
-from hiddenclique.core.run import Run
-from hiddenclique.search.stopping import plainly_hidden
 from hiddenclique.theory import significance
 
 
@@ -126,20 +124,6 @@ def test_works_in_a_forked_child():
     assert _solve(0) == 60
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply_async(_solve, [1]).get(60) == 60
-
-
-def test_a_miraculous_clique_of_a_structured_graph_is_not_plainly_hidden():
-    chances = np.random.default_rng(0).random(600)
-    upper = np.triu(np.random.default_rng(1).random((600, 600)) < (chances[:, None] + chances) / 2, 1)
-    graph, run = hc.as_graph(upper), Run()
-    run.offer(np.array(hc.find(graph, 30).vertices), "test")
-    verdicts = []
-
-    def judge():
-        verdicts.append((yield from plainly_hidden(graph, run)))
-
-    list(judge())
-    assert verdicts == [False]
 
 
 @pytest.mark.parametrize(

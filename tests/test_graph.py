@@ -64,6 +64,40 @@ def test_peeling_always_takes_a_vertex_of_least_degree(pair):
         degrees -= matrix[v]
 
 
+@pytest.mark.parametrize("storage", [dense, sparse, lambda _: hc.plant(70, 5, rng=0, implicit=True).graph])
+@pytest.mark.parametrize("vertices", [[70], [3, 10**9], [-1], [-2, 5], [2**64 - 1], [0.5], [[1, 2]], [True]])
+def test_a_vertex_out_of_range_is_refused(storage, vertices):
+    graph = storage(random_matrix(70, 0.4, 0))
+    for method in graph.count_in, graph.subgraph, graph.edges_in, graph.missing_edge, graph.names:
+        with pytest.raises(hc.InputError, match="0 to 69"):
+            method(vertices)
+    with pytest.raises(hc.InputError, match="0 to 69"):
+        graph.neighbours(max(vertices, key=lambda v: abs(np.sum(v) - 5)))
+    with pytest.raises(hc.InputError, match="0 to 69"):
+        graph.neighbourhoods([[70]], np.ones(70))
+    with pytest.raises(hc.InputError, match="distinct"):
+        graph.subgraph([1, 2, 1])
+    for weights in np.ones(71), np.full(70, -1.0), np.full(70, np.nan):
+        with pytest.raises(hc.InputError, match="weights"):
+            graph.rounded_matvec(weights)
+
+
+def test_a_batch_multiplies_by_each_neighbourhood(pair):
+    graph, matrix = pair
+    if graph.n < 2:
+        return
+    among = np.arange(graph.n) % 5 > 0
+    batch = graph.neighbourhoods([[0, -1], [1, 0], [graph.n - 1, -1]], among)
+    members = [np.flatnonzero(among & row) for row in (matrix[0], matrix[0] & matrix[1], matrix[-1])]
+    weights, out = np.zeros((2, batch.length), np.float32)
+    for start, own in zip(batch.starts, members, strict=True):
+        weights[start : start + len(own)] = 1
+    batch.add_products(weights, out)
+    for start, size, own in zip(batch.starts, batch.sizes, members, strict=True):
+        assert np.array_equal(batch.members[start : start + size], own)
+        assert out[start : start + size] == pytest.approx(matrix[np.ix_(own, own)].sum(axis=1), rel=1e-5)
+
+
 def test_products_across_the_kernel_s_pieces():
     graph = hc.plant(17_000, 0, rng=0).graph
     weights = np.random.default_rng(0).integers(0, 1000, graph.n)

@@ -9,7 +9,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import hiddenclique as hc
-from hiddenclique.core.run import Run
+from hiddenclique.core.budget import Budget
 from hiddenclique.groups.ranking import rank
 from hiddenclique.groups.refining import Refiner, Search
 from hiddenclique.theory import significance
@@ -22,7 +22,7 @@ def jaccard(a, b):
 
 
 def search_of(graph):
-    return Search(graph, significance.fit_weights(graph.degrees()), 3, 1000, Run())
+    return Search(graph, significance.fit_weights(graph.degrees()), 3, 1000, Budget())
 
 
 @pytest.mark.parametrize(("k", "q"), [(12, 1), (25, 0.7), (30, 0.4)])
@@ -108,7 +108,7 @@ def test_a_search_cut_short_never_says_nothing_unusual():
     graph = hc.chung_lu(2000, rng=0)
     assert hc.find_groups(graph, time_limit=1e-9).verdict.startswith("search incomplete")
     with pytest.raises(hc.Interrupted) as caught:
-        hc.find_groups(graph, on_start=lambda run: setattr(run, "stopped", "interrupted"))
+        hc.find_groups(graph, on_start=lambda run: setattr(run.budget, "stopped", "interrupted"))
     assert caught.value.result.stopped == "interrupted"
 
 

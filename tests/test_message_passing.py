@@ -5,33 +5,71 @@ import pytest
 import reference
 
 import hiddenclique as hc
-from hiddenclique.kernels import guesses
-from hiddenclique.search import guessing, message_passing
+from hiddenclique.graph import batch as batches
+from hiddenclique.kernels.beliefs import Model
+from hiddenclique.search import frontier as frontiers
+from hiddenclique.search import guessing
 from hiddenclique.search.cleaning import grow, peel_to_clique
 from hiddenclique.search.frontier import Frontier
+from hiddenclique.search.message_passing import MessagePassing
 
 
 @pytest.mark.parametrize("n", [63, 64, 65, 513])
 @pytest.mark.parametrize(("p", "q"), [(0.5, 1), (0.2, 0.7)])
 def test_beliefs_follow_the_formulas(n, p, q):
     matrix, k = reference.random_matrix(n, p, n), 0.4 * np.sqrt(n)
-    steps = message_passing.iterate(reference.sparse(matrix), k, message_passing.model(p, q, 0.3, 0.2))
+    steps = MessagePassing(reference.sparse(matrix), k, Model(p, q, 0.3, 0.2))
     beliefs = next(islice(steps, 3, None))[1]
     assert beliefs == pytest.approx(reference.message_passing(matrix, k, p, q, 0.3, 0.2, 4), rel=0.1)
 
 
 @pytest.mark.parametrize("n", [2, 63, 64, 65, 513, 1100])
-def test_the_guess_kernel_agrees_with_the_protocol(n, monkeypatch):
+@pytest.mark.parametrize("q", [1.0, 0.9])
+def test_guesses_come_out_alike_on_every_storage(n, q, monkeypatch):
     monkeypatch.setattr(guessing, "ITERATIONS", 3)
-    instance = hc.plant(n, max(2, int(n**0.6)), rng=n)
-    k, guess = len(instance.planted), instance.planted[:1]
-    search = guessing.Guessing(instance.graph, k, 0.5, 1.0, np.ones(n))
-    merits, shortlists, beliefs = search._try(np.array([[guess[0], -1]], np.int32), np.array([k - 1.0]), 0)
-    merit, shortlist, belief = search._try_large(guess, k - 1.0)
-    shared, here, there = np.intersect1d(shortlists[0, beliefs[0] > 0], shortlist, return_indices=True)
-    assert merits[0] == merit != guesses.TOO_LARGE
-    assert len(shared) >= 0.8 * len(shortlist)
-    assert beliefs[0, here] == pytest.approx(belief[there], rel=0.2)
+    k = max(2, int(n**0.6))
+    stored, implicit = (hc.plant(n, k, q=q, rng=n, implicit=choice) for choice in (False, True))
+    guesses, hidden = np.array([[stored.planted[0], -1], stored.planted[:2]]), np.array([k - 1.0, max(1, k - 2.0)])
+    graphs = stored.graph, implicit.graph, reference.sparse(stored.graph.to_numpy())
+    dense, same, exact = (guessing.Guessing(x, k, Model(0.5, q), np.ones(n)).try_batch(guesses, hidden) for x in graphs)
+    for other in same, exact:
+        assert other.merits == pytest.approx(dense.merits, rel=0.1 * (q < 1))
+        lists = (own.shortlists[0, own.beliefs[0] > 0] for own in (dense, other))
+        shared, here, there = np.intersect1d(*lists, return_indices=True)
+        assert len(shared) >= 0.8 * (dense.beliefs[0] > 0).sum()
+        assert dense.beliefs[0, here] == pytest.approx(other.beliefs[0, there], rel=0.2)
+    assert dense.merits[0] == k - 1 or q < 1 or n < 500
+
+
+@pytest.mark.parametrize("p", [0.05, 0.5])
+def test_a_guess_depends_neither_on_its_batch_nor_on_old_memory(p, monkeypatch):
+    instance = hc.plant(2000, 25, p, rng=0)
+    search = guessing.Guessing(instance.graph, 25, Model(p, 1.0), np.ones(2000))
+    guesses, hidden = np.array([*instance.planted[:6], *range(6)])[:, None], np.full(12, 24.0)
+    together, empty = search.try_batch(guesses, hidden), batches.aligned_empty
+    for rubbish in 0, -1:
+        monkeypatch.setattr(batches, "aligned_empty", lambda *shape, rubbish=rubbish: empty(*shape) * 0 + rubbish)
+        for g in range(12):
+            alone = search.try_batch(guesses[g : g + 1], hidden[:1])
+            assert alone.merits[0] == together.merits[g]
+            assert np.array_equal(alone.beliefs[0], together.beliefs[g])
+
+
+def test_the_frontier_s_memory_is_bounded_and_its_sets_stay_right(monkeypatch):
+    monkeypatch.setattr(frontiers, "_MOST_WAITING", 2000)
+    rng, frontier, offered = np.random.default_rng(0), Frontier(3), {}
+    for _ in range(400):
+        priorities, vertices = rng.random(40).astype(np.float32), rng.integers(10**6, size=40)
+        frontier.push(priorities, np.zeros(40), vertices)
+        offered |= {(v,): priority for v, priority in zip(vertices, priorities, strict=True)}
+        numbers, sets, taken = frontier.pop(100)
+        sets = [tuple(own[own >= 0]) for own in sets]
+        assert [offered[own] for own in sets] == taken.tolist()
+        parents = np.repeat([i for i, own in enumerate(sets) if len(own) < 3], 3).astype(int)
+        priorities, vertices = rng.random(len(parents)).astype(np.float32), rng.integers(10**6, size=len(parents))
+        frontier.push(priorities, numbers[parents], vertices)
+        offered |= {(*sets[i], v): priority for i, v, priority in zip(parents, vertices, priorities, strict=True)}
+    assert len(frontier._sets) < 5000
 
 
 def test_the_frontier_gives_each_set_once_and_best_first():

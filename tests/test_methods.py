@@ -114,7 +114,11 @@ def test_no_certificate_is_below_the_clique_number():
 
 def test_prove_tries_the_certificate_first():
     result = hc.find(hc.plant(2000, 110, rng=0).graph, prove=True)
-    assert (result.size, result.optimal, result.trace["proof"]) == (110, True, "certificate")
+    assert (result.size, result.optimal, result.trace["bounds"][-1]["reason"]) == (
+        110,
+        True,
+        "an eigenvalue certificate",
+    )
 
 
 @pytest.mark.parametrize("k", range(1, 8))

@@ -4,7 +4,7 @@ import pytest
 from reference import SIZES
 
 import hiddenclique as hc
-from hiddenclique.core.run import unhurried
+from hiddenclique.core.budget import unhurried
 from hiddenclique.core.seeds import stream
 from hiddenclique.graph.sparse import SparseGraph
 from hiddenclique.models.background import draw_key, random_bits

@@ -44,7 +44,7 @@ if TYPE_CHECKING:
     from hiddenclique.models.planted import plant as plant
     from hiddenclique.models.planted import plant_into as plant_into
 
-__version__ = "0.1.0"
+__version__ = "0.2.0.dev0"
 
 # Each name is imported on first use, so that `--help` does not wait for NumPy and Numba.
 _MODULES = {

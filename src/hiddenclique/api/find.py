@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from hiddenclique.api.results import conclude, new_run, pose
+from hiddenclique.api.results import conclude, new_budget, pose, start
 from hiddenclique.core import checks
 from hiddenclique.core.arrays import Vertices, largest
+from hiddenclique.core.budget import unhurried
 from hiddenclique.core.errors import InputError
 from hiddenclique.core.result import Result
-from hiddenclique.core.run import Run, unhurried
+from hiddenclique.core.run import Run
 from hiddenclique.core.seeds import Seed
 from hiddenclique.methods.table import method_named
 from hiddenclique.search.assistance import with_cleaning, with_guessing
@@ -63,8 +64,8 @@ def find(
     >>> result.size, result.optimal
     (5, True)
     """
-    chosen, run = method_named(method), new_run(time_limit, threads, rng)
-    with unhurried(run.threads):
+    chosen, budget = method_named(method), new_budget(time_limit, threads, rng)
+    with unhurried(budget.threads):
         problem = pose(graph, k, p, q, prove)
     solve = chosen.solver(k is not None, problem.q, options)
     if clean not in (True, False):
@@ -83,8 +84,7 @@ def find(
             return extend(problem.graph, vertices)[0]
         return vertices if len(vertices) else largest(problem.graph.degrees(), problem.size)
 
-    run.stage = method
-    run.restart_clock()
+    budget.stage, run = method, start(budget, problem.graph)
     if on_start:
         on_start(run)
     return conclude(problem.graph, run, method, lambda: solve(problem, run), finish, cliques=problem.q == 1)

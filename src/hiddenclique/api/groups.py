@@ -1,20 +1,21 @@
 """`find_groups`: the suspiciously tight groups of a network."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from hiddenclique.api.results import new_run
+from hiddenclique.api.results import new_budget, start
 from hiddenclique.core import checks
+from hiddenclique.core.arrays import no_vertices
+from hiddenclique.core.budget import unhurried
 from hiddenclique.core.errors import Interrupted
 from hiddenclique.core.groups import Group, Groups
-from hiddenclique.core.run import Run, unhurried
+from hiddenclique.core.run import Run
 from hiddenclique.core.seeds import Seed
 from hiddenclique.formats.objects import as_graph
 from hiddenclique.graph.base import Graph
-from hiddenclique.graph.sparse import SparseGraph
 from hiddenclique.groups.growing import grow_from_seeds
 from hiddenclique.groups.ranking import rank
 from hiddenclique.groups.refining import Candidate, Search
@@ -61,39 +62,45 @@ def find_groups(
     >>> len(set(group.vertices) & set(instance.vertices)) >= 24
     True
     """
-    run, top = new_run(time_limit, threads, rng), checks.whole("top", top, 1)
-    with unhurried(run.threads):
+    budget, top = new_budget(time_limit, threads, rng), checks.whole("top", top, 1)
+    with unhurried(budget.threads):
         graph = _in_order_of_labels(as_graph(graph))
-        most = min(checks.whole("max_size", max_size, 3), graph.n) if k is None else checks.set_size(k, graph.n, 2)
-        run.restart_clock()
-        search = Search(graph, significance.fit_weights(graph.degrees()), 3 if k is None else most, most, run)
+    most = min(checks.whole("max_size", max_size, 3), graph.n) if k is None else checks.set_size(k, graph.n, 2)
+    run = start(budget, graph)
     if on_start:
         on_start(run)
 
     candidates: list[Candidate] = []
-    with run.active():
-        degrees, sparse = graph.degrees(), isinstance(graph, SparseGraph)
-        even = significance.look_even(degrees)
-        for found in sense(search, top) if even or not sparse else ():
+    with budget.active():
+        # Counting the degrees of a graph that is never stored is a long pass, so it too is under the time limit.
+        search = Search(graph, significance.fit_weights(graph.degrees()), 3 if k is None else most, most, budget)
+        for found in _candidates(search, top):
             candidates.append(found)
-            run.offer(found.vertices, merit=-found.log10_p)
-        if candidates and not sparse:
-            aside = np.unique(np.concatenate([found.vertices for found in candidates]))
-            even = significance.look_even(np.delete(degrees - graph.count_in(aside), aside))
-        if sparse or not even or float((degrees.astype(float) ** 2).sum()) < _MOST_PATHS:
-            for found in grow_from_seeds(search):
-                candidates.append(found)
-                run.offer(found.vertices, merit=-found.log10_p)
-        run.stage = "ranking"
-        ranked = rank(search, candidates, top)
-    with unhurried(run.threads):
-        if run.stopped != "done":
-            ranked = rank(search, candidates, top)
+            run.incumbent.offer(found.vertices, merit=-found.log10_p)
+        budget.stage = "ranking"
+        ranked = rank(search, candidates, top) if candidates else []
+    with unhurried(budget.threads):
+        if budget.stopped != "done":
+            ranked = rank(search, candidates, top) if candidates else []
         listed = tuple(_described(search, found) for found in ranked)
-    groups = Groups(listed, run.stopped, NULL_MODEL, run.seconds)
-    if run.stopped == "interrupted":
+    groups = Groups(listed, budget.stopped, NULL_MODEL, budget.seconds)
+    if budget.stopped == "interrupted":
         raise Interrupted(groups)
     return groups
+
+
+def _candidates(search: Search, top: int) -> Iterator[Candidate]:
+    """Significant sets, from message passing where the graph is dense or even, and from seeds where it is not."""
+    graph = search.graph
+    degrees, sparse, aside = graph.degrees(), graph.is_sparse, no_vertices()
+    even = significance.look_even(degrees)
+    for found in sense(search, top) if even or not sparse else ():
+        aside = np.union1d(aside, found.vertices)
+        yield found
+    if len(aside) and not sparse:
+        even = significance.look_even(np.delete(degrees - graph.count_in(aside), aside))
+    if sparse or not even or float((degrees.astype(float) ** 2).sum()) < _MOST_PATHS:
+        yield from grow_from_seeds(search)
 
 
 def _in_order_of_labels(graph: Graph) -> Graph:

@@ -8,24 +8,32 @@ import numpy as np
 
 from hiddenclique.core import checks
 from hiddenclique.core.arrays import Vertices
+from hiddenclique.core.budget import Budget, current, unhurried
 from hiddenclique.core.errors import InputError, Interrupted
+from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.core.result import Result
-from hiddenclique.core.run import Run, current, unhurried
+from hiddenclique.core.run import Run
 from hiddenclique.core.seeds import Seed, resolve_seed
 from hiddenclique.formats.objects import as_graph
 from hiddenclique.graph.base import Graph
-from hiddenclique.search.cores import degree_bound
+from hiddenclique.search.cores import bound_by_degrees
 from hiddenclique.search.problem import Problem
 from hiddenclique.theory import significance
 
 
-def new_run(time_limit: float | None, threads: int | None, rng: Seed) -> Run:
-    """A run with the caller's limits, checked. None or infinity is no time limit."""
-    return Run(
+def new_budget(time_limit: float | None, threads: int | None, rng: Seed = 0) -> Budget:
+    """The caller's limits, checked. None or infinity is no time limit."""
+    return Budget(
         time_limit=checks.time_limit(time_limit) or math.inf,
         threads=current().threads if threads is None else checks.whole("threads", threads, 1),
         seed=resolve_seed(rng),
     )
+
+
+def start(budget: Budget, graph: Graph) -> Run:
+    """A run on a graph, whose clock starts now."""
+    budget.restart_clock()
+    return Run(budget, Incumbent(graph.n))
 
 
 def pose(graph: Any, k: int | None, p: float | None, q: float, prove: bool = False) -> Problem:
@@ -57,12 +65,12 @@ def conclude(
     not about cliques, and no answer is called optimal.
     """
     answer = None
-    with run.active():
+    with run.budget.active():
         answer = search() if graph.n else run.best
-    with unhurried(run.threads):
+    with unhurried(run.budget.threads):
         answer = run.best if answer is None else answer
         result = _describe(graph, np.unique(finish(answer) if finish else answer), run, name, cliques)
-    if run.stopped == "interrupted":
+    if run.budget.stopped == "interrupted":
         raise Interrupted(result)
     return result
 
@@ -70,26 +78,24 @@ def conclude(
 def _describe(graph: Graph, vertices: Vertices, run: Run, name: str, cliques: bool) -> Result:
     size, edges = len(vertices), graph.edges_in(vertices)
     is_clique = 2 * edges == size * (size - 1)
-    bound, log10_p = int(min(run.bound, graph.n)), 0.0
+    incumbent, log10_p = run.incumbent, 0.0
     # A search that was cut short must not be kept waiting for a pass over a huge graph.
-    if run.stopped == "done" or graph.degrees_at_hand:
-        bound = min(bound, degree_bound(graph.degrees()))
+    if run.budget.stopped == "done" or graph.degrees_at_hand:
+        bound_by_degrees(graph, incumbent)
         expected = significance.expected_edges(significance.fit_weights(graph.degrees())[vertices])
         log10_p = significance.log10_p(graph.n, size, edges, expected)
-    if is_clique and size > bound:
-        raise AssertionError(f"a clique of {size} contradicts the bound {bound}: please report this graph")
     return Result(
         vertices=graph.names(vertices),
         size=size,
         edges=edges,
         is_clique=is_clique,
-        optimal=cliques and is_clique and size == bound,
-        upper_bound=bound,
+        optimal=is_clique and incumbent.proves_optimal(size) and cliques,
+        upper_bound=incumbent.upper_bound,
         log10_p=log10_p,
         significant=log10_p < significance.SIGNIFICANT,
-        stopped=run.stopped,
-        method=run.found_by or name,
+        stopped=run.budget.stopped,
+        method=incumbent.found_by or name,
         seconds=run.seconds,
         scores=run.scores,
-        trace=run.trace,
+        trace=run.trace | {"bounds": [bound._asdict() for bound in incumbent.bounds]},
     )

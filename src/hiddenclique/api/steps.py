@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from hiddenclique.api.results import conclude, new_run, pose
+from hiddenclique.api.results import conclude, new_budget, pose, start
 from hiddenclique.core import checks
-from hiddenclique.core.arrays import Array, Vertices
+from hiddenclique.core.arrays import Array, Vertices, largest
+from hiddenclique.core.budget import Budget, unhurried
 from hiddenclique.core.errors import InputError
 from hiddenclique.core.result import Result
-from hiddenclique.core.run import Run
 from hiddenclique.formats.objects import as_graph
 from hiddenclique.graph.base import Graph
 from hiddenclique.search import certificates
@@ -22,50 +22,77 @@ from hiddenclique.search.enumeration import cliques_of_size
 
 
 def complete(
-    graph: Any, vertices: Iterable[Hashable], k: int | None = None, *, p: float | None = None, q: float = 1.0
+    graph: Any,
+    vertices: Iterable[Hashable],
+    k: int | None = None,
+    *,
+    p: float | None = None,
+    q: float = 1.0,
+    time_limit: float | None = 30.0,
+    threads: int | None = None,
 ) -> Result:
     """The whole hidden set from a part of it.
 
     This is Lemma 2.9 of Dekel, Gurel-Gurevich and Peres, which needs about log₂ n vertices of a clique, and for
     q < 1 their Lemma B.5. Without `k`, the part is extended to a maximal clique by low degree removal.
+    `time_limit` and `threads` are those of `find`. If the time runs out, the result is the part itself.
 
     >>> import hiddenclique as hc
     >>> instance = hc.plant(2000, 22, rng=0)
     >>> complete(instance.graph, instance.vertices[:12], 22).vertices == instance.vertices
     True
     """
-    problem = pose(graph, k, p, q)
+    budget = new_budget(time_limit, threads)
+    with unhurried(budget.threads):
+        problem = pose(graph, k, p, q)
     graph, part = problem.graph, problem.graph.numbers(vertices)
     if not 0 < len(part) <= (problem.k or graph.n):
         raise InputError(f"the part to complete must have from 1 to k vertices, and has {len(part)}")
-    if problem.q == 1 and (gap := graph.missing_edge(part)):
-        raise InputError(f"the part is not a clique: {gap[0]!r} and {gap[1]!r} are not adjacent")
+    run = start(budget, graph)
+    run.answer = part
 
     def search() -> Vertices:
+        if problem.q == 1 and (gap := graph.missing_edge(part)):
+            raise InputError(f"the part is not a clique: {gap[0]!r} and {gap[1]!r} are not adjacent")
         if problem.q < 1:
             return complete_dense(graph, part, problem.size, problem.p, problem.q)
         return extend(graph, part)[0] if k is None else complete_clique(graph, part, problem.size)
 
-    return conclude(graph, Run(), "complete", search, cliques=problem.q == 1)
+    return conclude(graph, run, "complete", search, cliques=problem.q == 1)
 
 
-def decode(graph: Any, scores: Any, k: int | None = None, *, q: float = 1.0) -> Result:
+def decode(
+    graph: Any,
+    scores: Any,
+    k: int | None = None,
+    *,
+    q: float = 1.0,
+    time_limit: float | None = 30.0,
+    threads: int | None = None,
+) -> Result:
     """The cleaning step on anyone's scores: one for each vertex, higher for likelier ones, or a dict by label.
 
-    Without `k` it cleans for several sizes, and returns the largest clique.
+    Without `k` it cleans for several sizes, and returns the largest clique. `time_limit` and `threads` are those of
+    `find`. If the time runs out before any cleaning is done, the result is the vertices of highest score.
 
     >>> import hiddenclique as hc
     >>> instance = hc.plant(2000, 120, rng=0)
     >>> decode(instance.graph, instance.graph.degrees()).vertices == instance.vertices
     True
     """
-    problem = pose(graph, k, None, q)
-    graph, run = problem.graph, Run()
-    run.scores = values = as_scores(graph, scores)
+    budget = new_budget(time_limit, threads)
+    with unhurried(budget.threads):
+        problem = pose(graph, k, None, q)
+    graph, values = problem.graph, as_scores(problem.graph, scores)
+    run = start(budget, graph)
+    run.scores, run.answer = values, largest(values, problem.k or 1)
     sizes = [problem.k] if problem.k else [4 << i for i in range(int(2 * math.sqrt(graph.n)).bit_length() - 1)] or [4]
 
     def search() -> Vertices:
-        return max((clean(graph, values, size, problem.q) for size in sizes), key=len)
+        for size in sizes:
+            run.incumbent.offer(clean(graph, values, size, problem.q))
+            run.answer = None
+        return run.best
 
     return conclude(graph, run, "decode", search, cliques=problem.q == 1)
 
@@ -98,35 +125,61 @@ def certify(
     >>> certify(instance.graph, instance.vertices).optimal
     True
     """
-    graph, run = as_graph(graph), new_run(time_limit, threads, 0)
+    budget = new_budget(time_limit, threads)
+    with unhurried(budget.threads):
+        graph = as_graph(graph)
     given: Vertices = graph.numbers(vertices)
-    run.offer(given)
+    run = start(budget, graph)
+    run.answer, incumbent = given, run.incumbent
 
     def search() -> Vertices:
         cores = Cores(graph)
-        run.bound = cores.degeneracy + 1
+        incumbent.tighten(cores.degeneracy + 1, "the core numbers")
         if graph.missing_edge(given):
             return given
         clique = extend(graph, given)[0]
-        # Any larger clique lies in this core.
-        relevant = np.union1d(clique, cores.order[cores.first_with(len(clique)) :])
-        if len(clique) < run.bound and certificates.affordable(len(relevant)):
-            matrix = certificates.clique_matrix(graph.subgraph(relevant), np.searchsorted(relevant, clique))
+        if len(clique) < incumbent.upper_bound and certificates.affordable(
+            len(certificates.relevant_to(cores, clique))
+        ):
+            matrix = certificates.core_matrix(graph, cores, clique)
             proved = certificates.bounds_by(matrix, len(clique))
-            run.bound = min(
-                run.bound, len(clique) if proved else certificates.eigenvalue_bound(matrix, run.rng("start"))
-            )
+            bound = len(clique) if proved else certificates.eigenvalue_bound(matrix, run.rng("start"))
+            incumbent.tighten(bound, certificates.REASON)
         return given
 
     return conclude(graph, run, "certify", search)
 
 
-def cliques(graph: Any, k: int) -> Iterator[list[Hashable]]:
+def cliques(
+    graph: Any, k: int, *, time_limit: float | None = None, threads: int | None = None
+) -> Iterator[list[Hashable]]:
     """Every clique of exactly `k` vertices, each once, in the caller's labels.
+
+    `time_limit` and `threads` are those of `find`, but by default there is no limit. Only the time within the iterator
+    counts. If that runs out, the iterator raises `TimeoutError`, so that a part of the list never passes for all of it.
 
     >>> import networkx as nx
     >>> sorted(cliques(nx.karate_club_graph(), 5))
     [[0, 1, 2, 3, 7], [0, 1, 2, 3, 13]]
     """
-    graph = as_graph(graph)
-    return map(graph.names, cliques_of_size(graph, checks.whole("k", k, 1)))
+    budget = new_budget(time_limit, threads)
+    with unhurried(budget.threads):
+        graph = as_graph(graph)
+    return map(graph.names, _within(budget, cliques_of_size(graph, checks.whole("k", k, 1))))
+
+
+def _within(budget: Budget, found: Iterator[Vertices]) -> Iterator[Vertices]:
+    """The items of an iterator, whose work alone is charged to a budget."""
+    spent = 0.0
+    while True:
+        budget.restart_clock(spent)
+        with budget.active():
+            budget.check()
+            item, spent = next(found, None), budget.seconds
+        if budget.stopped == "interrupted":
+            raise KeyboardInterrupt
+        if budget.stopped == "time_limit":
+            raise TimeoutError(f"the time limit of {budget.time_limit:g} s ran out before every clique was listed")
+        if item is None:
+            return
+        yield item

@@ -54,8 +54,8 @@ def progress(activity: str) -> Iterator[Callable[["Run"], None]]:
     def state() -> Any:
         text = harmless(activity)
         for run in runs[-1:]:
-            limit = f" of {run.time_limit:g}" if run.time_limit < float("inf") else ""
-            bound = f", at most {run.bound:g}" if run.bound < float("inf") else ""
+            limit = f" of {run.budget.time_limit:g}" if run.budget.time_limit < float("inf") else ""
+            bound = f", at most {run.incumbent.upper_bound}" if len(run.incumbent.bounds) > 1 else ""
             text = f"{run.stage}: best so far {len(run.best)}{bound}; {run.seconds:.0f}{limit} s"
         spinner.update(text=Text(text))
         return spinner

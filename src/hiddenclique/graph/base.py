@@ -10,7 +10,16 @@ import numpy as np
 from hiddenclique.core import memory
 from hiddenclique.core.arrays import Array, Bits, Vertices
 from hiddenclique.core.errors import InputError
+from hiddenclique.graph.batch import Batch, GraphBatch
 from hiddenclique.kernels.bits import aligned_zeros, row_words, unpack
+from hiddenclique.kernels.csr import is_ascending_within
+
+#: From this density up, a bit for each pair takes less room than 32 bits for each neighbour.
+DENSE_FROM = 1 / 32
+#: Up to this size a row of bits is one cache line, at any density.
+ALWAYS_DENSE = 512
+#: The largest neighbourhood that one thread handles alone, as one of a batch.
+MOST_BATCHED = 16_384
 
 
 def empty_bits(n: int) -> Bits:
@@ -31,6 +40,8 @@ class Graph(ABC):
 
     sides: Array | None = None
     vertex_weights: Array | None = None
+    #: Whether the bit matrix, and whether the lists of neighbours, can be had with no work and no memory.
+    bits_at_hand = lists_at_hand = False
     _weighted_arcs: tuple[Array, Array, Array] | None = None
 
     def __init__(self, n: int, labels: Sequence[Hashable] | None = None) -> None:
@@ -50,6 +61,11 @@ class Graph(ABC):
     def density(self) -> float:
         """The share of the pairs that are edges."""
         return 2 * self.m / (self.n * (self.n - 1)) if self.n > 1 else 0.0
+
+    @property
+    def is_sparse(self) -> bool:
+        """Whether it has so few edges for its size that lists of neighbours serve better than rows of bits."""
+        return self.n > ALWAYS_DENSE and self.density < DENSE_FROM
 
     @property
     def degrees_at_hand(self) -> bool:
@@ -78,9 +94,59 @@ class Graph(ABC):
             out[:, j] = self._matvec(column)
         return out
 
-    def rounded_matvec(self, weights: Array) -> Array:
+    def rounded_matvec(self, weights: Any) -> Array:
         """`A @ weights` in float32, for weights that are not negative and may be rounded coarsely for speed."""
+        weights = np.asarray(weights, np.float32)
+        # The squares of the weights must fit in float32 too.
+        if weights.shape != (self.n,) or not 0 <= weights.min(initial=0) <= weights.max(initial=0) < 1e15:
+            raise InputError(f"weights must be {self.n} numbers that are neither negative nor huge")
+        return self._rounded_matvec(weights)
+
+    def _rounded_matvec(self, weights: Array) -> Array:
         return self._matvec(weights.astype(np.float64)).astype(np.float32)
+
+    def checked(self, vertices: Any, distinct: bool = True) -> Vertices:
+        """Vertex numbers as kernels need them. Kernels test no index, so every public method starts here."""
+        given = np.asarray(vertices)
+        if given.ndim != 1 or (len(given) and given.dtype.kind not in "iu"):
+            raise InputError(f"vertices must be a flat list of whole numbers from 0 to {self.n - 1}")
+        numbers = np.array(given, np.int64)
+        if not is_ascending_within(numbers, self.n):
+            if len(strays := given[(given < 0) | (given >= self.n)]):
+                raise InputError(f"out of range: vertex {strays[0]}, and the vertices are 0 to {self.n - 1}")
+            if distinct and not is_ascending_within(np.sort(numbers), self.n):
+                raise InputError("the vertices must be distinct")
+        return numbers
+
+    def neighbours(self, v: int) -> Vertices:
+        """The neighbours of `v`, in ascending order."""
+        return self._neighbours(int(self.checked([v])[0]))
+
+    def count_in(self, vertices: Vertices) -> Array:
+        """For every vertex, its number of neighbours among distinct `vertices`."""
+        return self._count_in(self.checked(vertices))
+
+    def subgraph(self, vertices: Vertices) -> "Graph":
+        """The graph induced on distinct `vertices`; its vertex i is `vertices[i]`."""
+        return self._subgraph(self.checked(vertices))
+
+    def neighbourhoods(self, sets: Array, among: Array) -> Batch:
+        """For each row of `sets`, padded with -1, the graph on its common neighbours where the mask `among` holds."""
+        sets, among = np.array(sets, ndmin=2), np.asarray(among, np.bool_)
+        self.checked(sets[sets != -1], distinct=False)
+        if sets.ndim != 2 or not len(sets) or among.shape != (self.n,):
+            raise InputError(f"neighbourhoods takes some rows of vertices, and a mask of {self.n}")
+        return self._neighbourhoods(sets.astype(np.int64), among)
+
+    def _neighbourhoods(self, sets: Array, among: Array) -> Batch:
+        members = [np.flatnonzero(among & (self.count_in(own[own >= 0]) == (own >= 0).sum())) for own in sets]
+        return GraphBatch([self._subgraph(own) for own in members], members)
+
+    def neighbourhood_work(self, sizes: Array, products: int) -> Array:
+        """The work of making neighbourhoods of these sizes, and of passing messages with so many products on each."""
+        # As measured on a bit matrix: the copy, and for each product its vertices and its pairs.
+        work = 10_000 + sizes * (self.n / 45 + products * (6 + sizes / 400))
+        return np.asarray(work if self.bits_at_hand else work + 1e6 + products * sizes * self.pass_work / self.n)
 
     def to_numpy(self) -> Array:
         """The adjacency matrix, n by n and boolean."""
@@ -118,7 +184,7 @@ class Graph(ABC):
 
     def names(self, vertices: Vertices) -> list[Hashable]:
         """The labels of `vertices`."""
-        return [self.labels[v] for v in vertices.tolist()]
+        return [self.labels[v] for v in self.checked(vertices, distinct=False).tolist()]
 
     def numbers(self, labels: Iterable[Hashable]) -> Vertices:
         """The distinct vertices that have these labels, in ascending order."""
@@ -132,11 +198,13 @@ class Graph(ABC):
 
     def edges_in(self, vertices: Vertices) -> int:
         """The number of edges among distinct `vertices`."""
-        return int(self.count_in(vertices)[vertices].sum()) // 2
+        vertices = self.checked(vertices)
+        return int(self._count_in(vertices)[vertices].sum()) // 2
 
     def missing_edge(self, vertices: Vertices) -> list[Hashable]:
         """The labels of two of the distinct `vertices` that are not adjacent; none if they are a clique."""
-        for v in vertices[self.count_in(vertices)[vertices] < len(vertices) - 1][:1]:
+        vertices = self.checked(vertices)
+        for v in vertices[self._count_in(vertices)[vertices] < len(vertices) - 1][:1]:
             return self.names(np.array([v, np.setdiff1d(vertices, np.append(self.neighbours(v), v))[0]]))
         return []
 
@@ -152,16 +220,13 @@ class Graph(ABC):
     def _matvec(self, weights: Array) -> Array: ...
 
     @abstractmethod
-    def neighbours(self, v: int) -> Vertices:
-        """The neighbours of `v`, in ascending order."""
+    def _neighbours(self, v: int) -> Vertices: ...
 
     @abstractmethod
-    def count_in(self, vertices: Vertices) -> Array:
-        """For every vertex, its number of neighbours among distinct `vertices`."""
+    def _count_in(self, vertices: Vertices) -> Array: ...
 
     @abstractmethod
-    def subgraph(self, vertices: Vertices) -> "Graph":
-        """The graph induced on distinct `vertices`; its vertex i is `vertices[i]`."""
+    def _subgraph(self, vertices: Vertices) -> "Graph": ...
 
     @abstractmethod
     def edges(self) -> Iterator[tuple[Array, Array]]:

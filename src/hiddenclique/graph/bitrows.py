@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Bits, Vertices
-from hiddenclique.core.run import current
+from hiddenclique.core.budget import current
 from hiddenclique.graph.base import Graph
 from hiddenclique.kernels import peeling, product
 from hiddenclique.kernels.bits import row_words, unpack
@@ -20,7 +20,7 @@ class BitRowGraph(Graph):
     """A graph whose products are sums of bit rows."""
 
     @abstractmethod
-    def rows(self, vertices: Vertices) -> Bits:
+    def _rows(self, vertices: Vertices) -> Bits:
         """The adjacency rows of `vertices`."""
 
     @abstractmethod
@@ -31,18 +31,18 @@ class BitRowGraph(Graph):
         return np.zeros(64 * row_words(self.n), dtype)
 
     def _count_degrees(self) -> Array:
-        return self.count_in(np.arange(self.n))
+        return self._count_in(np.arange(self.n))
 
-    def neighbours(self, v: int) -> Vertices:
-        return np.flatnonzero(unpack(self.rows(np.array([v]))[0], self.n))
+    def _neighbours(self, v: int) -> Vertices:
+        return np.flatnonzero(unpack(self._rows(np.array([v]))[0], self.n))
 
-    def count_in(self, vertices: Vertices) -> Array:
+    def _count_in(self, vertices: Vertices) -> Array:
         weights, out = self._padded(np.int32), self._padded(np.float32 if self.n < 1 << 24 else np.float64)
         weights[vertices] = 1
         self._add_rows(weights, out)
         return out[: self.n].astype(np.int64)
 
-    def rounded_matvec(self, weights: Array) -> Array:
+    def _rounded_matvec(self, weights: Array) -> Array:
         exact, steps, out = self._padded(np.float32), self._padded(np.int32), self._padded(np.float32)
         exact[: self.n] = weights
         step = product.rounded(exact, self.n, steps)
@@ -68,17 +68,17 @@ class BitRowGraph(Graph):
     def edges(self) -> Iterator[tuple[Array, Array]]:
         height = max(1, _UNPACKED // max(self.n, 1))
         for first in range(0, self.n, height):
-            rows = self.rows(np.arange(first, min(self.n, first + height)))
+            rows = self._rows(np.arange(first, min(self.n, first + height)))
             tails, heads = np.nonzero(np.triu(unpack(rows, self.n), first + 1))
             yield tails + first, heads
 
     def peel(self) -> tuple[Vertices, Array]:
-        bits, run = self.to_bits(), current()
+        bits, budget = self.to_bits(), current()
         degrees = np.full(self.n + 16, peeling.GONE, np.int32)
         degrees[: self.n] = self.degrees()
         order, left = np.empty((2, self.n), np.int64)
         steps = max(1, _PEELED // max(self.n, 1))
         for start in range(0, self.n, steps):
-            run.check()
+            budget.check()
             peeling.peel_bits(bits, degrees, start, min(self.n, start + steps), order, left)
         return order, left

@@ -5,9 +5,9 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from hiddenclique.core.arrays import Bits
-from hiddenclique.graph.base import Graph, all_edges, empty_bits
+from hiddenclique.graph.base import DENSE_FROM, Graph, all_edges, empty_bits
 from hiddenclique.graph.dense import DenseGraph, transposed
-from hiddenclique.graph.sparse import DENSE_FROM, from_edges
+from hiddenclique.graph.sparse import from_edges
 from hiddenclique.kernels.bits import fill_complete
 
 

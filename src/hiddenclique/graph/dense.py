@@ -5,10 +5,11 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Bits, Vertices
-from hiddenclique.graph.base import empty_bits
+from hiddenclique.graph.base import MOST_BATCHED, empty_bits
+from hiddenclique.graph.batch import Batch, BitBatch
 from hiddenclique.graph.bitrows import BitRowGraph
+from hiddenclique.kernels import batches, product
 from hiddenclique.kernels import bits as bit_kernels
-from hiddenclique.kernels import product
 from hiddenclique.kernels.pool import spread_range
 
 
@@ -26,6 +27,8 @@ def transposed(bits: Bits, vertices: Vertices) -> Bits:
 
 class DenseGraph(BitRowGraph):
     """A graph over a symmetric bit matrix with an empty diagonal, which it owns."""
+
+    bits_at_hand = True
 
     def __init__(self, bits: Bits, labels: Sequence[Hashable] | None = None) -> None:
         super().__init__(len(bits), labels)
@@ -48,11 +51,20 @@ class DenseGraph(BitRowGraph):
         additions = int(np.bitwise_count(weights).sum()) if out.dtype == np.float64 else np.count_nonzero(weights)
         spread_range(add, words, work=additions * words / 3, step=8)
 
-    def rows(self, vertices: Vertices) -> Bits:
+    def _rows(self, vertices: Vertices) -> Bits:
         return self.bits[vertices]
 
-    def subgraph(self, vertices: Vertices) -> "DenseGraph":
-        return DenseGraph(transposed(self.bits, np.ascontiguousarray(vertices, np.int64)))
+    def _subgraph(self, vertices: Vertices) -> "DenseGraph":
+        return DenseGraph(transposed(self.bits, vertices))
+
+    def _neighbourhoods(self, sets: Array, among: Array) -> Batch:
+        allowed, sizes = np.zeros(self.bits.shape[1], np.int64), np.empty(len(sets), np.int64)
+        chosen = np.empty((len(sets), len(allowed)), np.int64)
+        bit_kernels.pack_into(allowed, among)
+        batches.intersect(self.bits, allowed, sets, chosen, sizes)
+        return (
+            BitBatch(self.bits, chosen, sizes) if sizes.max() <= MOST_BATCHED else super()._neighbourhoods(sets, among)
+        )
 
     def to_bits(self) -> Bits:
         return self.bits

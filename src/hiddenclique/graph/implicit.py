@@ -45,15 +45,15 @@ class ImplicitGraph(BitRowGraph):
 
         spread_range(add, row_words(self.n), self._work(rows), step=_WORDS)
 
-    def rows(self, vertices: Vertices) -> Bits:
+    def _rows(self, vertices: Vertices) -> Bits:
         out = aligned_zeros(len(vertices), row_words(self.n))
         implicit.fill(self._recipe, np.array(vertices, np.int64), 0, out)
         return out
 
-    def subgraph(self, vertices: Vertices) -> Graph:
-        return View(self, vertices) if len(vertices) > _MOST_COPIED else DenseGraph(self.copy_of(vertices))
+    def _subgraph(self, vertices: Vertices) -> Graph:
+        return View(self, vertices) if len(vertices) > _MOST_COPIED else DenseGraph(self._copy_of(vertices))
 
-    def copy_of(self, vertices: Vertices) -> Bits:
+    def _copy_of(self, vertices: Vertices) -> Bits:
         """The bit matrix on `vertices`. Only the words between the first and the last of them are drawn."""
         vertices, out = np.array(vertices, np.int64), empty_bits(len(vertices))
         word = int(vertices.min(initial=self.n)) // 512 * 8
@@ -71,7 +71,7 @@ class ImplicitGraph(BitRowGraph):
         return out
 
     def to_bits(self) -> Bits:
-        return self.copy_of(np.arange(self.n))
+        return self._copy_of(np.arange(self.n))
 
 
 class View(BitRowGraph):
@@ -91,13 +91,13 @@ class View(BitRowGraph):
         self._whole._add_rows(spread_out, sums)
         out[: self.n] += sums[self._vertices]
 
-    def rows(self, vertices: Vertices) -> Bits:
+    def _rows(self, vertices: Vertices) -> Bits:
         out = aligned_zeros(len(vertices), row_words(self.n))
-        pack_into(out, unpack(self._whole.rows(self._vertices[vertices]), self._whole.n)[:, self._vertices])
+        pack_into(out, unpack(self._whole._rows(self._vertices[vertices]), self._whole.n)[:, self._vertices])
         return out
 
-    def subgraph(self, vertices: Vertices) -> Graph:
-        return self._whole.subgraph(self._vertices[vertices])
+    def _subgraph(self, vertices: Vertices) -> Graph:
+        return self._whole._subgraph(self._vertices[vertices])
 
     def to_bits(self) -> Bits:
-        return self._whole.copy_of(self._vertices)
+        return self._whole._copy_of(self._vertices)

@@ -6,18 +6,14 @@ import numpy as np
 
 from hiddenclique.core import memory
 from hiddenclique.core.arrays import Array, Bits, Vertices
+from hiddenclique.core.budget import current
 from hiddenclique.core.errors import TooLargeError
-from hiddenclique.core.run import current
-from hiddenclique.graph.base import Graph, empty_bits
+from hiddenclique.graph.base import ALWAYS_DENSE, DENSE_FROM, Graph, empty_bits
 from hiddenclique.graph.dense import DenseGraph
 from hiddenclique.kernels import csr, peeling
 from hiddenclique.kernels.bits import set_edges
 from hiddenclique.kernels.pool import spread_range
 
-#: From this density up, a bit for each pair takes less room than 32 bits for each neighbour.
-DENSE_FROM = 1 / 32
-#: Up to this size a row of bits is one cache line, at any density.
-_ALWAYS_DENSE = 512
 #: Neighbours are stored as int32.
 MOST_VERTICES = 2**31 - 1
 #: Neighbours that are visited between two looks at the clock.
@@ -41,11 +37,11 @@ def distinct(keys: Array) -> Array:
 
 def from_edges(n: int, tails: Array, heads: Array, labels: Sequence[Hashable] | None = None) -> Graph:
     """The graph with these edges, in the storage that suits its density. Loops and repeats are dropped."""
-    if n <= _ALWAYS_DENSE or len(tails) >= DENSE_FROM * n * (n - 1) / 2:
+    if n <= ALWAYS_DENSE or len(tails) >= DENSE_FROM * n * (n - 1) / 2:
         bits = empty_bits(n)
         set_edges(bits, np.array(tails, np.int32), np.array(heads, np.int32))
         dense = DenseGraph(bits, labels)
-        if n <= _ALWAYS_DENSE or dense.density >= DENSE_FROM:
+        if n <= ALWAYS_DENSE or dense.density >= DENSE_FROM:
             return dense
     require_room(n, len(tails))
     keys = np.minimum(tails, heads).astype(np.int64, copy=False)
@@ -75,6 +71,8 @@ def _from_keys(n: int, keys: Array, labels: Sequence[Hashable] | None) -> "Spars
 class SparseGraph(Graph):
     """A graph in which the neighbours of v are `targets[offsets[v] : offsets[v + 1]]`, in ascending order."""
 
+    lists_at_hand = True
+
     def __init__(self, offsets: Array, targets: Array, labels: Sequence[Hashable] | None = None) -> None:
         super().__init__(len(offsets) - 1, labels)
         self.offsets, self.targets = offsets, targets
@@ -103,16 +101,15 @@ class SparseGraph(Graph):
         ]
         return zip(cuts, cuts[1:], strict=False)  # noqa: RUF007
 
-    def neighbours(self, v: int) -> Vertices:
+    def _neighbours(self, v: int) -> Vertices:
         return self.targets[self.offsets[v] : self.offsets[v + 1]].astype(np.int64)
 
-    def count_in(self, vertices: Vertices) -> Array:
+    def _count_in(self, vertices: Vertices) -> Array:
         out = np.zeros(self.n, np.int64)
-        csr.count_in(self.offsets, self.targets, np.array(vertices, np.int64), out)
+        csr.count_in(self.offsets, self.targets, vertices, out)
         return out
 
-    def subgraph(self, vertices: Vertices) -> Graph:
-        vertices = np.array(vertices, np.int64)
+    def _subgraph(self, vertices: Vertices) -> Graph:
         place = np.zeros(self.n, np.int32)
         place[vertices] = np.arange(1, len(vertices) + 1)
         ends = np.empty((2, self.degrees()[vertices].sum() // 2), np.int32)
@@ -127,7 +124,7 @@ class SparseGraph(Graph):
             yield tails[forward], heads[forward]
 
     def peel(self) -> tuple[Vertices, Array]:
-        degrees, run = self.degrees(), current()
+        degrees, budget = self.degrees(), current()
         order = np.sort(degrees << 32 | np.arange(self.n)) & 0xFFFFFFFF
         state = np.empty((self.n, 2), np.int32)
         state[:, 0], state[order, 1] = degrees, np.arange(self.n)
@@ -135,7 +132,7 @@ class SparseGraph(Graph):
         firsts = np.cumsum(sizes) - sizes
         cuts = np.searchsorted(np.cumsum(degrees[order]), np.arange(_CHUNK, len(self.targets), _CHUNK)).tolist()
         for start, stop in zip([0, *cuts], [*cuts, self.n], strict=True):
-            run.check()
+            budget.check()
             peeling.peel_csr(self.offsets, self.targets, state, firsts, start, stop, order)
         return order, state[order, 0].astype(np.int64)
 

@@ -6,7 +6,7 @@ import math
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices, largest
-from hiddenclique.core.run import current
+from hiddenclique.core.budget import current
 from hiddenclique.groups.refining import Candidate, Search
 from hiddenclique.theory import significance
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices, largest
-from hiddenclique.core.run import Run
+from hiddenclique.core.budget import Budget
 from hiddenclique.graph.base import Graph
 from hiddenclique.graph.sparse import as_sparse
 from hiddenclique.kernels import surprise as kernels
@@ -37,7 +37,7 @@ class Search:
     x: Array
     least: int
     most: int
-    run: Run
+    run: Budget
 
     def scored(self, vertices: Vertices) -> Candidate:
         """A set with its p-value."""

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from hiddenclique.core.arrays import Vertices, no_vertices
-from hiddenclique.graph.dense import DenseGraph
 from hiddenclique.groups.refining import Candidate, Search, refine_nearby
-from hiddenclique.search.hunting import hunt
+from hiddenclique.kernels.beliefs import Model
+from hiddenclique.search.hunting import Hunt
 from hiddenclique.theory.thresholds import message_passing_threshold
 
 #: The assumed sets lie this far above message passing's threshold, and their sizes this far apart.
@@ -32,13 +32,13 @@ def _hypotheses(search: Search, p: float) -> Iterator[tuple[int, float]]:
 def _sense_one(search: Search, k: int, p: float, q: float, aside: Vertices) -> Candidate | None:
     """A significant group that lies mostly outside `aside`."""
     graph, spent, record = search.graph, 0.0, -1
-    for found in hunt(graph, k, p, q, search.run, _PATIENCE if isinstance(graph, DenseGraph) else 0, aside):
+    for found in Hunt(graph, k, Model(p, q), _PATIENCE if graph.bits_at_hand else 0, aside):
         # Only a set that is denser than those before it can lead anywhere new.
         if (edges := graph.edges_in(found.vertices)) > record:
             record, group = edges, refine_nearby(search, found.vertices)
             if group.significant and np.isin(group.vertices, aside).mean() < 0.5:
                 return group
-        spent += found.work * (found.found_by != "amp")
+        spent += found.work * found.guessed
         if spent > _LONGEST:
             break
     return None

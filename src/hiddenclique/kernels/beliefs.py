@@ -1,40 +1,54 @@
-"""One iteration of approximate message passing, in the two halves that surround its matrix product.
+"""One iteration of approximate message passing, but for its matrix product, on a batch of graphs.
 
 With a_i the belief that i is hidden, s₁ = q/p - 1, s₀ = (1-q)/(1-p) - 1 and s = (q-p)²/(p(1-p)):
 
-    w_j = log(1 + s₁ a_j) - log(1 + s₀ a_j)                       `weigh`
+    w_j = log(1 + s₁ a_j) - log(1 + s₀ a_j)                       `_weigh`
     h_i = (A w)_i - log(1 + s₀ a_i) - echo_i
-    a_i = sigmoid(h_i + z), with z such that Σ a_i = k            `believe`
+    a_i = sigmoid(h_i + z), with z such that Σ a_i = k            `_believe`
 
-The echo, s · a_i(previous) · Σ a_j (1 - a_j), is i's own belief coming back through its neighbours. It is
-damped along with the beliefs. The state is four float32 rows, each padded by at least one vector.
+The echo, s · a_i(previous) · Σ a_j (1 - a_j), is i's own belief coming back through its neighbours. Subtracting it
+is the Onsager correction. It is damped along with the beliefs.
+
+Needs: vectors that hold the graphs one after another, as `graph.batch` lays them out, each followed by padding. No
+result depends on what the padding held before, and the weights there are left as zeros for the product.
+
+Why fast: every loop is over whole SIMD vectors of 16 floats, with polynomials in place of exp and log.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
 from hiddenclique.core.arrays import Array
 from hiddenclique.kernels.jit import inline, kernel, routine
 from hiddenclique.kernels.scalars import Pointer, at
-from hiddenclique.kernels.vectors import (
-    Vector,
-    convert,
-    lane_max,
-    lane_sum,
-    load,
-    reinterpret,
-    select,
-    splat,
-    store,
-)
+from hiddenclique.kernels.vectors import Vector, convert, lane_max, lane_sum, load, reinterpret, select, splat, store
 
-BELIEF, ECHO, FIELD, WEIGHT = range(4)
-#: The places of the parameters in a model array.
-P, Q, CAP, DAMPING = range(4)
+#: The field of a vertex that takes no part.
+ABSENT = -1e30
+#: The expansion holds only for small beliefs. Uncapped, it oscillates once some grow, and loses easy graphs.
+CAP = 0.4
+#: The share of the old belief that each update keeps.
+DAMPING = 0.15
 
 
-def state_for(n: int) -> Array:
-    """Room for the state of `n` vertices."""
-    return np.zeros((4, 512 * (n // 512 + 1) + 16), np.float32)
+class Model(NamedTuple):
+    """The densities outside and inside the hidden set, and how the beliefs are restrained."""
+
+    p: float
+    q: float
+    cap: float = CAP
+    damping: float = DAMPING
+
+
+class _Graph(NamedTuple):
+    """One graph's number of vertices, and where its part of each vector starts."""
+
+    n: int
+    beliefs: Pointer
+    echoes: Pointer
+    fields: Pointer
+    weights: Pointer
 
 
 @inline
@@ -57,42 +71,43 @@ def _log(x: Vector) -> Vector:
 
 
 @routine
-def start(state: Pointer, row: int, n: int, k: float) -> None:
+def _start(graph: _Graph, k: float) -> None:
     """Believe the same of every vertex."""
-    for i in range(0, n, 16):
-        store(state, BELIEF * row + i, splat(np.float32(min(k / n, 0.5))))
-        store(state, ECHO * row + i, splat(np.float32(0)))
-    store(state, BELIEF * row + n, splat(np.float32(0)))
+    for i in range(0, graph.n, 16):
+        store(graph.beliefs, i, splat(np.float32(min(k / graph.n, 0.5))))
+        store(graph.echoes, i, splat(np.float32(0)))
+    store(graph.beliefs, graph.n, splat(np.float32(0)))
 
 
 @routine
-def weigh(state: Pointer, row: int, n: int, model: Pointer) -> None:
+def _weigh(graph: _Graph, model: Model) -> None:
     """Set the weights w, and the fields h but for their term A w."""
-    on_edge, off_edge = model[Q] / model[P] - 1, (1 - model[Q]) / (1 - model[P]) - 1
-    for i in range(0, n, 16):
-        belief = load(state, BELIEF * row + i)
+    on_edge, off_edge = model.q / model.p - 1, (1 - model.q) / (1 - model.p) - 1
+    for i in range(0, graph.n, 16):
+        belief = load(graph.beliefs, i)
         own = _log(1.0 + off_edge * belief)
-        store(state, WEIGHT * row + i, _log(1.0 + on_edge * belief) - own)
-        store(state, FIELD * row + i, 0.0 - own - load(state, ECHO * row + i))
-    store(state, FIELD * row + n, splat(np.float32(-1e30)))
+        store(graph.weights, i, _log(1.0 + on_edge * belief) - own)
+        store(graph.fields, i, 0.0 - own - load(graph.echoes, i))
+    store(graph.weights, graph.n, splat(np.float32(0)))
+    store(graph.fields, graph.n, splat(np.float32(ABSENT)))
 
 
 @routine
-def believe(state: Pointer, row: int, n: int, k: float, model: Pointer) -> None:
-    """Turn the fields into new beliefs that sum to about k."""
-    fields, odds = at(state, FIELD * row), at(state, WEIGHT * row)
+def _believe(graph: _Graph, k: float, model: Model, odds: Pointer) -> None:
+    """Turn the fields into new beliefs that sum to about k. `odds` is scratch."""
+    n, fields = graph.n, graph.fields
     highest = load(fields, 0)
     for i in range(16, n, 16):
         highest = select(load(fields, i) > highest, load(fields, i), highest)
     top = lane_max(highest)
     total = splat(np.float32(0))
     for i in range(0, n, 16):
-        store(odds, i, _exp(load(fields, i) - top))
+        # The floor of `_exp` would give the padding a belief once the scale below grows large.
+        store(odds, i, select(load(fields, i) > ABSENT / 2, _exp(load(fields, i) - top), 0.0))
         total += load(odds, i)
 
-    # Newton's method for e^z. The sum of the beliefs is concave in it, so the steps never overshoot.
-    scale = k / lane_sum(total)
-    cap, damping = model[CAP], model[DAMPING]
+    # Newton's method for the scale e^z. The sum of the beliefs is concave in it, so the steps never overshoot.
+    scale, cap = k / max(lane_sum(total), 1.0), model.cap
     if 2 * k > cap * n:
         cap = max(cap, min(0.9, 2 * k / n))
     response = 0.0
@@ -109,19 +124,42 @@ def believe(state: Pointer, row: int, n: int, k: float, model: Pointer) -> None:
             break
         scale *= 1 + (k - lane_sum(total)) / max(lane_sum(slope), 1e-3)
 
-    gain = (1 - damping) * response * (model[Q] - model[P]) ** 2 / (model[P] * (1 - model[P]))
+    kept = model.damping
+    gain = (1 - kept) * response * (model.q - model.p) ** 2 / (model.p * (1 - model.p))
     for i in range(0, n, 16):
-        before = load(state, BELIEF * row + i)
+        before = load(graph.beliefs, i)
         belief = load(odds, i) * scale / (1.0 + load(odds, i) * scale)
-        store(state, BELIEF * row + i, select(belief < cap, belief, cap) * (1 - damping) + before * damping)
-        store(state, ECHO * row + i, before * gain + load(state, ECHO * row + i) * damping)
+        store(graph.beliefs, i, select(belief < cap, belief, cap) * (1 - kept) + before * kept)
+        store(graph.echoes, i, before * gain + load(graph.echoes, i) * kept)
 
 
 @kernel
-def advance(state: Array, n: int, k: float, model: Array, first: bool) -> None:
-    """Everything between two products: update the beliefs, or start them, and weigh them."""
-    if first:
-        start(at(state, 0), state.shape[1], n, k)
-    else:
-        believe(at(state, 0), state.shape[1], n, k, at(model, 0))
-    weigh(at(state, 0), state.shape[1], n, at(model, 0))
+def advance(
+    state: Array, starts: Array, sizes: Array, hidden: Array, parameters: Array, first: bool, weigh: bool
+) -> None:
+    """For each graph g, with `hidden[g]` hidden vertices: update the beliefs, or if `first` start them; then `weigh`.
+
+    `state` has the rows of a `State`, and `parameters` the fields of a `Model`. They come as plain arrays, because
+    Numba takes longer to accept a named tuple from Python than to run this on a small graph.
+    """
+    model = Model(parameters[0], parameters[1], parameters[2], parameters[3])
+    beliefs, echoes, fields, weights = at(state, 0), at(state[1], 0), at(state[2], 0), at(state[3], 0)
+    for g in range(len(sizes)):
+        start = starts[g]
+        graph = _Graph(sizes[g], at(beliefs, start), at(echoes, start), at(fields, start), at(weights, start))
+        if graph.n and first:
+            _start(graph, hidden[g])
+        elif graph.n:
+            _believe(graph, hidden[g], model, at(state[4], 0))
+        if weigh:
+            _weigh(graph, model)
+
+
+class State(NamedTuple):
+    """The rows of the array that `advance` works on, by name."""
+
+    beliefs: Array
+    echoes: Array
+    fields: Array
+    weights: Array
+    scratch: Array

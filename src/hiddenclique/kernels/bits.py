@@ -23,6 +23,13 @@ def aligned_zeros(*shape: int, dtype: type = np.int64) -> Array:
     return raw[start : start + size].view(dtype).reshape(shape)
 
 
+def aligned_empty(*shape: int) -> Array:
+    """An array of words that starts on a cache line, and holds anything."""
+    raw = np.empty(math.prod(shape) + 8, np.int64)
+    start = -raw.__array_interface__["data"][0] % 64 // 8
+    return raw[start : start + len(raw) - 8].reshape(shape)
+
+
 def unpack(rows: Bits, n: int) -> Array:
     """Rows of bits as rows of `n` booleans."""
     return np.unpackbits(rows.view(np.uint8), axis=-1, count=n, bitorder="little").view(np.bool_)

@@ -48,6 +48,25 @@ class Lane(NamedTuple):
     degrees: Array
     marks: Array
 
+    @property
+    def task(self) -> int:
+        return int(self.status[TASK])
+
+    def clique(self) -> Array:
+        return self.lists[CLIQUE, : self.status[FOUND]]
+
+    def take_nodes(self) -> int:
+        nodes, self.status[NODES] = int(self.status[NODES]), 0
+        return nodes
+
+
+class Turn(NamedTuple):
+    step: int
+    last: int
+    best: int
+    goal: int
+    budget: int
+
 
 def new_lane(graph: Ordered, task: int, capacity: int, deepest: int) -> Lane:
     """A lane that starts at `task`, for up to `capacity` later neighbours and cliques up to `deepest`."""
@@ -160,11 +179,12 @@ def _take_last(row: Pointer, words: int) -> int:
 
 
 @kernel
-def search(graph: Ordered, lane: Lane, step: int, last: int, best: int, goal: int, budget: int) -> int:
+def search(graph: Ordered, lane: Lane, turn: Turn) -> int:
     """Look for cliques larger than `best` in every `step`-th task down to `last`.
 
     Pauses at a clique of size `goal` or after about `budget` nanoseconds' work, and returns the work done.
     """
+    step, last, best, goal, budget = turn
     status, length = lane.status, lane.lists.shape[1]
     matrix, frames, scratch = at(lane.matrix, 0), at(lane.frames, 0), at(lane.scratch, 0)
     names, path, clique = (

@@ -1,8 +1,24 @@
-"""Loops over compressed sparse rows: int64 offsets, and int32 neighbours in ascending order."""
+"""Loops over lists of vertices, and over compressed sparse rows.
+
+Needs: the neighbours of v in `neighbours[offsets[v] : offsets[v + 1]]`, as int32 in ascending order, and int64 offsets.
+
+Why fast: each loop reads only the rows that it is asked about, once and in order.
+"""
 
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.kernels.jit import kernel
 from hiddenclique.kernels.scalars import prefetch
+
+
+@kernel
+def is_ascending_within(vertices: Vertices, n: int) -> bool:
+    """Whether the vertices rise strictly, and lie from 0 to n - 1."""
+    last = -1
+    for v in vertices:
+        if v <= last:
+            return False
+        last = v
+    return last < n
 
 
 @kernel

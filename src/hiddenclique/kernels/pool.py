@@ -2,13 +2,11 @@
 
 import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextvars import copy_context
 from functools import cache
-from typing import TypeVar
 
-from hiddenclique.core.run import current
-
-Value = TypeVar("Value")
+from hiddenclique.core.budget import current
 
 #: Work is counted in nanoseconds of one ordinary core. Waking a thread costs about this much.
 _WORTH_A_THREAD = 150_000
@@ -27,8 +25,8 @@ if hasattr(os, "register_at_fork"):
 
 
 def spread(job: Callable[[int], object], count: int, work: float) -> None:
-    """Call `job(0)` to `job(count - 1)` on the current run's threads, watching its deadline between calls."""
-    run = current()
+    """Call `job(0)` to `job(count - 1)` on the current budget's threads, watching its deadline between calls."""
+    budget = current()
     waiting = list(range(count - 1, -1, -1))
 
     def drain() -> None:
@@ -38,21 +36,30 @@ def spread(job: Callable[[int], object], count: int, work: float) -> None:
                     index = waiting.pop()
                 except IndexError:
                     return
-                run.check()
+                budget.check()
                 job(index)
         finally:
             waiting.clear()
 
-    threads = min(run.threads, count, int(work / _WORTH_A_THREAD))
-    helpers = [_pool().submit(drain) for _ in range(threads - 1)]
+    threads = min(budget.threads, count, int(work / _WORTH_A_THREAD))
+    helpers = [_pool().submit(copy_context().run, drain) for _ in range(threads - 1)]
     try:
         drain()
     finally:
         helpers = [helper for helper in helpers if not helper.cancel()]
-        if helpers:
-            wait(helpers)
+        _wait_out(helpers)
     for helper in helpers:
         helper.result()
+
+
+def _wait_out(helpers: list[Future[None]]) -> None:
+    """Wait until the helpers have stopped, even through a Ctrl-C, so that nothing computes after `spread` is left."""
+    try:
+        if helpers:
+            wait(helpers)
+    except KeyboardInterrupt:
+        wait(helpers)
+        raise
 
 
 def spread_range(job: Callable[[int, int], object], size: int, work: float, step: int = 1) -> None:
@@ -63,12 +70,3 @@ def spread_range(job: Callable[[int, int], object], size: int, work: float, step
     pieces = threads * (1 + int(work / threads / _SLICE))
     length = step * -(-size // (step * pieces))
     spread(lambda i: job(i * length, min(size, (i + 1) * length)), -(-size // length), work)
-
-
-def watched(function: Callable[..., Value], *arguments: object) -> Value:
-    """Make one long call into a library on another thread, so that the deadline can abandon it."""
-    call, run = _pool().submit(function, *arguments), current()
-    while not wait([call], timeout=0.05).done:
-        run.check()
-    run.check()
-    return call.result()

@@ -1,4 +1,9 @@
-"""The loops that make edge lists fast to read and to write."""
+"""Numbering the names in an edge list, and joining names into the lines of one.
+
+Needs: names as Arrow stores them, which is one array of bytes and the place where each name starts.
+
+Why fast: a name is looked up by a 64-bit key, and most keys are exact, so that the names need no comparing.
+"""
 
 import numpy as np
 

@@ -42,6 +42,14 @@ class Walker(NamedTuple):
     #: For each of the coming steps, 1 + the tabu vertex that it releases, or 0.
     wheel: Array
 
+    @property
+    def record(self) -> int:
+        return int(self.status[RECORD])
+
+    @property
+    def best(self) -> Array:
+        return self.rows[BEST]
+
 
 def new_walker(bits: Bits, seed: int) -> Walker:
     """A walker that has not started."""

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from hiddenclique.core import checks, memory
+from hiddenclique.core.budget import cores
 from hiddenclique.core.errors import InputError, Interrupted
-from hiddenclique.core.run import cores
 from hiddenclique.lab import grid, store
 from hiddenclique.lab.store import Row, key_of
 from hiddenclique.lab.trials import Trial, run_trial, stored_bytes

@@ -17,7 +17,7 @@ import numpy as np
 from hiddenclique.api.find import find
 from hiddenclique.api.steps import decode
 from hiddenclique.core import clock, memory
-from hiddenclique.core.run import TimeUp, unhurried
+from hiddenclique.core.budget import TimeUp, unhurried
 from hiddenclique.core.seeds import SEED_BITS, stream
 from hiddenclique.graph.base import Graph
 from hiddenclique.lab.grid import Cell, Entrant

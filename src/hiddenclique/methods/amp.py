@@ -9,8 +9,9 @@ from itertools import islice
 from hiddenclique.core import checks
 from hiddenclique.core.arrays import Vertices
 from hiddenclique.core.run import Run
-from hiddenclique.search import message_passing
+from hiddenclique.kernels.beliefs import CAP, DAMPING, Model
 from hiddenclique.search.assistance import clean_each
+from hiddenclique.search.message_passing import MessagePassing
 from hiddenclique.search.problem import Problem
 
 
@@ -19,14 +20,12 @@ def amp(
     run: Run,
     *,
     iterations: int = 30,
-    cap: float = message_passing.CAP,
-    damping: float = message_passing.DAMPING,
+    cap: float = CAP,
+    damping: float = DAMPING,
 ) -> Vertices:
     """Update one belief for each vertex, and clean after each iteration. `cap=1, damping=0` is the plain form."""
     # A belief of exactly 1 would give a non-neighbour the field log 0.
     cap = 0.9999 if cap == 1 else checks.number("cap, unless it is 1,", cap, 0, 1)
     damping = 0.0 if damping == 0 else checks.number("damping, unless it is 0,", damping, 0, 1)
-    steps = message_passing.iterate(
-        problem.graph, problem.size, message_passing.model(problem.p, problem.q, cap, damping)
-    )
+    steps = MessagePassing(problem.graph, problem.size, Model(problem.p, problem.q, cap, damping))
     return clean_each(problem, run, (fields for fields, _ in islice(steps, checks.whole("iterations", iterations, 1))))

@@ -1,132 +1,151 @@
-"""The plan that escalates: message passing, local search and proof, in shares that suit the graph.
+"""The default method: message passing, local search and proof, in the shares that suit the graph.
 
-The engines take turns and offer their cliques to the one run, so each profits from what the others find.
+The engines take turns and offer their cliques to one incumbent, so each profits from what the others find.
 """
 
-import math
-from collections.abc import Iterator
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from hiddenclique.core.arrays import Vertices
 from hiddenclique.core.run import Run
-from hiddenclique.graph.dense import DenseGraph
-from hiddenclique.graph.sparse import SparseGraph
+from hiddenclique.kernels.beliefs import Model
 from hiddenclique.search.cleaning import densest
-from hiddenclique.search.cores import degree_bound
-from hiddenclique.search.exactness import settle
-from hiddenclique.search.hunting import Find, hunt
+from hiddenclique.search.cores import bound_by_degrees
+from hiddenclique.search.engine import Share, take_turns
+from hiddenclique.search.exactness import Proof
+from hiddenclique.search.hunting import Hunt, Ladder
 from hiddenclique.search.problem import Problem
-from hiddenclique.search.sharing import Engine, take_turns
-from hiddenclique.search.stopping import plainly_hidden
-from hiddenclique.search.walking import WALKABLE, walk
+from hiddenclique.search.stopping import Judge
+from hiddenclique.search.walking import WALKABLE, Walk
 from hiddenclique.theory import significance
 from hiddenclique.theory.regimes import PROVABLE, log10_most_cliques
-from hiddenclique.theory.thresholds import message_passing_threshold, natural_clique_size
 
-#: Without k, the sizes to assume in turn, as multiples of message passing's threshold. Cleaning reveals the
-#: true size, so a rung also finds every larger clique.
-_LADDER = (1.3, 0.95, 0.84, 0.74, 0.66)
-#: A rung is left when it should have succeeded this many times over.
-_RUNG_PATIENCE = 8.0
-#: The share of an engine that is unlikely to matter on this graph. It is never zero, as looks can deceive.
+#: The share of an engine that is unlikely to matter. It is not zero, because a graph's looks can deceive.
 _LONG_SHOT = 0.04
 #: The share of an engine that only assists another.
 _ASSISTING = 0.15
+#: The share of the judge where a clique is likely to be the hidden one, so that the search can end soon.
+_URGENT = 10.0
 #: Graphs up to this size get this much work for a proof, however they look and even once the clique is plain.
 _SMALL, _SMALL_PROOF = 512, 1e9
-#: Once a clique may be the hidden one, judging it takes this share. Until then the judge sleeps this long at a time.
-_URGENT, _NAP = 10.0, 2e6
-#: Local search and proof need the bit matrix, which a larger implicit graph is not made to store.
+#: Local search and proof need the bit matrix, which a larger graph that is never stored is not made to build.
 _STORABLE = 20_000
+
+
+class Traits:
+    """What the choice of a regime rests on."""
+
+    def __init__(self, problem: Problem) -> None:
+        graph = problem.graph
+        self.n, self.told_k, self.sparse = graph.n, problem.k is not None, graph.is_sparse
+        self.unstored = graph.n > _STORABLE and not (graph.bits_at_hand or self.sparse)
+        #: Whether the degrees could be those of G(n, p).
+        self.even = significance.look_even(graph.degrees())
+        #: Whether a proof is asked for, or is likely to be quick.
+        self.provable = (
+            problem.prove or self.sparse or (self.even and log10_most_cliques(graph.n, problem.p) < PROVABLE)
+        )
+
+
+@dataclass(frozen=True)
+class Regime:
+    """A kind of graph, why it is treated as it is, and each engine's share of the work. A share of 0 leaves it out.
+
+    The judge decides whether a clique plainly is the hidden one. It runs only without k, and without `prove`.
+    """
+
+    name: str
+    applies: Callable[[Traits], bool]
+    reason: str
+    proof: float
+    walk: float
+    hunt: float
+    judge: float
+    #: Whether the shares of the walk and the hunt tilt with the size, each towards the side where it is better.
+    tilts: bool = False
+
+
+# fmt: off
+#: The first regime that applies is taken.
+REGIMES = (
+    Regime("never stored", lambda graph: graph.unstored,
+           "Only message passing works without the matrix.",
+           proof=0, walk=0, hunt=1, judge=_URGENT),
+    Regime("network", lambda graph: graph.sparse and not graph.even,
+           "Its cores are small, so a proof is quick, and its hubs mislead message passing.",
+           proof=1, walk=_ASSISTING, hunt=0, judge=0),
+    Regime("random and provable", lambda graph: graph.provable and graph.even,
+           "The proof leads, and a hidden clique that is found early shortens it.",
+           proof=1, walk=_LONG_SHOT, hunt=_ASSISTING, judge=_ASSISTING),
+    Regime("structured, to be proved", lambda graph: graph.provable,
+           "The proof leads, and local search raises the size that it must beat.",
+           proof=1, walk=_ASSISTING, hunt=_LONG_SHOT, judge=_LONG_SHOT),
+    Regime("random", lambda graph: graph.even,
+           "A proof is out of reach. Local search is better on small graphs, and guessing on large ones.",
+           proof=_LONG_SHOT, walk=1, hunt=1, judge=_URGENT, tilts=True),
+    Regime("structured, told k", lambda graph: graph.told_k,
+           "Any clique of that size will do, and local search finds one soonest.",
+           proof=1, walk=2, hunt=_LONG_SHOT, judge=0),
+    Regime("structured and small", lambda graph: graph.n <= _SMALL,
+           "Only a proof can end the search, and it is likely to finish.",
+           proof=1, walk=0.4, hunt=_LONG_SHOT, judge=_ASSISTING),
+    Regime("structured", lambda graph: True,
+           "Only a proof can end the search, unless a large hidden clique is what makes the degrees uneven.",
+           proof=1, walk=0.4, hunt=_LONG_SHOT, judge=_URGENT),
+)
+# fmt: on
 
 
 def auto(problem: Problem, run: Run) -> Vertices:
     """The largest clique, or for q < 1 the densest k-set, that can be found before the stop rule holds."""
     if problem.q < 1:
         return _dense_set(problem, run)
-    graph = problem.graph
-    run.bound = degree_bound(graph.degrees())
-    proof = Engine("proving", settle(problem, run))
-    walking = Engine("local search", walk(problem, run), head_start=1.5e6)
-    hidden = Engine("message passing", _hidden_clique(problem, run), head_start=40 * graph.pass_work + 3e6)
-    judge = Engine("looking for a larger clique", _judging(problem, run), _URGENT)
-    engines = _shared(problem, proof, walking, hidden, judge)
-    if hidden in engines and problem.k is None and not problem.prove:
-        engines.insert(0, judge)
-    take_turns(engines, problem, run)
-    if isinstance(graph, SparseGraph) or graph.n <= _SMALL:
-        take_turns([proof], problem, run, until=_SMALL_PROOF)
+    bound_by_degrees(problem.graph, run.incumbent)
+    traits, proof, ladder = Traits(problem), Proof(problem), Ladder(problem)
+    regime = next(regime for regime in REGIMES if regime.applies(traits))
+    run.trace["regime"] = regime.name
+    shares = _shares(regime, traits, proof, Walk(problem, run.budget.seed), ladder)
+    if regime.judge and problem.k is None and not problem.prove:
+        shares.insert(0, Share(Judge(problem.graph, run.budget.seed), regime.judge))
+    try:
+        take_turns(shares, problem, run)
+    finally:
+        run.scores = ladder.scores
+    if traits.sparse or traits.n <= _SMALL:
+        take_turns([share for share in shares if share.engine is proof], problem, run, until=_SMALL_PROOF)
     return run.best
 
 
-def _shared(problem: Problem, proof: Engine, walking: Engine, hidden: Engine, judge: Engine) -> list[Engine]:
-    """The engines that are worth running on this graph, with their shares set."""
-    graph, n = problem.graph, problem.graph.n
-    if n > _STORABLE and not isinstance(graph, DenseGraph | SparseGraph):
-        return [hidden]
-    even, sparse = significance.look_even(graph.degrees()), isinstance(graph, SparseGraph)
-    if problem.prove or sparse or (even and log10_most_cliques(n, problem.p) < PROVABLE):
-        walking.share = _ASSISTING if not even else _LONG_SHOT
-        hidden.share = judge.share = _ASSISTING if even else _LONG_SHOT
-    elif even:
-        proof.share, proof.head_start = _LONG_SHOT, _SMALL_PROOF * (n <= _SMALL and problem.k is None)
+def _shares(regime: Regime, traits: Traits, proof: Proof, walk: Walk, ladder: Ladder) -> list[Share]:
+    """The regime's shares, with the head starts that let each engine settle an easy graph at once."""
+    n, walking, hunting = traits.n, regime.walk, regime.hunt
+    if regime.tilts:
         advantage = (WALKABLE / n) ** 3
-        walking.share, hidden.share = (max(_LONG_SHOT, min(1, share)) for share in (advantage, 1 / advantage))
+        walking, hunting = (max(_LONG_SHOT, min(1, share)) for share in (advantage, 1 / advantage))
+    # Whoever costs least to start goes first: peeling on a small or sparse graph, and else message passing.
+    if traits.sparse or n <= _SMALL:
+        proof_set_up, walk_set_up, hunt_set_up = 0.0, 1e5 + 4e6 * traits.sparse, 5e5
     else:
-        walking.share, hidden.share = 2 if problem.k else 0.4, _LONG_SHOT
-        judge.share = _URGENT if n > _SMALL else _ASSISTING
-
-    # Whoever costs least to start goes first: peeling on a small or sparse graph, else message passing.
-    if sparse or n <= _SMALL:
-        walking.set_up, hidden.set_up = 1e5 + 4e6 * sparse, 5e5
-    else:
-        proof.set_up, walking.set_up = n**2, max(n**2 / 10, 2e6)
-    return [proof, walking] if sparse and not even else [proof, walking, hidden]
-
-
-def _hunts(problem: Problem, run: Run) -> Iterator[Find]:
-    """One hunt after another, without end."""
-    graph, p = problem.graph, problem.p
-    if problem.k is None:
-        threshold, natural = message_passing_threshold(graph.n, p), natural_clique_size(graph.n, p)
-        for multiple in _LADDER:
-            size = max(round(multiple * threshold), natural + 2, len(run.best) + 1)
-            yield from hunt(graph, size, p, 1.0, run, _RUNG_PATIENCE)
-            if size > round(multiple * threshold):
-                break
-    while True:
-        yield from hunt(graph, max(problem.k or size, len(run.best) + 1), p, 1.0, run)
-        # Nothing is left to guess. Infinite work hands all later turns to the other engines.
-        yield Find(run.best, run.found_by, math.inf)
-
-
-def _hidden_clique(problem: Problem, run: Run) -> Iterator[float]:
-    for found in _hunts(problem, run):
-        run.offer(found.vertices, found.found_by)
-        yield found.work
-
-
-def _judging(problem: Problem, run: Run) -> Iterator[float]:
-    """Ends when the best clique, whichever engine found it, plainly is the hidden one."""
-    judged = run.best
-    while True:
-        while run.best is judged:
-            yield _NAP
-        judged = run.best
-        if (yield from plainly_hidden(problem.graph, run)):
-            return
+        proof_set_up, walk_set_up, hunt_set_up = n**2, max(n**2 / 10, 2e6), 0.0
+    shares = [
+        Share(proof, regime.proof, _SMALL_PROOF * (n <= _SMALL and not traits.told_k), proof_set_up),
+        Share(walk, walking, 1.5e6, walk_set_up),
+        Share(ladder, hunting, 40 * ladder.problem.graph.pass_work + 3e6, hunt_set_up),
+    ]
+    return [share for share in shares if share.part]
 
 
 def _dense_set(problem: Problem, run: Run) -> Vertices:
     """Hunt until a k-set is significant and about as dense as q."""
     graph, k, q = problem.graph, problem.size, problem.q
-
-    def finds() -> Iterator[Find]:
-        if not significance.look_even(graph.degrees()) and isinstance(graph, SparseGraph):
-            yield Find(densest(graph, graph.peel()[0][-k:], k, q), "peeling", 0)
-        yield from hunt(graph, k, problem.p, q, run)
-
-    run.stage = "message passing"
-    for found in finds():
-        if problem.offer(run, found.vertices, found.found_by):
+    run.budget.stage = "message passing"
+    is_network = graph.is_sparse and not significance.look_even(graph.degrees())
+    if is_network and problem.offer(run.incumbent, densest(graph, graph.peel()[0][-k:], k, q), "peeling"):
+        return run.best
+    hunt = Hunt(graph, k, Model(problem.p, q))
+    for found in hunt:
+        run.scores = hunt.scores
+        run.trace |= hunt.counts
+        if problem.offer(run.incumbent, found.vertices, found.found_by):
             break
     return run.best

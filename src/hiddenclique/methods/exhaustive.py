@@ -14,10 +14,10 @@ def exhaustive(problem: Problem, run: Run) -> Vertices:
     run.trace |= {"count": 0, "cliques": []}
     for clique in cliques_of_size(problem.graph, problem.size):
         run.check()
-        run.offer(clique)
+        run.incumbent.offer(clique)
         run.count("count")
         if run.trace["count"] <= _LISTED:
             run.trace["cliques"].append(problem.graph.names(clique))
     if not run.trace["count"]:
-        run.bound = problem.size - 1
+        run.incumbent.tighten(problem.size - 1, "exhaustive search")
     return run.best

@@ -4,15 +4,17 @@ the Maximum Clique Problem". The rules are in `kernels.walks`.
 
 from hiddenclique.core.arrays import Vertices
 from hiddenclique.core.run import Run
-from hiddenclique.search.cores import degree_bound
+from hiddenclique.search.cores import bound_by_degrees
+from hiddenclique.search.engine import Share, take_turns
 from hiddenclique.search.problem import Problem
-from hiddenclique.search.walking import walk
+from hiddenclique.search.walking import Walk
 
 
 def local_search(problem: Problem, run: Run) -> Vertices:
     """Walk until a clique of size k, or else until the time limit."""
-    run.bound = degree_bound(problem.graph.degrees())
-    for _ in walk(problem, run):
-        if problem.is_settled(run):
-            break
+    bound_by_degrees(problem.graph, run.incumbent)
+    # Even where the degrees rule out k, it looks for the best clique that one round gives.
+    walk = Walk(problem, run.budget.seed)
+    walk.step(run.incumbent)
+    take_turns([Share(walk)], problem, run)
     return run.best

@@ -26,7 +26,7 @@ def metropolis(problem: Problem, run: Run, *, fugacity: float = 2.0, steps_per_v
         run.check()
         walk(bits, drop, min(_CHUNK, steps - start), status, clique, place, best)
         run.count("steps", min(_CHUNK, steps - start))
-        run.offer(np.sort(best[: status[RECORD]]))
+        run.incumbent.offer(np.sort(best[: status[RECORD]]))
         if len(run.best) >= (problem.k or n):
             break
     return run.best

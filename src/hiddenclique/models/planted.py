@@ -10,10 +10,10 @@ from hiddenclique.core import checks
 from hiddenclique.core.arrays import Array, Bits, Vertices
 from hiddenclique.core.seeds import Seed, resolve_seed, stream
 from hiddenclique.formats.objects import as_graph
-from hiddenclique.graph.base import Graph, all_edges, empty_bits
+from hiddenclique.graph.base import DENSE_FROM, Graph, all_edges, empty_bits
 from hiddenclique.graph.dense import DenseGraph
 from hiddenclique.graph.implicit import ImplicitGraph
-from hiddenclique.graph.sparse import DENSE_FROM, SparseGraph, from_edges, require_room
+from hiddenclique.graph.sparse import from_edges, require_room
 from hiddenclique.kernels import tiles
 from hiddenclique.models.background import draw_key, random_bits, random_edges
 
@@ -77,7 +77,7 @@ def plant_into(graph: Any, k: int, q: float = 1.0, *, rng: Seed = None) -> Insta
     k, q, seed = checks.set_size(k, graph.n, least=0), checks.inner_density(q), resolve_seed(rng)
     # Its own stream: with the seed that made `graph`, the set must not land on the one already hidden there.
     planted, block = _hidden_set(graph.n, k, q, stream(seed, "model/added"))
-    if isinstance(graph, SparseGraph):
+    if graph.lists_at_hand:
         return Instance(_join_edges(graph.n, *all_edges(graph), planted, block, graph.labels), planted, seed)
     bits = empty_bits(graph.n)
     bits[:] = graph.to_bits()

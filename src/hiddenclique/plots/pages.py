@@ -7,7 +7,7 @@ from typing import Any
 
 from hiddenclique.core.errors import InputError
 from hiddenclique.core.files import whole_file
-from hiddenclique.graph.sparse import DENSE_FROM
+from hiddenclique.graph.base import DENSE_FROM
 from hiddenclique.plots.common import graph_and_set
 from hiddenclique.plots.matrices import adjacency
 from hiddenclique.plots.networks import network

@@ -6,7 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices
-from hiddenclique.core.run import Run, TimeUp, unhurried
+from hiddenclique.core.budget import TimeUp, unhurried
+from hiddenclique.core.incumbent import Incumbent
+from hiddenclique.core.run import Run
 from hiddenclique.search.cleaning import clean, densest, extend
 from hiddenclique.search.completion import common_neighbours
 from hiddenclique.search.enumeration import cliques_in_random_order
@@ -19,7 +21,7 @@ def clean_each(problem: Problem, run: Run, scores: Iterable[Array]) -> Vertices:
     """Clean each round of scores until that gives the hidden set, and return the best set."""
     for run.scores in scores:
         run.count("iterations")
-        if problem.offer(run, clean(problem.graph, run.scores, problem.size, problem.q)):
+        if problem.offer(run.incumbent, clean(problem.graph, run.scores, problem.size, problem.q)):
             break
     return run.best
 
@@ -43,7 +45,7 @@ def with_cleaning(solve: Solver) -> Solver:
         except TimeUp:
             if len(run.best):
                 with unhurried():
-                    run.best = _cleaned(problem, run.best, run.scores)
+                    run.answer = _cleaned(problem, run.best, run.scores)
             raise
         return _cleaned(problem, answer, run.scores)
 
@@ -61,8 +63,8 @@ def with_guessing(solve: Solver, s: int) -> Solver:
             k = None if problem.k is None else min(round((problem.k - s) * q**s), len(common))
             if len(common) and (k is None or k > 0):
                 part = replace(problem, graph=graph.subgraph(common), k=k, given_p=p)
-                found = np.union1d(guess, common[solve(part, run.part())])
-            if problem.offer(run, found if q == 1 else densest(graph, found, problem.size, q)):
+                found = np.union1d(guess, common[solve(part, Run(run.budget, Incumbent(len(common))))])
+            if problem.offer(run.incumbent, found if q == 1 else densest(graph, found, problem.size, q)):
                 break
         return run.best
 

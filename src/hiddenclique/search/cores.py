@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from hiddenclique.core.arrays import Array, Vertices
+from hiddenclique.core.arrays import Vertices
+from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.graph.base import Graph
 
 
@@ -24,7 +25,7 @@ class Cores:
         return np.sort(self.order[np.argmax(self.left == np.arange(len(self.order))[::-1]) :])
 
 
-def degree_bound(degrees: Array) -> int:
-    """The largest k for which k vertices have at least k - 1 neighbours each: a bound on the clique number."""
-    at_least = np.cumsum(np.bincount(degrees)[::-1])[::-1]
-    return int((at_least > np.arange(len(at_least))).sum())
+def bound_by_degrees(graph: Graph, incumbent: Incumbent) -> None:
+    """Bound the cliques by the largest k for which k vertices have at least k - 1 neighbours each."""
+    at_least = np.cumsum(np.bincount(graph.degrees())[::-1])[::-1]
+    incumbent.tighten(int((at_least > np.arange(len(at_least))).sum()), "the degrees")

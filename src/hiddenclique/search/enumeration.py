@@ -5,11 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from hiddenclique.core.arrays import Vertices
-from hiddenclique.core.run import current
+from hiddenclique.core.budget import current
 from hiddenclique.graph.base import Graph
 
 #: After this many draws in a row that bring nothing new, few cliques are left, and they are listed instead.
 _STALE_DRAWS = 200
+#: The most cliques that are drawn and remembered. The rest are listed, so that the memory stays bounded.
+_MOST_DRAWS = 1 << 18
 
 
 def cliques_of_size(graph: Graph, k: int) -> Iterator[Vertices]:
@@ -69,7 +71,7 @@ def cliques_in_random_order(graph: Graph, size: int, rng: np.random.Generator) -
     """Each clique of `size` vertices once, drawn a vertex at a time from the common neighbours."""
     seen: set[tuple[int, ...]] = set()
     stale = 0
-    while stale < _STALE_DRAWS:
+    while stale < _STALE_DRAWS and len(seen) < _MOST_DRAWS:
         current().check()
         drawn, common = list[int](), np.arange(graph.n)
         while len(drawn) < size and len(common):

@@ -1,45 +1,80 @@
-"""The ways to a proof, cheapest first: core numbers, the eigenvalue certificate, branch and bound."""
+"""The ways to a proof, cheapest first: core numbers, branch and bound, and the eigenvalue certificate."""
 
-from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
 
 from hiddenclique.core.arrays import Vertices
+from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.core.run import Run
 from hiddenclique.search import certificates
 from hiddenclique.search.assistance import Solver
 from hiddenclique.search.cleaning import extend
+from hiddenclique.search.engine import Engine, Share, take_turns
 from hiddenclique.search.problem import Problem
-from hiddenclique.search.proof import prove
+from hiddenclique.search.proof import Branching
+from hiddenclique.theory.significance import look_even
+
+#: On a structured graph, a certificate waits until branch and bound has done this share of its work. So a graph that
+#: branching settles at once never pays for one, and one that needs it waits only a little.
+_BEFORE_CERTIFICATE = 0.5
 
 
-def settle(problem: Problem, run: Run) -> Iterator[float]:
-    """Raise the run's best and lower its bound until they settle the problem, yielding the work of each step."""
-    graph, cores = problem.graph, problem.cores
-    run.offer(extend(graph, cores.last_clique())[0], "peeling")
-    run.bound = min(run.bound, cores.degeneracy + 1)
-    yield 0
-    steps, tried = prove(graph, cores, run, problem.goal), 0
-    while not problem.is_settled(run):
-        if problem.prove and len(run.best) > tried and certificates.promising(graph, len(run.best)):
-            run.offer(extend(graph, run.best)[0], run.found_by)
-            tried = len(run.best)
-            if certificates.bounds_by(certificates.clique_matrix(graph, run.best), tried):
-                run.bound, run.trace["proof"] = tried, "certificate"
-        yield next(steps, 0)
+class Proof(Engine):
+    """Raises the incumbent's clique and lowers its bound until they settle the problem."""
+
+    stage = "proving"
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__()
+        self.problem, self._branching, self._peeled = problem, Branching(problem), False
+        self.counts = self._branching.counts
+        #: The size of the last clique for which a certificate was tried.
+        self._certified = 0
+
+    def _round(self, incumbent: Incumbent) -> float:
+        graph, cores, work = self.problem.graph, self.problem.cores, 0.0
+        if not self._peeled:
+            incumbent.offer(extend(graph, cores.last_clique())[0], "peeling")
+            incumbent.tighten(cores.degeneracy + 1, "the core numbers")
+            self._peeled = True
+        elif self._is_time_to_certify(incumbent.best):
+            incumbent.offer(extend(graph, incumbent.best)[0], incumbent.found_by)
+            self._certified = len(incumbent.best)
+            if certificates.bounds_by(certificates.core_matrix(graph, cores, incumbent.best), self._certified):
+                incumbent.tighten(self._certified, certificates.REASON)
+        else:
+            work = self._branching.step(incumbent)
+        self.finished = self.problem.is_settled(incumbent)
+        return work
+
+    def _is_time_to_certify(self, clique: Vertices) -> bool:
+        graph, size = self.problem.graph, len(clique)
+        if not self.problem.prove or size <= self._certified:
+            return False
+        n = min(graph.n, graph.n - self.problem.cores.first_with(size) + size)
+        if not certificates.promising(n, graph.density, size):
+            return False
+        if self._branching.spent >= _BEFORE_CERTIFICATE * certificates.work(n):
+            return True
+        # Around a clique in a dense random graph, branching has no hope and the certificate is sure to work.
+        return not graph.is_sparse and look_even(np.delete(graph.degrees() - graph.count_in(clique), clique))
 
 
 def with_proof(solve: Solver) -> Solver:
     """`solve`, and then a search for the clique number. The answer stays the method's, even if it is beaten."""
 
     def solve_and_prove(problem: Problem, run: Run) -> Vertices:
-        run.best = answer = solve(problem, run)
-        proof = run.part()
-        proof.trace, proof.bound = run.trace, run.bound
-        problem.offer(proof, answer)
+        run.answer = solve(problem, run)
+        # The method's incumbent may hold a set that is no clique, so the proof keeps its own.
+        proof = replace(run, incumbent=Incumbent(problem.graph.n))
+        proof.incumbent.tighten(*run.incumbent.bounds[-1])
+        problem.offer(proof.incumbent, run.answer)
         try:
-            for _ in settle(problem, proof):
-                run.check()
+            take_turns([Share(Proof(problem))], problem, proof)
         finally:
-            run.bound = proof.bound
-        return answer
+            for bound in proof.incumbent.bounds:
+                run.incumbent.tighten(*bound)
+        return run.answer
 
     return solve_and_prove

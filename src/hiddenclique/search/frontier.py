@@ -32,7 +32,7 @@ class Frontier:
         entries["priority"], entries["parent"], entries["vertex"] = priorities, parents, vertices
         urgent = priorities >= self._cutoff
         self._at_hand = np.concatenate([self._at_hand, entries.compress(urgent)])
-        self._stored.append(entries.compress(~urgent))
+        self._stored += [entries.compress(~urgent)] * (not urgent.all())
 
     def pop(self, count: int) -> tuple[Array, Array, Array]:
         """Take up to `count` of the best sets that are new: their numbers, vertices and priorities."""
@@ -46,12 +46,28 @@ class Frontier:
             new = self._first_visits(sets)
             if len(new) or not len(entries):
                 break
-        numbers = self._count + np.arange(len(new))
-        self._count += len(new)
-        if self._count > len(self._sets):
-            self._sets = np.resize(self._sets, (2 * self._count, self._sets.shape[1]))
-        self._sets[numbers] = sets[new]
-        return numbers, sets[new], entries["priority"][new]
+        return self._numbered(sets[new]), sets[new], entries["priority"][new]
+
+    def _numbered(self, sets: Array) -> Array:
+        """Remember sets that have been taken, and return their numbers. A number holds until the next `pop`."""
+        if self._count + len(sets) > len(self._sets):
+            self._forget_childless()
+            self._sets = np.resize(self._sets, (2 * (self._count + len(sets)), self._sets.shape[1]))
+        numbers = self._count + np.arange(len(sets))
+        self._count += len(sets)
+        self._sets[numbers] = sets
+        return numbers
+
+    def _forget_childless(self) -> None:
+        """Renumber the sets, keeping those that a waiting guess extends. The cap on those bounds the memory."""
+        needed = np.zeros(self._count, np.bool_)
+        for entries in self._at_hand, *self._stored:
+            needed[entries["parent"]] = True
+        needed[0] = True
+        numbers = np.cumsum(needed, dtype=np.int32) - 1
+        for entries in self._at_hand, *self._stored:
+            entries["parent"] = numbers[entries["parent"]]
+        self._sets, self._count = self._sets[: self._count][needed], int(needed.sum())
 
     def _restock(self, count: int) -> None:
         waiting = np.concatenate([self._at_hand, *self._stored])

@@ -1,17 +1,19 @@
-"""The hunt for a set of one assumed size: message passing, cleaning, and then guessing."""
+"""The hunt for a set of an assumed size: message passing, cleaning, and then guessing."""
 
 import math
-from collections.abc import Iterator
-from itertools import islice
+from collections import Counter
 from typing import NamedTuple
 
-from hiddenclique.core.arrays import Vertices
-from hiddenclique.core.run import Run
+from hiddenclique.core.arrays import Array, Vertices
+from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.graph.base import Graph
-from hiddenclique.search import message_passing
+from hiddenclique.kernels.beliefs import Model
 from hiddenclique.search.cleaning import clean, clean_shortlist
+from hiddenclique.search.engine import Engine
 from hiddenclique.search.guessing import ITERATIONS, Guessing
-from hiddenclique.theory.thresholds import signal, state_evolution
+from hiddenclique.search.message_passing import MessagePassing, log_odds_of_success
+from hiddenclique.search.problem import Problem
+from hiddenclique.theory.thresholds import message_passing_threshold, natural_clique_size, signal, state_evolution
 
 #: Near the threshold message passing may take this long to break through.
 _MOST_ITERATIONS = 25
@@ -19,58 +21,122 @@ _MOST_ITERATIONS = 25
 _CLEANING = 400_000
 #: With these log-odds of success, message passing that finds nothing shows that nothing is there.
 _CERTAIN = 6.0
+#: Without k, the sizes to assume in turn, as multiples of message passing's threshold. Cleaning reveals the
+#: true size, so a rung also finds every larger clique.
+_RUNGS = (1.3, 0.95, 0.84, 0.74, 0.66)
+#: A rung is left when it should have succeeded this many times over.
+_RUNG_PATIENCE = 8.0
 
 
 class Find(NamedTuple):
-    """A cleaned set, what found it, and the work that this took."""
+    """A cleaned set, the work that it took, and whether that was guessing, which is the costly part."""
 
     vertices: Vertices
-    found_by: str
     work: float
+    guessed: bool
+
+    @property
+    def found_by(self) -> str:
+        """The name of what found it."""
+        return "amp+guessing" if self.guessed else "amp"
 
 
 def _iterations(n: int, k: int, p: float, q: float) -> int:
     """Iterations enough for a set whose lead in degree falls three standard deviations short of its mean."""
-    if message_passing.log_odds_of_success(n, k, p, q) < -3:
+    if log_odds_of_success(n, k, p, q) < -3:
         return ITERATIONS
     unlucky = max(0, k - 3 * math.sqrt(n / k / signal(p, q)))
     leads = state_evolution(n, unlucky, p, q, _MOST_ITERATIONS - 2)
     return 2 + sum(lead < 3 for lead in leads)
 
 
-def hunt(
-    graph: Graph,
-    k: int,
-    p: float,
-    q: float,
-    run: Run,
-    patience: float = math.inf,
-    without: Vertices | None = None,
-) -> Iterator[Find]:
-    """Look for the hidden set of G(n, p, k, q), outside the vertices `without`.
+class Hunt:
+    """An iterator over tries at the hidden set of G(n, p, k, q), outside the vertices `without`.
 
-    The hunt ends once it should have succeeded `patience` times over, or when guessing cannot help.
+    It ends once it should have succeeded `patience` times over, or when guessing cannot help. It adds its iterations
+    and guesses to `counts`.
     """
-    steps = message_passing.iterate(graph, k, message_passing.model(p, q), without)
-    last = _iterations(graph.n, k, p, q) - 1
-    # On a small graph cleaning costs several iterations, so it waits for as many.
-    every = 1 + min(4, int(_CLEANING / (graph.pass_work + _CLEANING / 8)))
-    for step, (fields, beliefs) in enumerate(islice(steps, last + 1)):
-        run.count("iterations")
-        if without is None:
-            run.scores = fields
-        if step < ITERATIONS:
-            # Later beliefs of a failed run have fastened on noise, and would be worse guides.
-            guide = beliefs
-        if step % every == 0 or step == last:
-            yield Find(clean(graph, fields, k, q), "amp", every * graph.pass_work + _CLEANING)
 
-    certain = message_passing.log_odds_of_success(graph.n, k, p, q) > _CERTAIN
-    if q * q <= p or k < 3 or not patience or (certain and patience < math.inf):
-        return
-    guessing = Guessing(graph, k, p, q, guide)
-    for shortlist, guesses, work in guessing.rounds():
-        run.count("guesses", guesses)
-        yield Find(clean_shortlist(graph, shortlist, k, q), "amp+guessing", work + _CLEANING)
-        if guessing.expected_successes > patience:
-            return
+    def __init__(
+        self,
+        graph: Graph,
+        k: int,
+        model: Model,
+        patience: float = math.inf,
+        without: Vertices | None = None,
+        counts: Counter[str] | None = None,
+    ) -> None:
+        self.graph, self.k, self.model, self.patience = graph, k, model, patience
+        self.counts = Counter[str]() if counts is None else counts
+        #: The latest fields of message passing on the whole graph.
+        self.scores: Array | None = None
+        self._passing, self._last = MessagePassing(graph, k, model, without), _iterations(graph.n, k, *model[:2])
+        self._guide: Array | None = None
+        self._guessing: Guessing | None = None
+
+    def __iter__(self) -> "Hunt":
+        return self
+
+    def __next__(self) -> Find:
+        return self._pass_messages() if self._passing.iterations < self._last else self._guess()
+
+    def _pass_messages(self) -> Find:
+        graph, passing = self.graph, self._passing
+        # On a small graph cleaning costs several iterations, so it waits for as many.
+        every = 1 + min(4, int(_CLEANING / (graph.pass_work + _CLEANING / 8)))
+        while True:
+            self.scores, beliefs = next(passing)
+            self.counts["iterations"] += 1
+            if passing.iterations <= ITERATIONS:
+                # Later beliefs of a failed run have fastened on noise, and would be worse guides to guessing.
+                self._guide = beliefs
+            if (passing.iterations - 1) % every == 0 or passing.iterations == self._last:
+                return Find(clean(graph, self.scores, self.k, self.model.q), every * graph.pass_work + _CLEANING, False)
+
+    def _guess(self) -> Find:
+        graph, k, (p, q) = self.graph, self.k, self.model[:2]
+        if self._guessing is None:
+            certain = log_odds_of_success(graph.n, k, p, q) > _CERTAIN and self.patience < math.inf
+            if q * q <= p or k < 3 or not self.patience or certain or self._guide is None:
+                raise StopIteration
+            self._guessing = Guessing(graph, k, self.model, self._guide)
+        if self._guessing.expected_successes > self.patience:
+            raise StopIteration
+        shortlist, guesses, work = next(self._guessing)
+        self.counts["guesses"] += guesses
+        return Find(clean_shortlist(graph, shortlist, k, q), work + _CLEANING, True)
+
+
+class Ladder(Engine):
+    """One hunt for a clique after another. Without k, it steps down through the sizes that the clique may have."""
+
+    stage = "message passing"
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__()
+        self.problem, self._size, self._rungs = problem, problem.k or 0, [] if problem.k else list(_RUNGS)
+        self.hunt: Hunt | None = None
+        #: The latest fields of message passing.
+        self.scores: Array | None = None
+
+    def _round(self, incumbent: Incumbent) -> float:
+        while (found := next(self.hunt, None) if self.hunt else None) is None:
+            if self.hunt and self.hunt.patience == math.inf:
+                # Nothing is left to guess. Infinite work hands all later turns to the other engines.
+                self.hunt = self._next_hunt(incumbent)
+                return math.inf
+            self.hunt = self._next_hunt(incumbent)
+        incumbent.offer(found.vertices, found.found_by)
+        self.scores = self.hunt.scores if self.hunt else None
+        return found.work
+
+    def _next_hunt(self, incumbent: Incumbent) -> Hunt:
+        graph, p, beyond = self.problem.graph, self.problem.p, len(incumbent.best) + 1
+        if not self._rungs:
+            return Hunt(graph, max(self._size, beyond), Model(p, 1.0), counts=self.counts)
+        rung = round(self._rungs.pop(0) * message_passing_threshold(graph.n, p))
+        self._size = max(rung, natural_clique_size(graph.n, p) + 2, beyond)
+        if self._size > rung:
+            # Lower rungs would only assume this size again.
+            self._rungs.clear()
+        return Hunt(graph, self._size, Model(p, 1.0), _RUNG_PATIENCE, counts=self.counts)

@@ -10,7 +10,7 @@ import numpy as np
 
 from hiddenclique.core import clock
 from hiddenclique.core.arrays import Array
-from hiddenclique.core.run import current
+from hiddenclique.core.budget import current
 from hiddenclique.graph.base import Graph
 
 #: Up to this size a matrix of floats stays in the cache, and BLAS beats our product's overhead.

@@ -1,50 +1,72 @@
-"""Approximate message passing on any graph. The formulas are in `kernels.beliefs`."""
+"""Approximate message passing on any graph, or on a batch of them. The formulas are in `kernels.beliefs`."""
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices, no_vertices
-from hiddenclique.core.run import current
+from hiddenclique.core.budget import current
 from hiddenclique.graph.base import Graph
-from hiddenclique.kernels import beliefs
+from hiddenclique.graph.batch import Batch, GraphBatch
+from hiddenclique.kernels.beliefs import ABSENT, Model, State, advance
 from hiddenclique.theory.thresholds import message_passing_threshold
 
-#: The expansion holds only for small beliefs. Uncapped, it oscillates once some grow, and loses easy graphs.
-CAP = 0.4
-#: The share of the old belief that each update keeps.
-DAMPING = 0.15
+
+class Beliefs:
+    """The state of message passing on a batch, in which graph g is taken to hide `hidden[g]` vertices."""
+
+    def __init__(self, batch: Batch, hidden: Array, model: Model) -> None:
+        self.batch, self._hidden, self._model = batch, np.minimum(hidden, batch.sizes / 2), np.array(model, float)
+        self._rows = np.zeros((len(State._fields), batch.length), np.float32)
+        self.update(first=True)
+
+    @property
+    def state(self) -> State:
+        """The vectors by name. A field is a vertex's log-odds of being hidden, but for a constant."""
+        return State(*self._rows)
+
+    def update(self, first: bool = False, weigh: bool = True) -> None:
+        """Turn finished fields into beliefs. To `weigh` them readies the next product, and overwrites the fields."""
+        advance(self._rows, self.batch.starts, self.batch.sizes, self._hidden, self._model, first, weigh)
+
+    def run(self, iterations: int) -> State:
+        """The state after some iterations."""
+        state = self.state
+        for remaining in reversed(range(iterations)):
+            self.batch.add_products(state.weights, state.fields)
+            self.update(weigh=remaining > 0)
+        return state
 
 
-def model(p: float, q: float, cap: float = CAP, damping: float = DAMPING) -> Array:
-    """The parameters as the kernels take them."""
-    return np.array([p, q, cap, damping])
-
-
-def iterate(
-    graph: Graph, k: float, parameters: Array, without: Vertices | None = None
-) -> Iterator[tuple[Array, Array]]:
-    """Each vertex's field (its log-odds, but for a constant) and belief, after each iteration without end.
+class MessagePassing:
+    """An endless iterator over each vertex's field and belief in one graph, after each iteration.
 
     The vertices in `without` are treated as absent, which spares a copy of the graph.
     """
-    n, k = graph.n, min(float(k), graph.n / 2)
-    absent = no_vertices() if without is None else without
-    state = beliefs.state_for(n)
-    beliefs.advance(state, n, k, parameters, True)
-    # The first weights are all equal, so the first product is a multiple of the degrees.
-    degrees = graph.degrees() - graph.count_in(absent) if len(absent) else graph.degrees()
-    product = degrees * state[beliefs.WEIGHT, 0]
-    while True:
+
+    def __init__(self, graph: Graph, k: float, model: Model, without: Vertices | None = None) -> None:
+        self.graph, self.iterations = graph, 0
+        self._absent = no_vertices() if without is None else without
+        self._beliefs = Beliefs(GraphBatch([graph]), np.array([k], float), model)
+
+    def __iter__(self) -> "MessagePassing":
+        return self
+
+    def __next__(self) -> tuple[Array, Array]:
         current().check()
-        state[beliefs.FIELD, :n] += product
-        state[beliefs.FIELD, absent] = -1e30
-        fields = state[beliefs.FIELD, :n].copy()
-        beliefs.advance(state, n, k, parameters, False)
-        state[beliefs.BELIEF, absent] = state[beliefs.WEIGHT, absent] = 0
-        yield fields, state[beliefs.BELIEF, :n].copy()
-        product = graph.rounded_matvec(state[beliefs.WEIGHT, :n])
+        graph, state, absent = self.graph, self._beliefs.state, self._absent
+        if self.iterations:
+            self._beliefs.batch.add_products(state.weights, state.fields)
+        else:
+            # The first weights are all equal, so the first product is a multiple of the degrees.
+            degrees = graph.degrees() - graph.count_in(absent) if len(absent) else graph.degrees()
+            state.fields[: graph.n] += degrees * state.weights[0]
+        state.fields[absent] = ABSENT
+        fields = state.fields[: graph.n].copy()
+        self._beliefs.update()
+        state.beliefs[absent] = state.weights[absent] = 0
+        self.iterations += 1
+        return fields, state.beliefs[: graph.n].copy()
 
 
 def log_odds_of_success(n: float, k: float, p: float, q: float) -> float:

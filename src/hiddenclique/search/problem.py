@@ -6,7 +6,7 @@ from functools import cached_property
 
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.errors import NotApplicableError
-from hiddenclique.core.run import Run
+from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.graph.base import Graph
 from hiddenclique.search.cores import Cores
 from hiddenclique.theory import significance
@@ -52,9 +52,10 @@ class Problem:
         """The size of clique at which the search may stop without a proof."""
         return None if self.prove else self.k
 
-    def is_settled(self, run: Run) -> bool:
-        """Whether the run's best clique is optimal or meets the goal, or the goal is proved out of reach."""
-        return len(run.best) >= min(run.bound, self.goal or math.inf) or run.bound < (self.goal or 0)
+    def is_settled(self, incumbent: Incumbent) -> bool:
+        """Whether the incumbent's clique is optimal or meets the goal, or the goal is proved out of reach."""
+        bound = incumbent.upper_bound
+        return len(incumbent.best) >= min(bound, self.goal or bound) or bound < (self.goal or 0)
 
     @cached_property
     def cores(self) -> Cores:
@@ -72,14 +73,14 @@ class Problem:
             return edges
         return size if 2 * edges == size * (size - 1) else -math.inf
 
-    def offer(self, run: Run, vertices: Vertices, found_by: str = "") -> bool:
-        """Offer a set to the run, and say whether it ends the search.
+    def offer(self, incumbent: Incumbent, vertices: Vertices, found_by: str = "") -> bool:
+        """Offer a set to the incumbent, and say whether it ends the search.
 
         A clique of k does. For q < 1 a k-set does if it is significant, and no more than three standard
         deviations short of the density q.
         """
         merit = self.merit(vertices)
-        if not run.offer(vertices, found_by, merit) or self.k is None:
+        if not incumbent.offer(vertices, found_by, merit) or self.k is None:
             return False
         if self.q == 1:
             return merit >= self.k

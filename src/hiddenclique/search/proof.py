@@ -1,22 +1,24 @@
-"""The exact search, in rounds of equal work over a fixed number of lanes.
+"""Branch and bound, in rounds of equal work over a fixed number of lanes.
 
-Lanes learn of each other's cliques only between rounds. So the search is the same for any number of threads.
+A lane is one depth-first search that can pause; `kernels.branching` explains its tasks. Lanes learn of each other's
+cliques only between rounds, so the search is the same for any number of threads.
 """
-
-from collections.abc import Iterator
 
 import numpy as np
 
 from hiddenclique.core import memory
 from hiddenclique.core.arrays import Array
-from hiddenclique.core.run import Run
+from hiddenclique.core.budget import current
+from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.graph.base import Graph
-from hiddenclique.graph.sparse import SparseGraph
+from hiddenclique.graph.sparse import as_sparse
 from hiddenclique.kernels import branching
 from hiddenclique.kernels.bits import row_words
-from hiddenclique.kernels.branching import CLIQUE, FOUND, NODES, TASK, Lane, Ordered
+from hiddenclique.kernels.branching import Lane, Ordered
 from hiddenclique.kernels.pool import spread, spread_range
 from hiddenclique.search.cores import Cores
+from hiddenclique.search.engine import Engine
+from hiddenclique.search.problem import Problem
 
 #: The most threads that a proof can use.
 _LANES = 16
@@ -26,55 +28,71 @@ _LANE_BYTES = 1 << 29
 _FIRST_TURN, _LONGEST_TURN = 200_000, 8_000_000
 
 
-def prove(graph: Graph, cores: Cores, run: Run, goal: int | None = None) -> Iterator[float]:
-    """Search for cliques larger than the run's best, and lower its bound. Yields the work of each round.
+class Branching(Engine):
+    """Searches for cliques larger than the incumbent's, and tightens its bound as the tasks run out.
 
-    With a `goal`, smaller cliques are skipped, and the search ends at one that large or on proof of none.
+    If the problem has a goal, smaller cliques are skipped, and the search ends at one that large or on proof of none.
     """
 
-    def floor() -> int:
-        return max(len(run.best), 1 if goal is None else goal - 1)
+    stage = "proving"
 
-    run.bound = min(run.bound, cores.degeneracy + 1)
-    if run.bound <= floor():
-        return
-    first = cores.first_with(floor())
-    ordered = _ordered(graph, cores, first, run)
-    # The bound on the tasks up to each one, which are those that a lane still has before it.
-    ahead = np.maximum.accumulate(ordered.bounds)
-    lanes = _lanes(ordered, cores.degeneracy, int(ahead[-1]))
-    step, turn = len(lanes), _FIRST_TURN
-    while True:
-        run.bound = min(run.bound, max(floor(), ahead[max((lane.status[TASK] for lane in lanes), default=0)]))
-        if run.bound <= floor() or len(run.best) >= (goal or graph.n):
-            return
-        first = cores.first_with(floor())
-        work = _round(ordered, lanes, (step, first, floor(), goal or graph.n, turn), run)
-        lanes = [lane for lane in lanes if lane.status[TASK] >= first]
-        if not lanes:
-            run.bound = min(run.bound, floor())
-        yield work
-        turn = min(2 * turn, _LONGEST_TURN * step // max(1, len(lanes)), 4 * _LONGEST_TURN)
+    def __init__(self, problem: Problem) -> None:
+        super().__init__()
+        self.problem, self._turn = problem, _FIRST_TURN
+        self._lanes: list[Lane] = []
+
+    def _floor(self, incumbent: Incumbent) -> int:
+        """The size up to which cliques are of no interest. It never falls, so a skipped task stays skipped."""
+        return max(len(incumbent.best), (self.problem.goal or 0) - 1, 1)
+
+    def _is_over(self, incumbent: Incumbent) -> bool:
+        reached = len(incumbent.best) >= (self.problem.goal or self.problem.graph.n)
+        return reached or incumbent.upper_bound <= self._floor(incumbent)
+
+    def _tighten(self, incumbent: Incumbent, reason: str) -> None:
+        """A clique above the floor would start at a task that some lane has yet to finish."""
+        ahead = self._ahead[max(lane.task for lane in self._lanes)] if self._lanes else 0
+        incumbent.tighten(max(self._floor(incumbent), int(ahead)), reason)
+
+    def _set_up(self, incumbent: Incumbent) -> None:
+        cores = self.problem.cores
+        self._ordered = _ordered(self.problem.graph, cores, cores.first_with(self._floor(incumbent)))
+        #: The bound on the tasks up to each one, which are those that a lane still has before it.
+        self._ahead = np.maximum.accumulate(self._ordered.bounds)
+        self._lanes = _lanes(self._ordered, cores.degeneracy, int(self._ahead[-1]))
+        self._step = len(self._lanes)
+        self._tighten(incumbent, "a colouring")
+
+    def _round(self, incumbent: Incumbent) -> float:
+        incumbent.tighten(self.problem.cores.degeneracy + 1, "the core numbers")
+        if not self._lanes and not self._is_over(incumbent):
+            self._set_up(incumbent)
+        work = 0 if self._is_over(incumbent) else self._search(incumbent)
+        self.finished = self._is_over(incumbent)
+        return work
+
+    def _search(self, incumbent: Incumbent) -> int:
+        """Give each lane a turn, and collect what they found."""
+        lanes, floor, goal = self._lanes, self._floor(incumbent), self.problem.goal or self.problem.graph.n
+        turn = branching.Turn(self._step, self.problem.cores.first_with(floor), floor, goal, self._turn)
+        work = [0] * len(lanes)
+
+        def take_turn(i: int) -> None:
+            work[i] = branching.search(self._ordered, lanes[i], turn)
+
+        try:
+            spread(take_turn, len(lanes), len(lanes) * self._turn)
+        finally:
+            for lane in lanes:
+                incumbent.offer(np.sort(self._ordered.order[lane.clique()]), "exact")
+                self.counts["nodes"] += lane.take_nodes()
+        self._lanes = [lane for lane in lanes if lane.task >= turn.last]
+        self._tighten(incumbent, "branch and bound")
+        self._turn = min(2 * self._turn, _LONGEST_TURN * self._step // max(1, len(self._lanes)), 4 * _LONGEST_TURN)
+        return sum(work)
 
 
-def _round(ordered: Ordered, lanes: list[Lane], arguments: tuple[int, int, int, int, int], run: Run) -> float:
-    """Give each lane a turn, and collect what they found."""
-    work = [0] * len(lanes)
-
-    def take_turn(i: int) -> None:
-        work[i] = branching.search(ordered, lanes[i], *arguments)
-
-    try:
-        spread(take_turn, len(lanes), len(lanes) * arguments[-1])
-    finally:
-        for lane in lanes:
-            run.offer(np.sort(ordered.order[lane.lists[CLIQUE, : lane.status[FOUND]]]), "exact")
-            run.count("nodes", int(lane.status[NODES]))
-            lane.status[NODES] = 0
-    return sum(work)
-
-
-def _ordered(graph: Graph, cores: Cores, first: int, run: Run) -> Ordered:
+def _ordered(graph: Graph, cores: Cores, first: int) -> Ordered:
     """The graph as the kernels take it, with the tasks from `first` on bounded by a greedy colouring."""
     n, order = graph.n, cores.order
     place = np.empty(n, np.int32)
@@ -82,9 +100,10 @@ def _ordered(graph: Graph, cores: Cores, first: int, run: Run) -> Ordered:
     bounds = np.zeros(n, np.int32)
     later_counts = np.where(np.arange(n) >= first, cores.left, 0)
     offsets: Array = np.concatenate([[0], np.cumsum(later_counts)])
-    if isinstance(graph, SparseGraph):
+    if graph.lists_at_hand:
         ordered = Ordered(order, place, np.empty((0, 0), np.int64), offsets, np.empty(offsets[-1], np.int32), bounds)
-        rows = graph.offsets, graph.targets
+        lists = as_sparse(graph)
+        rows = lists.offsets, lists.targets
         spread_range(lambda a, b: branching.orient(*rows, ordered, first + a, first + b), n - first, 20 * offsets[-1])
     else:
         ordered = Ordered(order, place, graph.to_bits(), offsets[:0], np.empty(0, np.int32), bounds)
@@ -93,7 +112,7 @@ def _ordered(graph: Graph, cores: Cores, first: int, run: Run) -> Ordered:
     scratch = np.empty(cores.degeneracy + 66, np.int64)
     chunk = max(1, (1 << 23) // (2 * cores.degeneracy + ordered.bits.shape[1] + 1))
     for stop in range(n, first, -chunk):
-        run.check()
+        current().check()
         branching.bound_tasks(ordered, colours, seen, scratch, max(first, stop - chunk), stop)
     return ordered
 

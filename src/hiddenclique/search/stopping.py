@@ -6,17 +6,19 @@ G(n, p). Real networks are full of cliques that pass the first test alone.
 """
 
 import math
-from collections.abc import Generator, Iterator
+from collections import Counter
 
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices, no_vertices
-from hiddenclique.core.run import Run
+from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.graph.base import Graph
+from hiddenclique.kernels.beliefs import Model
 from hiddenclique.search.cleaning import grow
-from hiddenclique.search.hunting import Find, hunt
+from hiddenclique.search.engine import Engine
+from hiddenclique.search.hunting import Hunt
 from hiddenclique.search.problem import Problem
-from hiddenclique.search.walking import WALKABLE, walk
+from hiddenclique.search.walking import WALKABLE, Walk
 from hiddenclique.theory.significance import log10_p, look_even
 
 #: log₁₀ of the p-value below which a clique is far beyond chance.
@@ -28,6 +30,8 @@ _FALSE_ALARM = 1e-4
 _PATIENCE, _LONGEST_LOOK = 20.0, 3e9
 #: Smaller hidden cliques that may be set aside before the graph counts as structured.
 _MOST_CLIQUES = 16
+#: With no clique to judge, the judge charges itself this much work, and so lets the other engines go on.
+_NAP = 2e6
 
 
 def _rest(graph: Graph, aside: Vertices) -> tuple[Array, Array, float]:
@@ -51,48 +55,93 @@ def _within_chance(n: int, size: int, p: float, count: int) -> bool:
     return size * divergence < math.log(n / _FALSE_ALARM)
 
 
-def _look(graph: Graph, k: int, p: float, aside: Vertices, run: Run) -> Iterator[Find]:
-    """Hunt for a clique of k outside `aside`. Where local search rivals guessing, it gets as much work."""
-    if graph.n > WALKABLE:
-        yield from hunt(graph, k, p, 1.0, run, _PATIENCE, without=aside)
-        return
-    rest, walker, owed = np.delete(np.arange(graph.n), aside), run.part(), 0.0
-    steps = walk(Problem(graph.subgraph(rest)), walker)
-    for found in hunt(graph, k, p, 1.0, run, _PATIENCE / 2, without=aside):
-        yield found
-        owed += found.work * (found.found_by != "amp")
-        while owed > 0:
-            before, work = walker.best, next(steps)
-            owed -= work
-            better = no_vertices() if walker.best is before else grow(graph, rest[walker.best])
-            yield Find(better, walker.found_by, work)
+class _Look:
+    """A hunt for a clique of k outside `aside`. Where local search rivals guessing, it gets as much work."""
+
+    def __init__(self, graph: Graph, k: int, p: float, aside: Vertices, seed: int, counts: Counter[str]) -> None:
+        walkable = graph.n <= WALKABLE
+        self._graph, self._rest = graph, np.delete(np.arange(graph.n), aside)
+        self._hunt = Hunt(graph, k, Model(p, 1.0), _PATIENCE / (1 + walkable), aside, counts)
+        self._walk = Walk(Problem(graph.subgraph(self._rest)), seed + len(aside)) if walkable else None
+        self._walked = Incumbent(len(self._rest))
+        #: The work that local search has earned and not yet done.
+        self._owed = 0.0
+
+    def step(self) -> tuple[Vertices, str, float, bool] | None:
+        """The next set, what found it, its work, and whether that was costly search; None when the look is over."""
+        if self._walk and self._owed > 0:
+            before, work = len(self._walked.best), self._walk.step(self._walked)
+            self._owed -= work
+            better = len(self._walked.best) > before
+            return (
+                grow(self._graph, self._rest[self._walked.best]) if better else no_vertices(),
+                "local-search",
+                work,
+                True,
+            )
+        if (found := next(self._hunt, None)) is None:
+            return None
+        self._owed += found.work * found.guessed
+        return found.vertices, found.found_by, found.work, found.guessed
 
 
-def plainly_hidden(graph: Graph, run: Run) -> Generator[float, None, bool]:
-    """Judge the run's best clique, yielding the work as it goes. A larger one that turns up is offered."""
-    clique = aside = run.best
-    counts, degrees, p = _rest(graph, clique)
-    if not (0 < p < 1 and _far_beyond_chance(graph.n, len(clique), p)):
-        return False
-    if counts.max() == len(clique) or not _within_chance(graph.n, len(clique), p, int(counts.max())):
-        return False
-    spent = 0.0
-    for _ in range(_MOST_CLIQUES):
-        for found in _look(graph, len(clique) + 1, p, aside, run):
-            run.offer(found.vertices, found.found_by)
-            yield found.work
-            if run.best is not clique:
-                return False
-            spent += found.work * (found.found_by != "amp")
-            if spent > _LONGEST_LOOK:
-                return look_even(degrees)
-            if _far_beyond_chance(graph.n, len(np.setdiff1d(found.vertices, aside, assume_unique=True)), p):
-                # A smaller hidden clique draws the messages to itself, and could hide a larger one.
-                aside = np.union1d(aside, found.vertices)
-                break
-        else:
-            return look_even(degrees)
-        _, degrees, p = _rest(graph, aside)
-        if not 0 < p < 1:
-            break
-    return False
+class Judge(Engine):
+    """Finishes when the incumbent's clique, whichever engine found it, plainly is the hidden one.
+
+    It judges each new clique once. A larger one that turns up in its look at the rest is offered.
+    """
+
+    stage = "looking for a larger clique"
+
+    def __init__(self, graph: Graph, seed: int) -> None:
+        super().__init__()
+        self.graph, self._seed = graph, seed
+        #: The size of the last clique that was taken up, and the look for a larger one if that is still going on.
+        self._judged = 0
+        self._look: _Look | None = None
+        #: For that clique: the hidden cliques set aside, their number, and the costly work of looking so far.
+        self._aside, self._cliques, self._looked = no_vertices(), 0, 0.0
+        #: The degrees and the density of the rest.
+        self._degrees: Array = np.empty(0)
+        self._p = 0.0
+
+    def _round(self, incumbent: Incumbent) -> float:
+        if len(incumbent.best) > self._judged:
+            self._take_up(incumbent.best)
+        if self._look is None:
+            return _NAP
+        if (step := self._look.step()) is None:
+            return self._conclude()
+        vertices, found_by, work, costly = step
+        incumbent.offer(vertices, found_by)
+        self._looked += work * costly
+        if len(incumbent.best) > self._judged:
+            return work
+        if self._looked > _LONGEST_LOOK:
+            self._conclude()
+        elif _far_beyond_chance(self.graph.n, len(np.setdiff1d(vertices, self._aside, assume_unique=True)), self._p):
+            # A smaller hidden clique draws the messages to itself, and could hide a larger one.
+            self._aside, self._cliques = np.union1d(self._aside, vertices), self._cliques + 1
+            _, self._degrees, self._p = _rest(self.graph, self._aside)
+            self._start_look()
+        return work
+
+    def _take_up(self, clique: Vertices) -> None:
+        """Apply the first two tests to a new clique, and if it passes, start the look."""
+        n, size = self.graph.n, len(clique)
+        self._judged, self._look, self._looked, self._aside, self._cliques = size, None, 0.0, clique, 1
+        counts, self._degrees, self._p = _rest(self.graph, clique)
+        unusual = 0 < self._p < 1 and _far_beyond_chance(n, size, self._p)
+        if unusual and counts.max() < size and _within_chance(n, size, self._p, int(counts.max())):
+            self._start_look()
+
+    def _start_look(self) -> None:
+        possible = 0 < self._p < 1 and self._cliques <= _MOST_CLIQUES
+        self._look = (
+            _Look(self.graph, self._judged + 1, self._p, self._aside, self._seed, self.counts) if possible else None
+        )
+
+    def _conclude(self) -> float:
+        """The look found nothing larger, so the last test decides."""
+        self._look, self.finished = None, look_even(self._degrees)
+        return 0.0

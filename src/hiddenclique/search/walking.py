@@ -1,37 +1,40 @@
 """Local search, in rounds of equal work over a fixed team of walkers with different rules."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from hiddenclique.core.arrays import Bits, Vertices
-from hiddenclique.core.run import Run
-from hiddenclique.graph.sparse import SparseGraph
+from hiddenclique.core.arrays import Bits, no_vertices
+from hiddenclique.core.incumbent import Incumbent
+from hiddenclique.core.seeds import stream
 from hiddenclique.kernels import walks
 from hiddenclique.kernels.bits import unpack
 from hiddenclique.kernels.pool import spread
+from hiddenclique.search.engine import Engine
 from hiddenclique.search.problem import Problem
 from hiddenclique.theory.significance import look_even
 
-Rule = Callable[[Bits, walks.Walker, int, int], None]
+
+class Rule(NamedTuple):
+    """How a walker moves; see `kernels.walks`. With a `tenure` it is a tabu walk, and otherwise it wanders."""
+
+    tenure: int = 0
+    penalties: bool = False
+
+    def walk(self, bits: Bits, walker: walks.Walker, goal: int, steps: int) -> None:
+        """Take some steps, or fewer if a clique of size `goal` turns up."""
+        if self.tenure:
+            walks.tabu_walk(bits, walker, self.tenure, goal, steps)
+        else:
+            walks.wander(bits, walker, self.penalties, goal, steps)
 
 
-def _wander(penalties: bool, bits: Bits, walker: walks.Walker, goal: int, steps: int) -> None:
-    walks.wander(bits, walker, penalties, goal, steps)
-
-
-def _tabu(tenure: int, bits: Bits, walker: walks.Walker, goal: int, steps: int) -> None:
-    walks.tabu_walk(bits, walker, tenure, goal, steps)
-
-
-_PENALTIES, _PLAIN = partial(_wander, True), partial(_wander, False)
-_SHORT_TABU, _LONG_TABU = partial(_tabu, 2), partial(_tabu, 7)
+_PLAIN, _PENALTIES, _SHORT_TABU, _LONG_TABU = Rule(), Rule(penalties=True), Rule(tenure=2), Rule(tenure=7)
 #: In a small graph of even degrees a clique that resists is camouflaged, which penalties see through. In a large
 #: one a short tabu finds planted cliques fastest. Structured graphs each favour another rule.
-_SMALL_EVEN_TEAM: list[Rule] = [_SHORT_TABU, _SHORT_TABU, *[_PENALTIES] * 6]
-_LARGE_EVEN_TEAM: list[Rule] = [*[_SHORT_TABU] * 6, _PENALTIES, _PENALTIES]
-_UNEVEN_TEAM: list[Rule] = [_SHORT_TABU, _PLAIN, _PENALTIES, _LONG_TABU] * 2
+_SMALL_EVEN_TEAM = [_SHORT_TABU, _SHORT_TABU, *[_PENALTIES] * 6]
+_LARGE_EVEN_TEAM = [*[_SHORT_TABU] * 6, _PENALTIES, _PENALTIES]
+_UNEVEN_TEAM = [_SHORT_TABU, _PLAIN, _PENALTIES, _LONG_TABU] * 2
 _SMALL = 1200
 #: On random graphs local search and guessing are equally good at about this size, and soon unequal on either side.
 WALKABLE = 4000
@@ -41,40 +44,48 @@ _MOST_DENSE, _MOST_SPARSE = 16_384, 2048
 _FIRST_TURN, _LONGEST_TURN = 30_000, 10_000_000
 
 
-def _ground(problem: Problem, run: Run) -> tuple[Vertices, Bits]:
-    """The vertices to walk on, in ascending order, and their bit matrix."""
-    graph = problem.graph
-    most = _MOST_SPARSE if isinstance(graph, SparseGraph) else _MOST_DENSE
-    if graph.n <= most:
-        return np.arange(graph.n), graph.to_bits()
-    vertices = np.sort(problem.cores.order[min(problem.cores.first_with(len(run.best)), graph.n - 1) :][-most:])
-    return vertices, graph.subgraph(vertices).to_bits()
+class Walk(Engine):
+    """Offers ever larger cliques, without end. Its first round sets the walkers up."""
 
+    stage = "local search"
 
-def walk(problem: Problem, run: Run) -> Iterator[float]:
-    """Offer ever larger cliques to the run, without end, yielding the work of each round."""
-    vertices, bits = _ground(problem, run)
-    even_team = _SMALL_EVEN_TEAM if len(vertices) <= _SMALL else _LARGE_EVEN_TEAM
-    team = even_team if look_even(problem.graph.degrees()) else _UNEVEN_TEAM
-    walkers = [walks.new_walker(bits, seed) for seed in run.rng("walkers").integers(1 << 62, size=len(team)).tolist()]
-    for walker in walkers:
-        walks.place(bits, walker, vertices[:0])
-    step_work, turn, known = 60 + 4 * bits.shape[1], _FIRST_TURN, None
-    while True:
-        if run.best is not known:
+    def __init__(self, problem: Problem, seed: int) -> None:
+        super().__init__()
+        self.problem, self._seed, self._turn = problem, seed, _FIRST_TURN
+        self._walkers: list[walks.Walker] = []
+        #: The size of the incumbent's clique after the last round.
+        self._known = -1
+
+    def _set_up(self, incumbent: Incumbent) -> None:
+        graph = self.problem.graph
+        most = _MOST_SPARSE if graph.is_sparse else _MOST_DENSE
+        if graph.n <= most:
+            self._vertices, self._bits = np.arange(graph.n), graph.to_bits()
+        else:
+            cores = self.problem.cores
+            self._vertices = np.sort(cores.order[min(cores.first_with(len(incumbent.best)), graph.n - 1) :][-most:])
+            self._bits = graph.subgraph(self._vertices).to_bits()
+        even_team = _SMALL_EVEN_TEAM if len(self._vertices) <= _SMALL else _LARGE_EVEN_TEAM
+        self._team = even_team if look_even(graph.degrees()) else _UNEVEN_TEAM
+        seeds = stream(self._seed, "search/walkers").integers(1 << 62, size=len(self._team)).tolist()
+        self._walkers = [walks.new_walker(self._bits, seed) for seed in seeds]
+        for walker in self._walkers:
+            walks.place(self._bits, walker, no_vertices())
+
+    def _round(self, incumbent: Incumbent) -> float:
+        if not self._walkers:
+            self._set_up(incumbent)
+        vertices, bits, team, walkers = self._vertices, self._bits, self._team, self._walkers
+        if len(incumbent.best) != self._known:
             # Another engine has found a better clique, and one walker goes on from there.
-            walks.place(bits, walkers[0], np.flatnonzero(np.isin(vertices, run.best, kind="table")))
-        goal, steps = int(min(run.bound, problem.goal or len(vertices))), 1 + turn // step_work
+            walks.place(bits, walkers[0], np.flatnonzero(np.isin(vertices, incumbent.best, kind="table")))
+        goal = min(incumbent.upper_bound, self.problem.goal or len(vertices))
+        steps, work = 1 + self._turn // (60 + 4 * bits.shape[1]), len(team) * self._turn
         try:
-            spread(partial(_take_turn, team, bits, walkers, goal, steps), len(team), len(team) * turn)
+            spread(lambda i: team[i].walk(bits, walkers[i], goal, steps), len(team), work)
         finally:
-            leader = max(walkers, key=lambda walker: walker.status[walks.RECORD])
-            run.offer(vertices[unpack(leader.rows[walks.BEST], len(vertices))], "local-search")
-        known = run.best
-        run.count("steps", steps * len(team))
-        yield len(team) * turn
-        turn = min(2 * turn, _LONGEST_TURN)
-
-
-def _take_turn(team: list[Rule], bits: Bits, walkers: list[walks.Walker], goal: int, steps: int, i: int) -> None:
-    team[i](bits, walkers[i], goal, steps)
+            leader = max(walkers, key=lambda walker: walker.record)
+            incumbent.offer(vertices[unpack(leader.best, len(vertices))], "local-search")
+        self._known, self._turn = len(incumbent.best), min(2 * self._turn, _LONGEST_TURN)
+        self.counts["steps"] += steps * len(team)
+        return work

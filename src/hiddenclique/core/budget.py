@@ -1,0 +1,94 @@
+"""What a search may spend: its time, its threads and its random numbers."""
+
+import math
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from hiddenclique.core import clock
+from hiddenclique.core.result import Stopped
+from hiddenclique.core.seeds import stream
+
+
+class TimeUp(Exception):
+    """Unwinds a search whose deadline has passed. `Budget.active` catches it."""
+
+
+def cores() -> int:
+    """The number of cores that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@dataclass
+class Budget:
+    """The limits of one search, and how far it has come.
+
+    The clock only ever stops a search. What the search does next depends on the work done, never on the time
+    taken or on the threads, so that a search which ends by itself can be repeated.
+    """
+
+    time_limit: float = math.inf
+    threads: int = field(default_factory=cores)
+    seed: int = 0
+    #: What the search is doing, for progress displays.
+    stage: str = "starting"
+    stopped: Stopped = "done"
+    started: float = field(default_factory=clock.now)
+    _streams: dict[str, np.random.Generator] = field(default_factory=dict)
+
+    @property
+    def seconds(self) -> float:
+        """The time since the start, without compiling."""
+        return clock.now() - self.started
+
+    def restart_clock(self, spent: float = 0.0) -> None:
+        """Count the time from now, with `spent` seconds gone. Reading and converting a graph are not searching."""
+        self.started = clock.now() - spent
+
+    def rng(self, tag: str) -> np.random.Generator:
+        """The search's random stream for one purpose. No generator of graphs shares it."""
+        if tag not in self._streams:
+            self._streams[tag] = stream(self.seed, f"search/{tag}")
+        return self._streams[tag]
+
+    def check(self) -> None:
+        """Unwind the search if it must stop. Call this at least ten times a second."""
+        if self.stopped == "interrupted":
+            raise KeyboardInterrupt
+        if self.seconds > self.time_limit:
+            raise TimeUp
+
+    @contextmanager
+    def active(self) -> Iterator[None]:
+        """Make this the current budget, and turn its deadline or Ctrl-C into `stopped`."""
+        token = _current.set(self)
+        try:
+            yield
+        except TimeUp:
+            self.stopped = "time_limit"
+        except KeyboardInterrupt:
+            self.stopped = "interrupted"
+        finally:
+            _current.reset(token)
+
+
+_current: ContextVar[Budget | None] = ContextVar("budget", default=None)
+
+
+def current() -> Budget:
+    """The active budget; outside any search, one with no deadline."""
+    return _current.get() or Budget()
+
+
+@contextmanager
+def unhurried(threads: int | None = None) -> Iterator[None]:
+    """Work with no deadline, on `threads` threads or else on the current budget's."""
+    token = _current.set(Budget(threads=threads or current().threads))
+    try:
+        yield
+    finally:
+        _current.reset(token)

@@ -1,0 +1,92 @@
+"""Several graphs side by side, so that one call multiplies by all of them.
+
+A vector over a batch holds its graphs one after another. Graph g has `sizes[g]` entries from `starts[g]` on, and then
+padding, which products may overwrite.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from hiddenclique.core.arrays import Array, Bits, Vertices
+from hiddenclique.kernels import batches as kernels
+from hiddenclique.kernels.bits import aligned_empty, row_words
+from hiddenclique.kernels.product import counter_for
+
+if TYPE_CHECKING:
+    from hiddenclique.graph.base import Graph
+
+
+class Batch(ABC):
+    """Some graphs, which are usually parts of a larger one.
+
+    Attributes:
+        length: The length of a vector over the batch.
+        members: A vector of each vertex's number in the larger graph.
+    """
+
+    def __init__(self, sizes: Array) -> None:
+        # A product writes whole blocks of 512 columns, and a SIMD vector of 16 may start at the last vertex.
+        lengths = (sizes + 511) // 512 * 512 + 16
+        self.sizes, self.starts, self.length = sizes, np.cumsum(lengths) - lengths, int(lengths.sum())
+        self.members = np.empty(self.length, np.int64)
+
+    @abstractmethod
+    def add_products(self, weights: Array, out: Array) -> None:
+        """Add each graph's `rounded_matvec` to `out`. Both vectors are float32, and the weights' padding is zero."""
+
+    @abstractmethod
+    def _copy_parts(self, places: Array, counts: Array, out: Array) -> None:
+        """Make `out[g]` the bit matrix of graph g on the first `counts[g]` of `places[g]`."""
+
+    def peel_parts(self, places: Array, counts: Array) -> tuple[Array, Array]:
+        """Peel each graph on the first `counts[g]` of `places[g]`, as `Graph.peel` does.
+
+        Returns the size of the clique that each leaves, and a row of the degrees at which its vertices went.
+        """
+        most = places.shape[1]
+        parts, cliques, left = aligned_empty(len(places), most * row_words(most)), np.empty_like(counts), places * 0
+        self._copy_parts(places, counts, parts)
+        kernels.peel_parts(
+            parts, counts, cliques, left, np.empty((3, most + 32), np.int64), np.empty(most + 32, np.int32)
+        )
+        return cliques, left
+
+
+class GraphBatch(Batch):
+    """A batch of graphs of any storage, which multiplies by one after another."""
+
+    def __init__(self, graphs: Sequence["Graph"], members: Sequence[Vertices] = ()) -> None:
+        super().__init__(np.array([graph.n for graph in graphs]))
+        self._graphs = graphs
+        for start, own in zip(self.starts, members, strict=False):
+            self.members[start : start + len(own)] = own
+
+    def add_products(self, weights: Array, out: Array) -> None:
+        for graph, start in zip(self._graphs, self.starts, strict=True):
+            out[start : start + graph.n] += graph.rounded_matvec(weights[start : start + graph.n])
+
+    def _copy_parts(self, places: Array, counts: Array, out: Array) -> None:
+        for graph, own, count, matrix in zip(self._graphs, places, counts, out, strict=True):
+            bits = graph.subgraph(own[:count]).to_bits()
+            matrix[: bits.size] = bits.ravel()
+
+
+class BitBatch(Batch):
+    """Parts of a bit matrix, each copied into a small one. A kernel multiplies by all of them on one thread."""
+
+    def __init__(self, bits: Bits, chosen: Bits, sizes: Array) -> None:
+        super().__init__(sizes)
+        words, largest = sizes * ((sizes + 511) // 512 * 8), int(sizes.max())
+        self._layout = np.array([sizes, self.starts, np.cumsum(words) - words])
+        self._matrices, self._strip = aligned_empty(int(words.sum())), aligned_empty(64 * bits.shape[1])
+        self._steps, self._counter = np.empty(largest + 32, np.int32), counter_for(row_words(largest))
+        kernels.copy_out(bits, chosen, self._layout, self.members, self._matrices, self._strip)
+
+    def add_products(self, weights: Array, out: Array) -> None:
+        kernels.add_products(self._matrices, self._layout, weights, out, self._steps, self._counter)
+
+    def _copy_parts(self, places: Array, counts: Array, out: Array) -> None:
+        kernels.copy_parts(self._matrices, self._layout, places, counts, out, self._strip)

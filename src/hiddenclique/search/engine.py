@@ -1,0 +1,81 @@
+"""Engines, which are searches that advance in rounds, and how several of them share the effort.
+
+Work is counted in nanoseconds of an ordinary core, by formula and never by the clock. So engines take the same turns
+on any machine and on any number of threads.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from collections import Counter
+from dataclasses import dataclass
+
+from hiddenclique.core.budget import current
+from hiddenclique.core.incumbent import Incumbent
+from hiddenclique.core.run import Run
+from hiddenclique.search.problem import Problem
+
+
+class Engine(ABC):
+    """A search whose whole state is plain data. Between two steps it can be pickled, and its copy goes on alike."""
+
+    #: What it does, for progress displays.
+    stage: str
+
+    def __init__(self) -> None:
+        #: The work done, and whether there is no more to do.
+        self.spent, self.finished = 0.0, False
+        #: What it has done, such as its guesses or its nodes, for the trace.
+        self.counts: Counter[str] = Counter()
+
+    def step(self, incumbent: Incumbent, work: float = 0.0) -> float:
+        """Run rounds, at least one, until `work` is done or the engine is finished. Returns the work done.
+
+        Cliques and bounds go to the incumbent, which may also hold better ones from other engines.
+        """
+        done = 0.0
+        while not self.finished:
+            current().check()
+            cost = self._round(incumbent)
+            done, self.spent = done + cost, self.spent + cost
+            if done >= work:
+                break
+        return done
+
+    @abstractmethod
+    def _round(self, incumbent: Incumbent) -> float:
+        """Do one round, and return its work."""
+
+
+@dataclass(frozen=True)
+class Share:
+    """An engine's claim on the effort."""
+
+    engine: Engine
+    #: Its part of the work, beside that of an engine with a full share of 1.
+    part: float = 1.0
+    #: For this much work it has a full share, whatever its later one.
+    head_start: float = 0.0
+    #: The work of a first round that cannot be cut up, which it must wait to have earned.
+    set_up: float = 0.0
+
+    @property
+    def due(self) -> float:
+        """When its next turn comes, measured in the work of an engine with a full share."""
+        charged = self.set_up + self.engine.spent
+        return min(charged, self.head_start) + max(0.0, charged - self.head_start) / self.part
+
+
+def take_turns(shares: list[Share], problem: Problem, run: Run, until: float = math.inf) -> None:
+    """Step the engine that is due first, until the problem is settled, one finishes, or all are due past `until`."""
+    try:
+        while not problem.is_settled(run.incumbent):
+            share = min(shares, key=lambda share: share.due)
+            if share.due > until or any(other.engine.finished for other in shares):
+                return
+            run.budget.stage = share.engine.stage
+            share.engine.step(run.incumbent)
+    finally:
+        for share in shares:
+            for name, amount in share.engine.counts.items():
+                run.count(name, amount)
+            share.engine.counts.clear()
