@@ -1,8 +1,6 @@
 """Refusing work that cannot fit in memory."""
 
-from contextlib import suppress
-from pathlib import Path
-
+from hiddenclique.core import machine
 from hiddenclique.core.errors import TooLargeError
 
 #: Requests below this are not worth a question to the operating system.
@@ -10,14 +8,8 @@ _SMALL = 1 << 26
 
 
 def available() -> int:
-    """The bytes that this process may still take, within its container's limit if it has one."""
-    import psutil
-
-    free = int(psutil.virtual_memory().available)
-    with suppress(OSError, ValueError):
-        limit = int(Path("/sys/fs/cgroup/memory.max").read_text())
-        free = min(free, limit - psutil.Process().memory_info().rss)
-    return free
+    """The bytes that this process may still take, within every limit that is set on it."""
+    return machine.own_room().size
 
 
 def fits(size: float) -> bool:
@@ -28,6 +20,12 @@ def fits(size: float) -> bool:
 def require(size: float, what: str) -> None:
     """Raise `TooLargeError` unless `size` more bytes can be had."""
     if not fits(size):
+        room = machine.own_room()
+        within = f" within {room.limit}" if room.limit else ""
         raise TooLargeError(
-            f"too large: {what} needs {size / 1e9:,.1f} GB of memory, and {available() / 1e9:,.1f} GB is free"
+            f"too large: {what} needs {_amount(size)} of memory, and {_amount(room.size)} is free{within}"
         )
+
+
+def _amount(size: float) -> str:
+    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"

@@ -1,5 +1,6 @@
 """The rules that every format shares: names, weights, directions, loops and repeats."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Callable, Hashable, Sequence
@@ -16,6 +17,9 @@ from hiddenclique.graph.sparse import MOST_VERTICES, distinct, from_edges, requi
 _PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,999}")
 _NUMBER = re.compile(r"[-+]?(?:(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[-+]?[0-9]+)?|inf(?:inity)?)", re.IGNORECASE)
 _TRUTH = {"true": 1.0, "false": 0.0}
+#: A vertex takes memory even if it has no edges. A header may declare this many, which take under a gigabyte, in a
+#: file of any length. Beyond that the file must have a byte for each, so that a slip in one number is caught.
+_TAKEN_ON_TRUST = 10_000_000
 
 
 def as_labels(names: list[str]) -> Sequence[Hashable]:
@@ -29,10 +33,18 @@ def as_number(text: str) -> float | None:
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else _TRUTH.get(text.lower())
 
 
-def declared_size(n: int) -> int:
-    """A number of vertices from a header, refused at once if it could not be held."""
+def declared_size(n: int, length: float = math.inf) -> int:
+    """A number of vertices from a header, refused at once if it could not be held.
+
+    `length` is the number of bytes of text that describe the graph, if it comes from a file.
+    """
     if n > MOST_VERTICES:
         raise TooLargeError(f"too large: the header declares {n} vertices, and the limit is {MOST_VERTICES:,}")
+    if n > max(_TAKEN_ON_TRUST, length):
+        raise TooLargeError(
+            f"too large: the header declares {n:,} vertices, but {length:,} bytes can give edges to few of them, and "
+            "the rest would only fill memory. Correct the header, or give the edges alone as an edge list"
+        )
     require_room(n, 0)
     return n
 

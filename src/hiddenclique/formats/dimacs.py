@@ -26,7 +26,7 @@ _SKIPPED = [b"c", b"C", b"#", b"%", b"d ", b"v ", b"x "]
 _REVERSED = np.packbits(np.unpackbits(np.arange(256, dtype=np.uint8)), bitorder="little")
 
 
-def _problem(text: bytes) -> tuple[int, int, re.Match[bytes]]:
+def _problem(text: bytes, length: int) -> tuple[int, int, re.Match[bytes]]:
     found = PROBLEM_LINE.search(text)
     if not found:
         raise FormatError("no DIMACS problem line, such as 'p edge 34 78': the header is missing or cut off")
@@ -34,7 +34,7 @@ def _problem(text: bytes) -> tuple[int, int, re.Match[bytes]]:
         raise FormatError("a DIMACS formula, not a graph")
     if (found[1] or b"").lower() in (b"hs", b"htd"):
         raise FormatError("a PACE hypergraph, not a graph")
-    return declared_size(int(found[2])), int(found[3]), found
+    return declared_size(int(found[2]), length), int(found[3]), found
 
 
 def read_text(source: Source) -> Graph:
@@ -43,7 +43,7 @@ def read_text(source: Source) -> Graph:
     from hiddenclique.formats.tables.delimited import parse
     from hiddenclique.formats.tables.numbers import numbers
 
-    n, m, problem = _problem(source.text)
+    n, m, problem = _problem(source.text, len(source.text))
     if early := re.compile(rb"(?m)^[ \t]*(e[ \t]+)?\d+[ \t]+\d").search(source.text, 0, problem.start()):
         raise FormatError(f"line {source.line_at(early.start())}: an edge comes before the problem line")
     line, start = source.line_at(problem.end()) + 1, problem.end() + 1
@@ -97,7 +97,7 @@ def read_binary(source: Source) -> Graph:
     start = opening.end() + int(opening[1])
     if start > len(source.data):
         raise FormatError(f"truncated: the file ends within its preamble of {int(opening[1])} bytes")
-    n = _problem(source.data[opening.end() : start])[0]
+    n = _problem(source.data[opening.end() : start], len(source.data))[0]
     found, needed = len(source.data) - start, n + 4 * (n // 8) * (n // 8 - 1) + n % 8 * (n // 8)
     if found != needed:
         cause = "truncated" if found < needed else "contradicts its header"

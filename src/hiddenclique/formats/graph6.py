@@ -44,7 +44,8 @@ def read(source: Source) -> Graph:
     length = (1, 4, 8)[marks]
     if len(data) < length:
         raise FormatError(f"truncated: line {line} ends within its number of vertices")
-    n = declared_size(sum((character - 63) << 6 * i for i, character in enumerate(data[marks:length][::-1])))
+    n = sum((character - 63) << 6 * i for i, character in enumerate(data[marks:length][::-1]))
+    declared_size(n, len(data))
     refuse_weights(source)
     return _sparse(source, n, data[length:], line) if sparse else _dense(n, data[length:], line)
 

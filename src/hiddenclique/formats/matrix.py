@@ -148,7 +148,7 @@ def _alike(one: Array, other: Array) -> bool:
 
 def from_sparse(origin: Origin, matrix: Any) -> Graph:
     """The graph of a SciPy sparse matrix."""
-    require_room(side(origin, matrix), matrix.nnz)
+    require_room(side(origin, matrix), matrix.nnz, noun="matrix entries")
     entries = matrix.tocoo()
     return from_entries(origin, matrix.shape, entries.row, entries.col, entries.data)
 

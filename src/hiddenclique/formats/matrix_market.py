@@ -42,7 +42,7 @@ def read(source: Source) -> Graph:
     shape, general = (int(numbers[0]), int(numbers[1])), b"symmetric" not in words and b"hermitian" not in words
     if not (source.two_sided and general):
         matrix.check_square(source, *shape)
-    declared_size(max(shape))
+    declared_size(max(shape), len(source.text))
     if words[1] == b"array":
         return matrix.from_dense(source, _full(source, sizes.end(), shape, general), first=1)
     return _from_coordinates(source, sizes.end(), shape, int(numbers[2]), general, words[2] == b"pattern")

@@ -38,7 +38,7 @@ def read(source: Source) -> Graph:
     first = first_line(source.text, b"%#")
     if not first or not (header := _HEADER.fullmatch(first[1])):
         raise FormatError(f"expected a METIS header such as '34 78', not {shown(first[1] if first else '')}")
-    n, m = declared_size(int(header[1])), int(header[2])
+    n, m = declared_size(int(header[1]), len(source.text)), int(header[2])
     has_size, has_weights, has_edge_weights = (digit == ord("1") for digit in (header[3] or b"").zfill(3))
     skipped = has_size + has_weights * int(header[4] or 1)
     heads, weights, degrees, line = array("i"), array("d"), list[int](), 1

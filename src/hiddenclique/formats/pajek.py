@@ -55,7 +55,7 @@ def read(source: Source) -> Graph:
     (vertices, stop), *sections = networks[source.choose(len(networks))]
     if not (count := re.match(rb"\s*(\d{1,30})(?:\s+(\d{1,30}))?", vertices[2])):
         raise FormatError(f"line {source.line_at(vertices.start())}: *Vertices lacks their number")
-    n, left = declared_size(int(count[1])), int(count[2] or 0)
+    n, left = declared_size(int(count[1]), len(source.text)), int(count[2] or 0)
     if left > n:
         raise FormatError(f"contradicts its header: {left} of its {n} vertices cannot be on one side")
     left %= n or 1

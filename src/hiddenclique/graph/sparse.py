@@ -24,11 +24,15 @@ MOST_VERTICES = 2**31 - 1
 _CHUNK = 1 << 21
 
 
-def require_room(n: int, m: float) -> None:
-    """Refuse a sparse graph that could not be built and searched."""
+def require_room(n: int, m: float, *, copies: int = 1, noun: str = "edges") -> None:
+    """Refuse a sparse graph that could not be built and searched.
+
+    `copies` is for a builder that holds the `m` edges several times over. `noun` is for a caller that knows only
+    how many entries it was given, among which an edge may appear twice.
+    """
     if n > MOST_VERTICES:
         raise TooLargeError(f"too large: {n:,} vertices, and the limit is {MOST_VERTICES:,}")
-    memory.require(96.0 * n + 26 * m, f"a graph of {n:,} vertices and {m:,.0f} edges")
+    memory.require(96.0 * n + 26 * copies * m, f"a graph of {n:,} vertices" + (f" and {m:,.0f} {noun}" if m else ""))
 
 
 def distinct(keys: Array) -> Array:
@@ -47,7 +51,7 @@ def from_edges(n: int, tails: Array, heads: Array, labels: Sequence[Hashable] | 
         dense = DenseGraph(bits, labels)
         if n <= _ALWAYS_DENSE or dense.density >= DENSE_FROM:
             return dense
-    require_room(n, len(tails))
+    require_room(n, len(tails), noun="listed pairs")
     keys = np.minimum(tails, heads).astype(np.int64, copy=False)
     keys <<= 32
     keys |= np.maximum(tails, heads)

@@ -46,7 +46,7 @@ def bernoulli_places(count: int, p: float, rng: np.random.Generator) -> Array:
 
 def random_edges(n: int, p: float, rng: np.random.Generator) -> tuple[Array, Array]:
     """The edges of G(n, p), in time linear in their number."""
-    require_room(n, 2 * p * n * (n - 1) / 2)
+    require_room(n, p * n * (n - 1) / 2, copies=2)
     places = bernoulli_places(n * (n - 1) // 2, p, rng)
     firsts = np.arange(n + 1) * np.arange(-1, n) // 2
     heads = np.repeat(np.arange(n, dtype=np.int32), np.diff(np.searchsorted(places, firsts)))

@@ -24,7 +24,7 @@ def chung_lu(n: int, mean_degree: float = 12.0, exponent: float = 2.2, *, rng: S
     """
     n, mean_degree = checks.whole("n", n, 1), checks.number("the mean degree", mean_degree, 0, n)
     exponent, draws = checks.number("the exponent", exponent, 1.5), stream(resolve_seed(rng), "model/chung-lu")
-    require_room(n, n * mean_degree)
+    require_room(n, n * mean_degree / 2, copies=2)
     weights = np.arange(1, n + 1) ** (-1 / (exponent - 1))
     x = weights * np.sqrt(n * mean_degree) / weights.sum()
     firsts = np.unique(np.floor(np.log(x[0] / x) / np.log(_BAND)), return_index=True)[1].tolist()

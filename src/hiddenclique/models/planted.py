@@ -96,7 +96,7 @@ def _join_edges(
 ) -> Graph:
     """The graph of these edges, with those among `planted` replaced by `block`."""
     inner = DenseGraph(block)
-    require_room(n, 2 * (len(tails) + inner.m))
+    require_room(n, len(tails) + inner.m, copies=2)
     hidden = np.zeros(n, np.bool_)
     hidden[planted] = True
     outside = ~(hidden[tails] & hidden[heads])
