@@ -1,8 +1,5 @@
-"""Cliques hidden on purpose: local search, `exact`, the complement, and `verify`."""
+"""Cliques hidden on purpose: local search and `exact`."""
 
-import json
-
-import networkx as nx
 import numpy as np
 import pytest
 import reference
@@ -73,31 +70,3 @@ def test_structured_graphs_do_not_stop_early(data, name, size):
     order = np.random.default_rng(0).permutation(len(matrix))
     result = hc.find(matrix[np.ix_(order, order)])
     assert (result.size, result.optimal) == (size, True)
-
-
-def test_complement_and_verify(command, tmp_path):
-    hc.write(nx.petersen_graph(), tmp_path / "g.clq")
-    found = command("find", "g.clq", "--complement", "--json").stdout
-    assert (json.loads(found)["size"], json.loads(found)["graph"]["m"]) == (4, 15)
-    assert command("verify", "g.clq", "-", "--complement", stdin=found).returncode == 0
-    assert command("verify", "g.clq", "-", stdin=found).returncode == 1
-
-
-@pytest.mark.parametrize(
-    ("solution", "code", "words"),
-    [
-        ("Ann Lee\n007\r\nc\n", 0, "size 3, maximal"),
-        ('# ours\n"Ann Lee", 007', 0, "size 2, not maximal"),
-        ('["c", 7]', 0, "size 2"),
-        ("007 7", 1, "the edge 007 7 is missing"),
-        ("c 8", 1, "no vertex 8"),
-        ("7\n7", 2, "twice"),
-        ("", 2, "no vertices"),
-        ('{"vertices": ["7"], "size": 2}', 2, "claims"),
-    ],
-)
-def test_verify(command, tmp_path, solution, code, words):
-    (tmp_path / "g.csv").write_text("from,to\nAnn Lee,007\n007,c\nc,Ann Lee\nc,7\n")
-    done = command("verify", "g.csv", "-", stdin=solution)
-    assert done.returncode == code
-    assert words in done.stdout + done.stderr

@@ -56,7 +56,10 @@ def find(
     if as_json:
         facts = {field.name: getattr(result, field.name) for field in fields(result) if field.compare}
         facts["vertices"] = [str(label) for label in result.vertices]
-        print(json.dumps(facts | {"graph": graph_facts(reading)}))
+        facts["graph"] = graph_facts(reading)
+        if complement:
+            facts["complement"] = True
+        print(json.dumps(facts))
     else:
         print_result(result, noun)
 

@@ -1,12 +1,15 @@
 """`hiddenclique verify`."""
 
+import json
+import math
 from typing import Annotated
 
 import typer
 
 import hiddenclique as hc
 from hiddenclique.cli import options
-from hiddenclique.cli.output import NOT_REACHED, listed
+from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, listed, progress
+from hiddenclique.core import checks
 
 
 @options.reads_files
@@ -15,27 +18,47 @@ def verify(
     file: options.File,
     solution: Annotated[str, typer.Argument(metavar="SOLUTION", help="The JSON of `find`, or a list of vertices.")],
     complement: options.Complement = False,
+    time_limit: options.TimeLimit = 30.0,
+    threads: options.Threads = None,
 ) -> None:
-    """Check that a solution is a clique of a graph."""
+    """Check a solution, and each claim that it makes."""
     import numpy as np
 
+    from hiddenclique.cli.claims import Prover, Subject, counted
     from hiddenclique.formats.solutions import read_solution
 
     if file == solution == "-":
         raise hc.InputError("only one of the two files can be standard input")
+    time_limit = checks.time_limit(time_limit) or math.inf
+    threads = None if threads is None else checks.whole("threads", threads, 1)
     graph = reader.read(file).graph
     numbers = {str(label): v for v, label in enumerate(graph.labels)}
-    names = read_solution(solution, numbers)
-    noun = "an independent set" if complement else "a clique"
+    names, claims = read_solution(solution, numbers)
+    vertices = np.array([numbers[name] for name in names if name in numbers], np.int64)
+    subject = Subject(graph, vertices, complement or claims.get("complement", False))
     if unknown := [name for name in names if name not in numbers]:
-        print(f"not {noun}: the graph has no vertex {listed(unknown[:1])}")
+        print(f"not {subject.noun}: the graph has no vertex {listed(unknown[:1])}")
         raise typer.Exit(NOT_REACHED)
-    vertices = np.array([numbers[name] for name in names], np.int64)
-    inner = graph.subgraph(vertices)
-    inner.labels = names
-    if pair := (hc.complement(inner) if complement else inner).missing_edge(np.arange(inner.n)):
-        print(f"not {noun}: the edge {listed(pair)} is {'present' if complement else 'missing'}")
+
+    with progress("checking") as watch:
+        prover = Prover(subject, time_limit, threads, watch)
+        verdicts = [*counted(subject, claims), *prover.verdicts(claims)]
+    # A set is taken to be offered as a clique unless the file says that it is none.
+    false_clique = bool(subject.flaw) and claims.get("is_clique", True)
+    refuted = [verdict.field for verdict in verdicts if verdict.status == "refuted"]
+    if subject.flaw:
+        found = f"a set of size {len(names)} that is not {subject.noun}"
+    else:
+        found = f"{subject.noun} of size {len(names)}, {'not maximal' if subject.joiners else 'maximal'}"
+    if false_clique:
+        print(f"not {subject.noun}: {subject.flaw}")
+    elif refuted:
+        print(f"not as claimed: {found}, but the file is wrong about {', '.join(refuted)}")
+    else:
+        print(f"verified: {found}")
+    for status, field, reason in verdicts:
+        print(f"{status}: {field} = {json.dumps(claims[field])}" + (f" ({reason})" if reason else ""))
+    if prover.interrupted:
+        raise typer.Exit(INTERRUPTED)
+    if false_clique or refuted:
         raise typer.Exit(NOT_REACHED)
-    counts = np.delete(graph.count_in(vertices), vertices)
-    maximal = not (counts == (0 if complement else len(names))).any()
-    print(f"verified: {noun} of size {len(names)}, {'maximal' if maximal else 'not maximal'}")

@@ -1,0 +1,159 @@
+"""Judging what a solution file claims about its set of vertices and about the graph."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+import hiddenclique as hc
+from hiddenclique.cli.output import listed
+from hiddenclique.core.arrays import Vertices
+from hiddenclique.theory import significance
+
+#: A claimed log₁₀ p may differ from ours by this much, so that it can be rounded to one decimal.
+_ROUNDING = 0.051
+#: A set that is claimed to be optimal is first challenged for this share of the time, and at most for these seconds.
+_CHALLENGE_SHARE, _CHALLENGE_SECONDS = 0.1, 3.0
+
+
+class Verdict(NamedTuple):
+    """The judgement on one field of the file."""
+
+    status: Literal["confirmed", "refuted", "not settled"]
+    field: str
+    reason: str = ""
+
+
+@dataclass
+class Subject:
+    """A set of vertices, taken as a clique of `graph` or, with `complement`, as an independent set."""
+
+    graph: hc.Graph
+    vertices: Vertices
+    complement: bool
+
+    @property
+    def noun(self) -> str:
+        """What the set is meant to be."""
+        return "an independent set" if self.complement else "a clique"
+
+    @cached_property
+    def _inner(self) -> hc.Graph:
+        inner = self.graph.subgraph(self.vertices)
+        inner.labels = self.graph.names(self.vertices)
+        return hc.complement(inner) if self.complement else inner
+
+    @property
+    def edges(self) -> int:
+        """The edges inside the set, in the graph that was searched."""
+        return self._inner.m
+
+    @cached_property
+    def flaw(self) -> str:
+        """Why the set is not what it is meant to be. It is empty if the set is."""
+        pair = self._inner.missing_edge(np.arange(self._inner.n))
+        return f"the edge {listed(pair)} is {'present' if self.complement else 'missing'}" if pair else ""
+
+    @cached_property
+    def joiners(self) -> list[Any]:
+        """The label of a vertex that could be added to the set, or an empty list if the set is maximal."""
+        fits = self.graph.count_in(self.vertices) == (0 if self.complement else len(self.vertices))
+        fits[self.vertices] = False
+        return self.graph.names(np.flatnonzero(fits)[:1])
+
+    @cached_property
+    def log10_p(self) -> float:
+        """The set's significance, as `find` computes it."""
+        n, degrees = self.graph.n, self.graph.degrees()
+        weights = significance.fit_weights(n - 1 - degrees if self.complement else degrees)
+        expected = significance.expected_edges(weights[self.vertices])
+        return significance.log10_p(n, len(self.vertices), self.edges, expected)
+
+
+def counted(subject: Subject, claims: dict[str, Any]) -> Iterator[Verdict]:
+    """The verdicts on the claims that need no search."""
+    graph = subject.graph
+    facts = {"graph.n": graph.n, "graph.m": graph.m, "size": len(subject.vertices), "edges": subject.edges}
+    for field, fact in facts.items():
+        if field in claims:
+            yield _verdict(field, claims[field] == fact, f"it is {fact}")
+    if "is_clique" in claims:
+        yield _verdict("is_clique", claims["is_clique"] != bool(subject.flaw), subject.flaw or f"it is {subject.noun}")
+    # A search that is stopped before it has counted the degrees reports 0, the bound that holds for any set.
+    modest = claims.get("stopped", "done") != "done" and claims.get("log10_p") == 0
+    if "log10_p" in claims:
+        close = math.isclose(claims["log10_p"], subject.log10_p, rel_tol=1e-4, abs_tol=_ROUNDING)
+        yield _verdict("log10_p", close or modest, f"it is {subject.log10_p:.1f}")
+    if "significant" in claims:
+        agrees = claims["significant"] == (subject.log10_p < significance.SIGNIFICANT)
+        holds = agrees or (modest and not claims["significant"])
+        yield _verdict("significant", holds, f"log10 p is {subject.log10_p:.1f}")
+
+
+def _verdict(field: str, holds: bool, otherwise: str) -> Verdict:
+    return Verdict("confirmed", field) if holds else Verdict("refuted", field, otherwise)
+
+
+class Prover:
+    """Judges the claims about the clique number, with searches that share one time limit."""
+
+    def __init__(self, subject: Subject, time_limit: float, threads: int | None, watch: Callable[[Any], None]) -> None:
+        self._subject, self._time_left, self._threads, self._watch = subject, time_limit, threads, watch
+        #: The largest clique that is known, and the best bound that is proved.
+        self._best = [] if subject.flaw else subject.graph.names(subject.vertices) + subject.joiners
+        self._bound = subject.graph.n
+        self._obstacle = "the time limit ran out"
+        self.interrupted = False
+
+    def verdicts(self, claims: dict[str, Any]) -> Iterator[Verdict]:
+        """The verdicts on `upper_bound` and `optimal`. A false `optimal` means "not proved", so it claims nothing."""
+        subject = self._subject
+        if "upper_bound" in claims:
+            yield self._at_most("upper_bound", claims["upper_bound"])
+        if claims.get("optimal") and subject.flaw:
+            yield Verdict("refuted", "optimal", f"the set is not {subject.noun}")
+        elif claims.get("optimal"):
+            yield self._at_most("optimal", len(subject.vertices))
+
+    def _at_most(self, field: str, most: int) -> Verdict:
+        """Judge the claim that no clique has more than `most` vertices."""
+        # Asking for one vertex more ends at the first counterexample, and proves a loose bound cheaply. A bound that a
+        # known clique meets is better left to a full proof, which can use that clique as a certificate.
+        tight = len(self._best) == most
+        first = min(_CHALLENGE_SHARE * self._time_left, _CHALLENGE_SECONDS) if tight else self._time_left / 2
+        if len(self._best) <= most < self._bound:
+            self._search(first, k=most + 1)
+        if len(self._best) <= most < self._bound:
+            self._search(self._time_left, prove=True)
+        if len(self._best) > most:
+            reason = f"there is {self._subject.noun} of size {len(self._best)}: {listed(self._best)}"
+            return Verdict("refuted", field, reason)
+        if self._bound <= most:
+            return Verdict("confirmed", field)
+        reason = f"{self._obstacle}; the largest size is from {len(self._best)} to {self._bound}"
+        return Verdict("not settled", field, reason)
+
+    @cached_property
+    def _searched(self) -> hc.Graph:
+        return hc.complement(self._subject.graph) if self._subject.complement else self._subject.graph
+
+    def _search(self, seconds: float, **question: Any) -> None:
+        if seconds <= 0:
+            return
+        try:
+            result = hc.find(
+                self._searched, time_limit=seconds, threads=self._threads, on_start=self._watch, **question
+            )
+        except hc.TooLargeError as error:
+            self._obstacle = str(error)
+            return
+        except hc.Interrupted as interruption:
+            result = interruption.result
+            self.interrupted, self._obstacle, self._time_left = True, "the search was interrupted", 0.0
+        self._time_left -= result.seconds
+        self._bound = min(self._bound, result.upper_bound)
+        if result.is_clique and result.size > len(self._best):
+            self._best = result.vertices
