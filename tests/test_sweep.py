@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 
 import hiddenclique as hc
+from hiddenclique.cli.report import report
 from hiddenclique.lab import store
 
 GRID = {"n": 300, "k": [12, 30], "methods": ["amp", "greedy[clean=true]"]}
@@ -55,12 +56,28 @@ def test_the_store_extends_and_refuses_other_settings(tmp_path, expected):
         hc.sweep(**GRID, out=tmp_path)
 
 
-def test_a_store_of_format_1_opens_and_its_seeds_still_give_its_rows(tmp_path):
+def test_a_store_of_format_1_opens_whole_extends_and_shows_its_versions(tmp_path, monkeypatch, capsys):
     shutil.copytree(Path(__file__).parent / "stores" / "format-1", tmp_path, dirs_exist_ok=True)
+    before = (tmp_path / store.ROWS).read_text()
     rows = hc.load_sweep(tmp_path)
-    settings = {"p": [0.02, 0.5], "model": ["planted", "semirandom", "camouflaged"], "methods": "degree", "trials": 1}
-    assert hc.sweep(600, 30, **settings, out=tmp_path) == rows
-    assert timeless(hc.sweep(600, 30, **settings)) == timeless(rows)
+    assert rows == sorted(map(json.loads, before.splitlines()), key=store.key_of)
+    settings = {"p": [0.02, 0.5], "model": ["planted", "semirandom", "camouflaged"], "methods": "degree"}
+    assert hc.sweep(600, 30, **settings, trials=1, out=tmp_path) == rows
+    report(str(tmp_path))
+    assert "All rows were made by hiddenclique 0.1.0." in capsys.readouterr().out
+
+    monkeypatch.setattr(hc, "__version__", "9.9")
+    assert timeless(map(hc.replay, rows)) == timeless(row | {"cleaned": False, "version": "9.9"} for row in rows)
+    extended = hc.sweep(600, 30, **settings, trials=2, out=tmp_path, workers=1)
+    assert (extended[::2], [row["version"] for row in extended[1::2]]) == (rows, ["9.9"] * 6)
+    assert (tmp_path / store.ROWS).read_text().startswith(before)
+    report(str(tmp_path), csv=str(tmp_path / "rows.csv"))
+    printed = capsys.readouterr().out
+    assert "mix versions 0.1.0 and 9.9" in printed
+    assert "degree: 6 by 0.1.0, 6 by 9.9" in printed
+    with (tmp_path / "rows.csv").open() as stream:
+        assert [row["version"] for row in csv.DictReader(stream)] == ["0.1.0", "9.9"] * 6
+
     (tmp_path / store.SETTINGS).write_text('{"format_version": 99}')
     with pytest.raises(hc.FormatError, match="version 99"):
         hc.load_sweep(tmp_path)

@@ -1,15 +1,16 @@
 """From a sweep's rows to success rates and thresholds."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from statistics import fmean, median
+from statistics import median
 from typing import Any
 
 import numpy as np
 
-from hiddenclique.lab.store import Row
+from hiddenclique.lab.store import OPTIONAL, Row
+from hiddenclique.methods.table import METHODS
 
 #: The normal quantile of a 95% interval.
 _Z = 1.959964
@@ -28,7 +29,7 @@ def wilson(successes: int, trials: int) -> tuple[float, float]:
 
 @dataclass(frozen=True)
 class Point:
-    """One method's trials at one k. Errors and time-outs count as trials."""
+    """One method's trials at one k. Errors and time-outs count as failed trials."""
 
     k: int
     trials: int
@@ -38,6 +39,8 @@ class Point:
     seconds: float
     time_outs: int
     errors: int
+    #: Whether the cleaning step was added to the answers: "yes", "no", "some", or "-" if no row says.
+    cleaned: str = "-"
 
     @property
     def rate(self) -> float:
@@ -89,10 +92,35 @@ def curves(rows: Iterable[Row]) -> list[Curve]:
     return [Curve(*key, points=[_point(k, grouped[key][k]) for k in sorted(grouped[key])]) for key in sorted(grouped)]
 
 
+def versions(rows: Iterable[Row]) -> dict[str, Counter[str]]:
+    """For each method, how many of its rows each version of the library made."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for row in rows:
+        counts[row["method"]][str(row.get("version", OPTIONAL["version"]))] += 1
+    return dict(counts)
+
+
 def _point(k: int, rows: list[Row]) -> Point:
-    successes, endings = sum(row["exact"] for row in rows), [row["stopped"] for row in rows]
-    overlap, seconds = fmean(row["overlap"] for row in rows), median(row["seconds"] for row in rows)
-    interval = wilson(successes, len(rows))
+    endings = [row["stopped"] for row in rows]
+    # Rows from release 0.1.0 may hold a score for a time-out, which counts for as little as any other time-out.
+    answered = [row for row in rows if row["stopped"] == "done"]
+    successes, cleaned = sum(row["exact"] for row in answered), {_cleaned(row) for row in answered} - {None}
     return Point(
-        k, len(rows), successes, interval, overlap, seconds, endings.count("time_limit"), endings.count("error")
+        k=k,
+        trials=len(rows),
+        successes=successes,
+        interval=wilson(successes, len(rows)),
+        overlap=math.fsum(row["overlap"] for row in answered) / len(rows),
+        seconds=median(row["seconds"] for row in rows),
+        time_outs=endings.count("time_limit"),
+        errors=endings.count("error"),
+        cleaned="-" if not cleaned else "some" if len(cleaned) > 1 else "yes" if True in cleaned else "no",
     )
+
+
+def _cleaned(row: Row) -> bool | None:
+    """Whether a row's answer was cleaned. If the row does not say, the name of a library's method still does."""
+    if "cleaned" in row:
+        return bool(row["cleaned"])
+    name, _, options = str(row["method"]).rstrip("]").partition("[")
+    return "clean=true" in options.split(",") if name in METHODS else None

@@ -19,6 +19,8 @@ SETTINGS, ROWS = "sweep.json", "rows.jsonl"
 #: The fields that tell one trial from another, and the others that a row must have.
 KEY = "method", "model", "n", "k", "p", "q", "told_k", "trial"
 FIELDS = *KEY, "c", "seed", "time_limit", "exact", "overlap", "size", "seconds", "stopped", "error"
+#: The fields that rows from release 0.1.0 lack, and what to assume for those rows.
+OPTIONAL: Row = {"cleaned": None, "version": "0.1.0"}
 #: Rows reach the operating system at once, and the disk itself at least this often, in seconds.
 _SYNC_EVERY = 1.0
 
@@ -26,6 +28,11 @@ _SYNC_EVERY = 1.0
 def key_of(row: Row) -> tuple[Any, ...]:
     """What identifies a row's trial."""
     return tuple(row[name] for name in KEY)
+
+
+def encodable(text: str) -> str:
+    """Text that UTF-8 can hold: a lone surrogate, as in the name of an undecodable file, is spelled out."""
+    return text.encode(errors="backslashreplace").decode()
 
 
 def _settings(folder: Path) -> dict[str, Any]:

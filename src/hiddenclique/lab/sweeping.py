@@ -1,24 +1,27 @@
 """`sweep`: every method on the same random graphs, over a grid."""
 
 import os
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import replace
-from itertools import islice, product
+from itertools import product
 from pathlib import Path
 from typing import Any
 
-from hiddenclique.core import checks, memory
+from hiddenclique.core import checks, machine, memory
 from hiddenclique.core.errors import InputError, Interrupted
-from hiddenclique.core.run import cores
+from hiddenclique.core.machine import cores
 from hiddenclique.lab import grid, store
 from hiddenclique.lab.store import Row, key_of
-from hiddenclique.lab.trials import Trial, run_trial, stored_bytes
-from hiddenclique.lab.workers import Workers
+from hiddenclique.lab.trials import Trial, outcome_of, stored_bytes
+from hiddenclique.lab.workers import Workers, run_on_executor
 
 #: Trials that wait at an executor whose size we do not know.
 _IN_FLIGHT = 512
+#: How often a trial is sent to a cluster again after dask has given up on it.
+_RESENDS = 2
 #: Below this size a trial gains nothing from threads.
 _WORTH_THREADS = 10_000
 
@@ -61,7 +64,7 @@ def sweep(
         model: "planted", "semirandom" or "camouflaged".
         hide_k: Whether the methods go without k.
         options: Options for each of the library's methods that has them.
-        time_limit: Seconds for each trial.
+        time_limit: Seconds for each trial. Any method that has not answered by then fails the trial.
         seed: The seed from which, with its cell and number, each trial's own derives.
         implicit: Never store a graph. Graphs that would not fit are not stored in any case.
         workers: Processes on this machine; one for each core if None.
@@ -121,34 +124,44 @@ def _outcomes(
     trials: list[Trial], stack: ExitStack, workers: int, scheduler: str | None, executor: Executor | None
 ) -> Iterator[Row]:
     """The rows as they finish. `stack` releases the workers."""
-    run: Callable[[Trial], Row] = run_trial
+    run: Callable[[Trial], Row] = run_on_executor
+    width = _IN_FLIGHT
     if scheduler is not None:
         executor = stack.enter_context(_client(scheduler)).get_executor(pure=False)
     elif executor is None:
         stored = filter(memory.fits, {stored_bytes(trial.cell) for trial in trials if not trial.implicit})
-        workers = max(1, min(workers, len(trials), int(memory.available() / max(stored, default=1))))
+        workers = max(1, min(workers, len(trials), int(machine.shared_room().size / max(stored, default=1))))
         threads = max(1, cores() // workers)
         trials = [replace(trial, threads=threads) if trial.cell.n >= _WORTH_THREADS else trial for trial in trials]
         executor, local = stack.enter_context(ThreadPoolExecutor(workers)), Workers()
         stack.callback(local.close)
-        run = local.run
+        run, width = local.run, 4 * workers
 
-    waiting, running = iter(trials), dict[Future[Row], Trial]()
+    waiting, running, losses = deque(trials), dict[Future[Row], Trial](), Counter[tuple[Any, ...]]()
     stack.callback(lambda: [future.cancel() for future in running])
-    width = _IN_FLIGHT if run is run_trial else 4 * workers
-    while True:
-        running.update({executor.submit(run, trial): trial for trial in islice(waiting, width - len(running))})
-        if not running:
-            return
+    while waiting or running:
+        while waiting and len(running) < width:
+            trial = waiting.popleft()
+            running[executor.submit(run, trial)] = trial
         for future in wait(running, timeout=0.2, return_when=FIRST_COMPLETED).done:
             trial = running.pop(future)
             try:
-                yield future.result()
+                row = future.result()
             except Exception as error:
-                # dask gives up on a task that has killed several workers. Any other failure is not the trial's.
                 if type(error).__name__ != "KilledWorker":
                     raise InputError(f"the workers failed ({error!r}); run the sweep again to resume") from error
-                yield trial.row(error="it killed several workers")
+                # dask gives up on a task that was on several of its workers when they died. That says nothing about
+                # the method, which runs in a process of its own, so it must not become a row.
+                key = key_of(trial.row())
+                losses[key] += 1
+                if losses[key] <= _RESENDS:
+                    waiting.append(trial)
+            else:
+                yield row
+    if lost := sum(count > _RESENDS for count in losses.values()):
+        raise InputError(
+            f"the cluster's workers kept dying, so {lost} of the trials did not finish; run the sweep again to resume"
+        )
 
 
 def _client(address: str) -> Any:
@@ -163,7 +176,10 @@ def _client(address: str) -> Any:
 
 
 def replay(row: Row, function: Callable[..., Any] | None = None) -> Row:
-    """Run one row's trial again, alone and in this process. A user's method that has no module must be given.
+    """Run one row's trial again, alone. A user's method that has no module must be given.
+
+    A trial that ended with an answer runs in this process, where it can be debugged, and is not ended by force. One
+    that timed out or failed runs in a worker, because it may hang or crash.
 
     >>> (row,) = sweep(300, 25, trials=1)
     >>> replay(row) | {"seconds": 0} == row | {"seconds": 0}
@@ -171,4 +187,8 @@ def replay(row: Row, function: Callable[..., Any] | None = None) -> Row:
     """
     (entrant,) = grid.entrants({row["method"]: function} if function else [row["method"]], {})
     cell = grid.Cell(*(row[name] for name in grid.Cell._fields))
-    return run_trial(Trial(cell, row["trial"], row["seed"], entrant, row["told_k"], row["time_limit"], False, cores()))
+    trial = Trial(cell, row["trial"], row["seed"], entrant, row["told_k"], row["time_limit"], False, cores())
+    if row.get("stopped", "done") == "done":
+        return trial.row(**outcome_of(trial))
+    with closing(Workers()) as workers:
+        return workers.run(trial)

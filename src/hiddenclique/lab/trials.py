@@ -1,29 +1,31 @@
-"""One trial: draw a graph from its seed, run a method, and compare with the truth. This runs on the workers."""
+"""One trial: draw a graph from its seed, run a method, and compare with the truth. This runs on the workers.
 
-import contextvars
-import ctypes
-import inspect
+One rule holds for every method, the library's or a user's. A stopwatch runs from its call until its answer is a set of
+vertices, and the trial is scored only if that took no longer than the time limit.
+"""
+
 import math
-import pickle
-import threading
-from collections.abc import Callable, Mapping
-from concurrent.futures import Future, wait
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 
+import hiddenclique
 from hiddenclique.api.find import find
-from hiddenclique.api.steps import decode
 from hiddenclique.core import clock, memory
-from hiddenclique.core.run import TimeUp, unhurried
+from hiddenclique.core.run import unhurried
 from hiddenclique.core.seeds import SEED_BITS, stream
 from hiddenclique.graph.base import Graph
+from hiddenclique.lab.answers import Answer, prepared
 from hiddenclique.lab.grid import Cell, Entrant
-from hiddenclique.lab.store import Row
+from hiddenclique.lab.store import Row, encodable
+from hiddenclique.methods.table import method_named
 from hiddenclique.models.adversaries import plant_camouflaged, plant_semirandom
 from hiddenclique.models.planted import Instance, plant
+
+#: An error's message is cut to this many characters.
+_LONGEST_ERROR = 500
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,19 @@ class Trial:
         setting = {"method": self.entrant.label, **cell._asdict(), "c": round(cell.k / math.sqrt(cell.n), 6)}
         setting |= {"told_k": self.told_k, "trial": self.number, "seed": self.seed, "time_limit": self.time_limit}
         nothing = {"exact": False, "overlap": 0.0, "size": 0, "seconds": 0.0, "stopped": "error", "error": ""}
-        return setting | nothing | outcome
+        return setting | nothing | {"cleaned": None, "version": hiddenclique.__version__} | outcome
+
+
+class Stopwatch:
+    """The time since it was made. Like every clock of the library, it stands still while kernels compile."""
+
+    def __init__(self) -> None:
+        self._started = clock.now()
+
+    @property
+    def seconds(self) -> float:
+        """Its reading."""
+        return clock.now() - self._started
 
 
 def stored_bytes(cell: Cell) -> float:
@@ -61,80 +75,63 @@ def _instance(trial: Trial) -> Instance:
     return (plant_semirandom if model == "semirandom" else plant_camouflaged)(*arguments, rng=trial.seed)
 
 
-def run_trial(trial: Trial, on_user_code: Callable[[], object] | None = None) -> Row:
-    """A trial's row. Each gets a graph of its own, so no method can change what another sees."""
-    entrant, started = trial.entrant, clock.now()
-    k = trial.cell.k if trial.told_k and trial.cell.k else None
+def outcome_of(
+    trial: Trial,
+    on_start: Callable[[Stopwatch], object] | None = None,
+    errors: type[BaseException] | tuple[type[BaseException], ...] = (Exception, SystemExit),
+) -> Row:
+    """Run a trial here, and return the fields of its row that say how it went. `errors` are recorded, not raised.
+
+    Each trial gets a graph of its own, so no method can change what another sees.
+    """
+    stopwatch, limit = None, trial.time_limit or math.inf
     try:
         with unhurried(trial.threads):
             instance = _instance(trial)
-            if entrant.code is None:
-                settings = {"q": trial.cell.q, "time_limit": trial.time_limit, "rng": trial.seed, **entrant.options}
-                result = find(instance.graph, k, method=entrant.name, **settings)
-                found, seconds, stopped = set(result.vertices), result.seconds, result.stopped
-            else:
-                call = _bound(_loaded(entrant.code), instance.graph, k, trial)
-                if on_user_code:
-                    on_user_code()
-                started = clock.now()
-                answer = _within(call, trial.time_limit)
-                seconds, stopped = clock.now() - started, getattr(answer, "stopped", "done")
-                found = _vertices(answer, instance.graph, k, trial.cell.q)
-    except TimeUp:
-        return trial.row(seconds=clock.now() - started, stopped="time_limit")
-    except (Exception, SystemExit) as error:
-        return trial.row(seconds=clock.now() - started, error=f"{type(error).__name__}: {error}"[:500])
-    truth = set(instance.vertices)
+            method = _method(trial, instance.graph)
+            stopwatch = Stopwatch()
+            if on_start:
+                on_start(stopwatch)
+            answer = method()
+            seconds = stopwatch.seconds
+    except errors as error:
+        seconds = stopwatch.seconds if stopwatch else 0.0
+        return timed_out(seconds) if seconds > limit else {"seconds": seconds, "error": _described(error)}
+    if seconds > limit or answer.cut_short:
+        return timed_out(seconds)
+    found, truth = answer.vertices, set(instance.vertices)
     overlap = len(found & truth) / len(found | truth) if found or truth else 1.0
-    return trial.row(exact=found == truth, overlap=overlap, size=len(found), seconds=seconds, stopped=stopped)
+    score = {"exact": found == truth, "overlap": overlap, "size": len(found)}
+    return score | {"seconds": seconds, "stopped": "done", "cleaned": answer.cleaned}
 
 
-@lru_cache(maxsize=64)
-def _loaded(code: bytes) -> Any:
-    return pickle.loads(code)
+def timed_out(seconds: float) -> Row:
+    """The outcome of a trial with no answer by its time limit. Whatever the method had found by then is ignored."""
+    return {"seconds": seconds, "stopped": "time_limit"}
 
 
-def _bound(function: Callable[..., Any], graph: Graph, k: int | None, trial: Trial) -> Callable[[], Any]:
-    """A user's function with its graph, and with whichever of k, p, q, rng and time_limit it names."""
-    parameters = list(inspect.signature(function).parameters.values())
-    rng = np.random.default_rng(stream(trial.seed, "search/user").integers(1 << SEED_BITS))
-    offered = {"k": k, "p": trial.cell.p, "q": trial.cell.q, "rng": rng, "time_limit": trial.time_limit}
-    named = {x.name: offered[x.name] for x in parameters[1:] if x.name in offered and x.kind is not x.POSITIONAL_ONLY}
-    # A second parameter that must be filled is k, whatever it is called.
-    takes_k = any(x.default is x.empty and x.name not in named and x.kind < x.KEYWORD_ONLY for x in parameters[1:2])
-    if "k" not in named and not takes_k and any(x.kind is x.VAR_KEYWORD for x in parameters):
-        named["k"] = k
-    return partial(function, graph, *[k] * takes_k, **(named | trial.entrant.options))
+def _method(trial: Trial, graph: Graph) -> Callable[[], Answer]:
+    """The trial's method, imported and ready to be timed."""
+    entrant, cell = trial.entrant, trial.cell
+    k = cell.k if trial.told_k and cell.k else None
+    if entrant.code is not None:
+        rng = np.random.default_rng(stream(trial.seed, "search/user").integers(1 << SEED_BITS))
+        return prepared(entrant, graph, {"k": k, "p": cell.p, "q": cell.q, "rng": rng, "time_limit": trial.time_limit})
+    # Checking the options imports the method's module, which must not count as its time.
+    method_named(entrant.name).check_options(entrant.options)
+
+    def search() -> Answer:
+        settings = {"q": cell.q, "time_limit": trial.time_limit, "rng": trial.seed, **entrant.options}
+        result = find(graph, k, method=entrant.name, **settings)
+        return Answer(set(result.vertices), bool(entrant.options.get("clean")), result.stopped != "done")
+
+    return search
 
 
-def _within(call: Callable[[], Any], seconds: float | None) -> Any:
-    """The call's result, or `TimeUp`. It runs on a thread of its own, which is then told to stop and left behind."""
-    outcome: Future[Any] = Future()
-
-    def work() -> None:
-        try:
-            outcome.set_result(call())
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    thread = threading.Thread(target=contextvars.copy_context().run, args=(work,), daemon=True)
-    deadline = clock.now() + (seconds or math.inf)
-    thread.start()
-    while not wait([outcome], timeout=0.02).done:
-        if clock.now() > deadline:
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident or 0), ctypes.py_object(SystemExit))
-            raise TimeUp
-    return outcome.result()
-
-
-def _vertices(answer: Any, graph: Graph, k: int | None, q: float) -> set[Any]:
-    """The set that a user's answer stands for. A value for each vertex is a mask, or else scores to clean."""
-    answer = getattr(answer, "vertices", answer)
-    if not isinstance(answer, Mapping):
-        values = np.array(list(answer))
-        if values.shape == (graph.n,) and values.dtype == np.bool_:
-            return set(np.flatnonzero(values).tolist())
-        if len(values) != graph.n or isinstance(answer, set | frozenset) or values.tolist() == list(range(graph.n)):
-            return set(graph.numbers(values.tolist()).tolist())
-        answer = values
-    return set(decode(graph, answer, k, q=q).vertices)
+def _described(error: BaseException) -> str:
+    """An exception as text that can be stored, however odd it is."""
+    try:
+        message = str(error)
+    except Exception:
+        message = "its message cannot be shown"
+    return encodable(f"{type(error).__name__}: {message}" if message else type(error).__name__)[:_LONGEST_ERROR]
