@@ -78,7 +78,7 @@ def test_forms_of_solution(verify, tmp_path, solution, code, words):
         (1, ["--method", "greedy", "--prove"]),
         (1, ["--method", "degree", "-k", 60]),
         (1, ["--time-limit", 1e-9]),
-        (0.9, ["-k", 30, "-q", 0.9]),
+        (0.97, ["-k", 30, "-q", 0.97, "--time-limit", 1]),
         (0.9, ["-k", 12, "-q", 0.9, "--complement", "--time-limit", 0.05]),
     ],
 )

@@ -60,14 +60,17 @@ def keep() -> None:
         os._exit(0)
 
 
-def _exit_code(worker: "subprocess.Popen[bytes]") -> int:
+def _exit_code(worker: "subprocess.Popen[bytes]") -> int | None:
     """Wait for the worker, and meanwhile collect the adopted orphans that end, or they would stay as zombies."""
     if sys.platform == "win32":
         return worker.wait()
-    while True:
-        pid, status = os.wait()
-        if pid == worker.pid:
-            return os.waitstatus_to_exitcode(status)
+    # When the keeper itself ends the worker, the other thread may collect it first.
+    with suppress(ChildProcessError):
+        while True:
+            pid, status = os.wait()
+            if pid == worker.pid:
+                return os.waitstatus_to_exitcode(status)
+    return None
 
 
 def _kill_descendants() -> None:

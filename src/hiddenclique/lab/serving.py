@@ -28,8 +28,10 @@ def serve() -> None:
     timing: Stopwatch | None = None
 
     def send(**message: Any) -> None:
-        answers.write(json.dumps(message).encode() + b"\n")
-        answers.flush()
+        # If the sweep is gone, the keeper is about to end this process.
+        with suppress(BrokenPipeError):
+            answers.write(json.dumps(message).encode() + b"\n")
+            answers.flush()
 
     def started(stopwatch: Stopwatch) -> None:
         nonlocal timing
