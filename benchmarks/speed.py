@@ -20,7 +20,8 @@ from recovery import TITLES, recover
 from solvers import load
 
 import hiddenclique as hc
-from hiddenclique.core.budget import cores, unhurried
+from hiddenclique.core.budget import unhurried
+from hiddenclique.core.machine import cores
 from hiddenclique.graph.dense import DenseGraph
 from hiddenclique.kernels.beliefs import Model
 from hiddenclique.search.hunting import Hunt

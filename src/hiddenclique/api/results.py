@@ -82,8 +82,7 @@ def _describe(graph: Graph, vertices: Vertices, run: Run, name: str, cliques: bo
     # A search that was cut short must not be kept waiting for a pass over a huge graph.
     if run.budget.stopped == "done" or graph.degrees_at_hand:
         bound_by_degrees(graph, incumbent)
-        expected = significance.expected_edges(significance.fit_weights(graph.degrees())[vertices])
-        log10_p = significance.log10_p(graph.n, size, edges, expected)
+        log10_p = significance.log10_p_of(vertices, edges, graph.degrees())
     return Result(
         vertices=graph.names(vertices),
         size=size,

@@ -1,7 +1,6 @@
 """What a search may spend: its time, its threads and its random numbers."""
 
 import math
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -10,17 +9,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from hiddenclique.core import clock
+from hiddenclique.core.machine import cores
 from hiddenclique.core.result import Stopped
 from hiddenclique.core.seeds import stream
 
 
 class TimeUp(Exception):
     """Unwinds a search whose deadline has passed. `Budget.active` catches it."""
-
-
-def cores() -> int:
-    """The number of cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @dataclass

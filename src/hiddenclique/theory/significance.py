@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from hiddenclique.core.arrays import Array
+from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.kernels.surprise import surprise
 
 #: A set is significant when log₁₀ of its p-value is below this.
@@ -69,6 +69,11 @@ def log10_p(n: int, size: int, edges: float, expected: float) -> float:
     -61
     """
     return min(0.0, -surprise(n, size, edges, expected) / math.log(10))
+
+
+def log10_p_of(vertices: Vertices, edges: int, degrees: Array) -> float:
+    """`log10_p` for a set with so many edges, in a graph with these degrees."""
+    return log10_p(len(degrees), len(vertices), edges, expected_edges(fit_weights(degrees)[vertices]))
 
 
 def look_even(degrees: Array) -> bool:
