@@ -319,12 +319,13 @@ def test_commands_say_what_was_read_and_lost(command):
     assert "\x1b" not in shown
 
 
+@pytest.mark.filterwarnings("ignore::FutureWarning")
 def test_new_formats_as_networkx_writes_them(tmp_path):
     graph = nx.relabel_nodes(nx.les_miserables_graph(), str.lower)
     graph.add_node("alone")
     writers = {
         "a.gexf": nx.write_gexf,
-        "a.json": lambda graph, path: path.write_text(json.dumps(nx.node_link_data(graph, edges="edges"))),
+        "a.json": lambda graph, path: path.write_text(json.dumps(nx.node_link_data(graph))),
         "a.cyjs": lambda graph, path: path.write_text(json.dumps(nx.cytoscape_data(graph))),
         "multi": nx.write_multiline_adjlist,
         "lists": nx.write_adjlist,
