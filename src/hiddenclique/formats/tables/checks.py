@@ -57,9 +57,9 @@ def check_stray_words(origin: Origin, table: Table, tail: int, head: int) -> Non
 
 def check_lengths(origin: Origin, table: Table) -> None:
     """Refuse a row that is longer than the others or than the header, or that is shorter with no header above it."""
-    counts = np.bincount(table.lengths[:100_000])
     # The commonest length, among those that the table kept whole. A tie goes to the longer.
-    counts = counts[: len(table.columns) + 1]
+    first = table.lengths[:100_000]
+    counts = np.bincount(first[first <= len(table.columns)], minlength=1)
     width = len(counts) - 1 - int(counts[::-1].argmax())
     if table.titles:
         # More cells after a titled number may be the rest of it, cut at its comma.
