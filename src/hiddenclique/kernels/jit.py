@@ -1,74 +1,35 @@
-"""How kernels are compiled and cached.
+"""The three decorators that compile functions: `kernel`, `routine` and `inline`.
 
-Kernels release the GIL, allocate nothing, and compile on first use for the user's own processor. Numba's own
-cache does not notice a change in a callee from another file, and its index can be garbled by two first runs
-at once. Ours lives in the user's cache folder under a hash of all the kernels' sources, with one file for
-each signature and no index.
+A kernel is a compiled function that Python calls. It releases the GIL, allocates nothing, and is compiled on first
+use for the user's own processor. `internals.py` then keeps it on disk. Routines are the functions that kernels call.
 """
 
-import hashlib
-import os
-import pickle
 import signal
-import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from functools import cache
-from pathlib import Path
+from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import serialize, types
-from numba.core.caching import NullCache
-from numba.core.compiler import CompileResult
-from numba.core.registry import CPUDispatcher
 
 from hiddenclique.core import clock
 from hiddenclique.core.errors import InputError
-from hiddenclique.core.files import whole_file
+from hiddenclique.kernels import internals
+
+if numba.config.DISABLE_JIT:
+    raise InputError(
+        "hiddenclique cannot run with NUMBA_DISABLE_JIT set, because its kernels use pointers and vector "
+        "instructions that exist only in compiled code. Unset it; to debug a kernel, set NUMBA_BOUNDSCHECK=1."
+    )
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-#: Called before each compilation, so that a front end can explain the wait.
+#: Called before each compilation of a kernel, so that a front end can explain the wait.
 on_compile: list[Callable[[], None]] = []
 
-
-@cache
-def cache_folder() -> Path:
-    """Where this version's compiled kernels are kept."""
-    digest = hashlib.sha256(f"{sys.version} {numba.__version__}".encode())
-    for source in sorted(Path(__file__).parent.glob("*.py")):
-        digest.update(source.read_bytes())
-    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111 (never raises)
-    return Path(os.environ.get("HIDDENCLIQUE_CACHE") or Path(home, "hiddenclique"), digest.hexdigest()[:16])
-
-
-class _Cache(NullCache):  # type: ignore[misc]
-    """Compiled code on disk. A cache that cannot be read or written only costs a compilation."""
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-
-    def _path(self, arguments: Any, context: Any) -> Path:
-        key = hashlib.sha256(repr((tuple(arguments), context.codegen().magic_tuple())).encode())
-        return cache_folder() / f"{self.name}-{key.hexdigest()[:16]}"
-
-    def load_overload(self, arguments: Any, context: Any) -> Any:
-        try:
-            stored = pickle.loads(self._path(arguments, context).read_bytes())
-        except (OSError, EOFError, pickle.UnpicklingError):
-            for listener in on_compile:
-                listener()
-            return None
-        # No `context.refresh()`: kernels need none of the run-time library that it takes 0.2 s to set up.
-        return CompileResult._rebuild(context, *stored)
-
-    def save_overload(self, arguments: Any, compiled: Any) -> None:
-        with suppress(OSError, InputError):
-            cache_folder().mkdir(parents=True, exist_ok=True)
-            with whole_file(self._path(arguments, compiled.target_context)) as stream:
-                stream.write(serialize.dumps(compiled._reduce()))
+#: Division follows NumPy, which spares a test for zero. Without Numba's run-time library (`_nrt`), passing an array
+#: counts no references, and allocating one does not compile. No kernel is called from C, so none needs that wrapper.
+_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
 @contextmanager
@@ -93,33 +54,36 @@ def _surviving_interrupts() -> Iterator[None]:
             raise KeyboardInterrupt
 
 
-class _Dispatcher(CPUDispatcher):  # type: ignore[misc]
-    def _compile_for_args(self, *arguments: Any) -> Any:
-        with clock.paused(), _surviving_interrupts():
-            return super()._compile_for_args(*arguments)
-
-    def get_call_template(self, arguments: Any, keywords: Any) -> Any:
-        """Compile a callee once, and not again for each constant that it is called with."""
-        return super().get_call_template(tuple(map(types.unliteral, arguments)), keywords)
+@contextmanager
+def _in_compiler() -> Iterator[None]:
+    """While a kernel is compiled or loaded, time limits stand still and Ctrl-C is not lost."""
+    with clock.paused(), _surviving_interrupts():
+        yield
 
 
-def _dispatcher(function: Callable[..., Any], **options: bool) -> Any:
-    shared = {"nopython": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-    return _Dispatcher(function, targetoptions=shared | options)
+def _announce() -> None:
+    for listener in on_compile:
+        listener()
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls."""
-    dispatcher = _dispatcher(function, nogil=True)
-    dispatcher._cache = _Cache(f"{function.__module__}.{function.__name__}")
+    dispatcher = numba.njit(function, nogil=True, **_OPTIONS)
+    internals.use_our_cache(dispatcher, guard=_in_compiler(), on_miss=_announce)
+    return cast(Function, dispatcher)
+
+
+def _callee(function: Function, forceinline: bool) -> Function:
+    dispatcher = numba.njit(function, no_cpython_wrapper=True, forceinline=forceinline, **_OPTIONS)
+    internals.ignore_constants(dispatcher)
     return cast(Function, dispatcher)
 
 
 def routine(function: Function) -> Function:
-    """Compile a function that only kernels call."""
-    return cast(Function, _dispatcher(function, no_cpython_wrapper=True))
+    """Compile a function that only kernels call. Python must not call the result, which has no wrapper for it."""
+    return _callee(function, forceinline=False)
 
 
 def inline(function: Function) -> Function:
     """Compile a routine into each of its callers."""
-    return cast(Function, _dispatcher(function, no_cpython_wrapper=True, forceinline=True))
+    return _callee(function, forceinline=True)

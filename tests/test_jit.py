@@ -1,0 +1,180 @@
+"""Compiling and caching. The tests run a copy of the package with two tiny kernels added, so that each is quick."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numba
+import numpy as np
+import pytest
+
+import hiddenclique as hc
+from hiddenclique.core import clock
+from hiddenclique.kernels import internals, jit
+
+CALLEE = """
+from hiddenclique.kernels.jit import routine
+
+@routine
+def shift(x):
+    return x + 1
+"""
+CALLER = """
+from hiddenclique.kernels.callee import shift
+from hiddenclique.kernels.jit import kernel
+
+@kernel
+def probe(values, i):
+    return shift(values[i])
+"""
+PROGRAM = """
+import json
+import numpy as np
+from hiddenclique.kernels import jit
+from hiddenclique.kernels.caller import probe
+
+compilations = []
+jit.on_compile.append(lambda: compilations.append(True))
+try:
+    # The index is beyond the view, but inside the array that it is a view of.
+    answer = probe(np.arange(9)[:2], 5)
+except IndexError:
+    answer = "checked"
+print(json.dumps([answer, len(compilations)]))
+"""
+
+
+@pytest.fixture
+def probe(tmp_path):
+    """Calls the tiny kernel in a new process. Gives its answer and the number of compilations."""
+    shutil.copytree(Path(hc.__file__).parent, tmp_path / "hiddenclique")
+    (tmp_path / "hiddenclique/kernels/callee.py").write_text(CALLEE)
+    (tmp_path / "hiddenclique/kernels/caller.py").write_text(CALLER)
+
+    def run(**settings):
+        environment = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
+        environment |= {"HIDDENCLIQUE_CACHE": str(tmp_path / "cache"), "PYTHONPATH": str(tmp_path), **settings}
+        return json.loads(subprocess.check_output([sys.executable, "-c", PROGRAM], cwd=tmp_path, env=environment))
+
+    return run
+
+
+@pytest.fixture
+def compilations(tmp_path, monkeypatch):
+    """An empty cache for this process, and a list that grows with each compilation."""
+    seen = []
+    monkeypatch.setattr(internals, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(jit, "on_compile", [lambda: seen.append(True)])
+    return seen
+
+
+def double(x):
+    return 2 * x
+
+
+def test_editing_a_routine_in_another_file_recompiles_its_caller(probe, tmp_path):
+    assert [probe(), probe()] == [[6, 1], [6, 0]]
+    (tmp_path / "hiddenclique/kernels/callee.py").write_text(CALLEE.replace("x + 1", "x + 100"))
+    assert [probe(), probe()] == [[105, 1], [105, 0]]
+
+
+def test_checked_and_unchecked_code_are_kept_apart(probe):
+    checked = {"NUMBA_BOUNDSCHECK": "1"}
+    assert [probe(), probe(**checked), probe(), probe(**checked)] == [[6, 1], ["checked", 1], [6, 0], ["checked", 0]]
+
+
+def test_settings_that_change_the_code_recompile_and_others_do_not(probe):
+    probe()
+    settings = {
+        "NUMBA_OPT": "1",
+        "NUMBA_CPU_NAME": "generic",
+        "NUMBA_CPU_FEATURES": "",
+        "NUMBA_LOOP_VECTORIZE": "0",
+        "NUMBA_SLP_VECTORIZE": "1",
+        "NUMBA_DEBUGINFO": "1",
+    }
+    assert {name: probe(**{name: value}) for name, value in settings.items()} == {name: [6, 1] for name in settings}
+    assert probe(NUMBA_NUM_THREADS="1") == [6, 0]
+
+
+def test_every_setting_in_the_key_exists():
+    assert [name for name in internals.SETTINGS if not hasattr(numba.config, name)] == []
+
+
+def test_another_processor_recompiles(compilations, monkeypatch):
+    jit.kernel(double)(1)
+    monkeypatch.setattr(internals, "_processor", lambda: ("another", "processor", ""))
+    jit.kernel(double)(1)
+    assert len(compilations) == 2
+
+
+def test_a_damaged_file_is_compiled_again_and_replaced(compilations, tmp_path):
+    jit.kernel(double)(1)
+    (path,) = tmp_path.iterdir()
+    sound = path.read_bytes()
+    places = [i for i in np.linspace(0, len(sound) - 8, 12, dtype=int) if any(sound[i : i + 8])]
+    zeroed = [sound[:i] + bytes(8) + sound[i + 8 :] for i in places]
+    for damaged in *zeroed, b"", sound[:20], sound[:32], sound[: len(sound) // 2], sound[:-1], sound + b"\0":
+        path.write_bytes(damaged)
+        compilations.clear()
+        assert (jit.kernel(double)(21), len(compilations)) == (42, 1)
+        assert (jit.kernel(double)(21), len(compilations)) == (42, 1)
+
+
+def test_a_file_with_other_code_is_not_used(compilations, tmp_path):
+    jit.kernel(double)(1)
+    jit.kernel(double)(1.0)
+    first, second = tmp_path.iterdir()
+    second.write_bytes(first.read_bytes())
+    assert (jit.kernel(double)(2), jit.kernel(double)(0.25), len(compilations)) == (4, 0.5, 3)
+
+
+def test_a_routine_is_compiled_once_for_all_constants(compilations):
+    callee = jit.routine(double)
+    assert jit.kernel(lambda: callee(1) + callee(2) + callee(3))() == 12
+    assert len(callee.signatures) == 1
+
+
+def test_the_clock_stands_still_while_compiling(compilations):
+    jit.on_compile.append(lambda: time.sleep(0.5))
+    compiled, before = jit.kernel(double), clock.now()
+    compiled(1)
+    assert compilations
+    assert clock.now() - before < 0.25
+
+
+def test_ctrl_c_that_the_compiler_swallows_still_arrives(compilations):
+    def swallow():
+        with pytest.raises(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGINT)
+
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    jit.on_compile.append(swallow)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            jit.kernel(double)(1)
+        assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+def test_python_says_why_it_needs_the_compiler():
+    code = "import hiddenclique as hc\ntry: hc.find([(0, 1)])\nexcept hc.InputError as error: print(error)"
+    output = subprocess.check_output([sys.executable, "-c", code], env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
+    assert b"cannot run with NUMBA_DISABLE_JIT" in output
+
+
+@pytest.mark.parametrize(
+    "arguments", [["demo"], ["find", "g.txt"], ["groups", "g.txt"], ["plant", "-n", 9, "-k", 3, "-o", "g.clq"]]
+)
+def test_the_command_says_why_it_needs_the_compiler(command, tmp_path, arguments):
+    (tmp_path / "g.txt").write_text("1 2\n2 3\n3 1\n")
+    done = command(*arguments, NUMBA_DISABLE_JIT="1")
+    (line,) = done.stderr.splitlines()
+    assert (done.returncode, done.stdout) == (2, "")
+    assert line.startswith("error: hiddenclique cannot run with NUMBA_DISABLE_JIT")
