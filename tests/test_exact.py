@@ -7,9 +7,9 @@ import reference
 import hiddenclique as hc
 from hiddenclique.core.run import Run
 from hiddenclique.kernels.bits import pack_into, row_words, unpack
-from hiddenclique.kernels.colouring import branching_set, scratch_words
+from hiddenclique.kernels.colouring import Matrix, branching_set, new_palette
 from hiddenclique.kernels.jit import kernel
-from hiddenclique.kernels.scalars import at
+from hiddenclique.kernels.scalars import at, pointers
 from hiddenclique.search.cores import Cores
 from hiddenclique.search.proof import prove
 
@@ -50,8 +50,8 @@ def test_joins_have_the_sum_of_their_parts(parts):
 
 
 @kernel
-def _branching_set(bits, words, left, limit, scratch):
-    branching_set(at(bits, 0), bits.shape[1], words, at(left, 0), limit, at(scratch, 0))
+def _branching_set(bits, words, left, limit, palette):
+    branching_set(Matrix(at(bits, 0), bits.shape[1], words), pointers(palette), at(left, 0), limit)
 
 
 @pytest.mark.parametrize(("n", "chosen", "p"), [(63, 60, 0.5), (65, 40, 0.8), (513, 70, 0.6), (1100, 34, 0.9)])
@@ -65,7 +65,10 @@ def test_the_bound_never_prunes_a_larger_clique(n, chosen, p):
         for limit in range(max(1, size - 3), size):
             left = np.zeros(row_words(n), np.int64)
             pack_into(left, candidates)
-            _branching_set(bits, -(-n // 64), left, limit, np.full(scratch_words(len(left), limit), -1))
+            palette = new_palette(len(left), limit)
+            for scratch in palette:
+                scratch[:] = -1
+            _branching_set(bits, -(-n // 64), left, limit, palette)
             pruned = candidates & ~unpack(left, n)
             assert reference.clique_number(matrix[np.ix_(pruned, pruned)]) <= limit
             pruned_beyond_colours += pruned.sum() > limit

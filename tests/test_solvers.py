@@ -22,13 +22,13 @@ def test_a_walker_s_rows_stay_true(n, p, walk, option):
     walks.place(bits, walker, np.empty(0, np.int64))
     for steps in 1, 30, 3000:
         walk(bits, walker, option, n + 1, steps)
-        inside, best, fits, swaps = unpack(walker.rows[[walks.INSIDE, walks.BEST, walks.FITS, walks.SWAPS]], n)
+        inside, best, fits, swaps = unpack(np.array([walker.inside, walker.best, walker.fits, walker.swaps]), n)
         misses = (~matrix[:, inside]).sum(axis=1)
         assert (misses[inside] == 1).all()
         assert np.array_equal(fits, misses == 0)
         assert np.array_equal(swaps, (misses == 1) & ~inside)
         assert matrix[np.ix_(best, best)].sum() == best.sum() * (best.sum() - 1)
-        assert (inside.sum(), best.sum()) == (walker.status[walks.SIZE], walker.status[walks.RECORD])
+        assert (inside.sum(), best.sum()) == (walker.status["size"][0], walker.record)
 
 
 @pytest.mark.parametrize("method", ["auto", "local-search"])

@@ -1,4 +1,14 @@
-"""Bit matrices: allocation, degrees, edges in and out, transposition and induced submatrices."""
+"""Bit matrices: allocation, degrees, edges in and out, transposition and induced submatrices.
+
+Computes: the basic operations on an adjacency matrix that holds one bit for each pair. Column j of a row is bit
+j % 64 of its word j // 64. The stride is the number of words from one row to the next.
+
+Needs: C-contiguous int64 rows, each padded with zeros to the `row_words` of its length. Vertex numbers must be in
+range, which nothing here checks.
+
+Why fast: a row is a whole number of 64-byte vectors, so no loop has a remainder to deal with. A submatrix is copied
+by transposing tiles of 64×64 bits, which turns the choice of columns into a choice of whole words.
+"""
 
 import math
 
@@ -8,6 +18,9 @@ from hiddenclique.core.arrays import Array, Bits, Vertices
 from hiddenclique.kernels.jit import inline, kernel, routine
 from hiddenclique.kernels.scalars import Pointer, at, bit, lowest, prefetch, without_lowest
 from hiddenclique.kernels.vectors import Vector, lane_sum, load, popcounts, splat, store
+
+#: A pass over the rows fetches this many words ahead, which hides the wait for main memory.
+_AHEAD = 256
 
 
 def row_words(n: int) -> int:
@@ -51,7 +64,7 @@ def count_row(row: Pointer, words: int) -> int:
     """The set bits in a row."""
     counts = splat(0)
     for w in range(0, words, 8):
-        prefetch(row, w + 256)
+        prefetch(row, w + _AHEAD)
         counts += popcounts(load(row, w))
     return int(lane_sum(counts))
 
@@ -106,6 +119,7 @@ def set_edges(bits: Bits, tails: Array, heads: Array) -> None:
 
 @inline
 def _exchange(a: Vector, b: Vector, distance: int, mask: int) -> tuple[Vector, Vector]:
+    """Swap the bits of `b` under `mask` with the bits of `a` that lie `distance` higher."""
     moved = ((a >> distance) ^ b) & mask
     return a ^ (moved << distance), b ^ moved
 
@@ -164,12 +178,13 @@ def gather_word(
     out_stride = stride_for(count)
     for j in range(count):
         column = columns[j]
+        # The strip holds 512 words for each 512 columns: a row of eight tiles for each column within a tile.
         out[j * out_stride] = strip[(column & ~511) | (column & 63) << 3 | (column >> 6 & 7)]
 
 
 @routine
 def induce(source: Pointer, stride: int, vertices: Pointer, count: int, out: Pointer, strip: Pointer) -> None:
-    """The submatrix of a symmetric matrix on `vertices`, in their order."""
+    """The submatrix of a symmetric matrix on `vertices`, in their order. `strip` is as for `gather_word`."""
     out_stride = stride_for(count)
     for j in range(count):
         store(out, (j + 1) * out_stride - 8, splat(0))

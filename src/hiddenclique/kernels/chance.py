@@ -3,16 +3,16 @@
 import numpy as np
 
 from hiddenclique.kernels.jit import inline
-from hiddenclique.kernels.scalars import Pointer
+from hiddenclique.kernels.scalars import Status
 
 _STEP, _FIRST, _SECOND = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
 
 
 @inline
-def below(state: Pointer, count: int) -> int:
-    """A whole number from 0 to `count` - 1, for a count under 2³¹."""
-    x = np.uint64(state[0]) + _STEP
-    state[0] = x
+def below(status: Status, count: int) -> int:
+    """A whole number from 0 to `count` - 1, for a count under 2³¹. It advances the field `status.random`."""
+    x = np.uint64(status.random) + _STEP
+    status.random = x
     x = (x ^ (x >> np.uint64(30))) * _FIRST
     x = (x ^ (x >> np.uint64(27))) * _SECOND
     return int(np.int64(x >> np.uint64(32)) * count >> 32)

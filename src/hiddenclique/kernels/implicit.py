@@ -1,4 +1,13 @@
-"""A graph that is never stored: its rows are drawn a piece at a time, and used while they are in the cache."""
+"""A graph that is never stored.
+
+Computes: pieces of the rows of G(n, p) with a hidden subgraph, and products of its adjacency matrix with a vector.
+
+Needs: a `Recipe`, row numbers below n, and pieces that are whole 64-byte vectors wide and end within the padded row.
+Weights are as in `product.py`.
+
+Why fast: `tiles.py` draws the rows a piece at a time, and each piece is used while it is still in the cache. Rows in
+ascending order share their tiles, and only the rows of hidden vertices need any correction.
+"""
 
 from typing import NamedTuple
 
@@ -24,6 +33,7 @@ class Recipe(NamedTuple):
 
 @routine
 def _rows(recipe: Recipe, rows: Pointer, count: int, word: int, words: int, out: Pointer) -> None:
+    """Write `words` words of each of `count` rows, from word `word` on, with the hidden edges put in."""
     draw(at(recipe.key, 0), recipe.digits, recipe.n, rows, count, word, words, out)
     before = at(recipe.before, 0)
     for i in range(count):

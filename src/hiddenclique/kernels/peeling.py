@@ -1,6 +1,12 @@
 """Smallest-last order: delete a vertex of least degree, again and again.
 
-The one order gives the core numbers, the branching order of the exact search, and low-degree removal.
+Computes: that order, and each vertex's degree when it goes. The largest of those degrees up to a vertex is its core
+number. The one order also gives the branching order of the exact search, and low-degree removal.
+
+Needs: a symmetric graph without loops. For a bit matrix, the degrees are int32 with room for 16 more entries.
+
+Why fast: on a bit matrix, one pass lowers sixteen degrees at a time and finds the next minimum as it goes. On sparse
+rows the vertices stay sorted by degree, so each edge costs one swap (after Batagelj and Zaveršnik).
 """
 
 import numpy as np
@@ -19,6 +25,7 @@ GONE = 1 << 30
 def _delete_lowest(
     bits: Pointer, stride: int, n: int, degrees: Pointer, start: int, stop: int, order: Pointer, left: Pointer
 ) -> None:
+    """Steps `start` to `stop` of the order. Ties go to the vertex with the lowest number."""
     ones = splat(np.int32(1))
     least = splat(np.int32(GONE))
     for i in range(0, n, 16):

@@ -1,9 +1,15 @@
 """A symmetric bit matrix times a vector of whole numbers.
 
-By symmetry the product is a weighted sum of rows. Each set bit of a weight adds its row once to a counter
-held in bit planes, sixteen rows at a time through carry-save adders. That is five logic operations for each
-vector of the matrix and no popcount, and a row of weight zero is never read. Weights that are rounded to a
-few levels have about one set bit each, so the product costs about as much as a pass for the degrees.
+Computes: A·w, added to an array of floats. `round_weights` first turns real weights into small whole numbers.
+
+Needs: int32 weights that are not negative, padded with zeros to a multiple of 16; an output with 64 entries for each
+word of a row; and for each thread a counter from `counter_for`.
+
+Why fast: by symmetry the product is a weighted sum of rows. The sums are held in bit planes: plane i is a row that
+holds binary digit i of every column's sum. Each set bit of a weight adds its row once, sixteen rows at a time through
+carry-save adders, which turn three rows into a row of sums and a row of carries. That is five logic operations for
+each vector of the matrix and no popcount, and a row of weight zero is never read. Weights that are rounded to a few
+levels have about one set bit each, so the product costs about as much as a pass for the degrees.
 """
 
 import math
@@ -38,6 +44,7 @@ from hiddenclique.kernels.vectors import (
 
 #: Rows and words of the piece that is summed at once. Its counter stays in L1, and its rows in L3.
 _ROWS, _WORDS = 4096, 256
+#: Room to list a piece's rows, with padding for the last group of sixteen and for the group fetched after it.
 _LISTED = _ROWS + 32
 #: Planes for 31-bit weights on `_ROWS` rows, and one more that stays zero to pad the last group of rows.
 _PLANES = 48
@@ -59,6 +66,7 @@ def _add(a: Vector, b: Vector, c: Vector) -> tuple[Vector, Vector]:
 
 @inline
 def _add_four(source: Pointer, rows: Pointer, ones: Vector, twos: Vector) -> tuple[Vector, Vector, Vector]:
+    """Add four rows to the two lowest planes. Returns those, and the carry into the third."""
     for i in range(4):
         prefetch(source, rows[16 + i])
     ones, first = _add(load(source, rows[0]), load(source, rows[1]), ones)

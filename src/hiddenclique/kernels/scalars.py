@@ -1,20 +1,31 @@
 """Raw pointers and single-word bit operations for kernels.
 
-Words are int64 throughout, because Numba turns a sum of signed and unsigned integers into a float. Inner
-loops index through pointers, which cost no test for a negative index and are cheap to pass.
+A word is 64 bits. Words are int64 throughout, because Numba turns a sum of signed and unsigned integers into a
+float. Inner loops index through pointers, which cost no test for a negative index and are cheap to pass. Nothing
+checks an index into a pointer, not even `NUMBA_BOUNDSCHECK=1`, so each kernel's header says what it needs.
 """
 
 from collections.abc import Callable
 from typing import Any, TypeAlias, cast
 
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 #: A pointer into an array, inside a kernel.
 Pointer: TypeAlias = Any
+#: Named numbers that a kernel changes in place, made by `new_status`. Python reads one as `status["size"][0]`. A
+#: kernel reads it as `status[0].size`, or as `status.size` after `pointers`.
+Status: TypeAlias = Any
 
 _I1, _I32, _I64 = ir.IntType(1), ir.IntType(32), ir.IntType(64)
+
+
+def new_status(**fields: float) -> Status:
+    """An array of one record with these fields and values. A float becomes float64, and the rest int64."""
+    kinds = [(name, np.float64 if isinstance(value, float) else np.int64) for name, value in fields.items()]
+    return np.array([tuple(fields.values())], np.dtype(kinds, align=True))
 
 
 def builtin(typer: Callable[..., Any]) -> Callable[..., Any]:
@@ -35,6 +46,34 @@ def at(_: Any, source: Any, index: Any) -> Any:
     if isinstance(source, types.Array) and source.layout != "C":
         return None
     return types.CPointer(source.dtype)(source, types.int64), lambda c, b, s, v: address(c, b, source, *v)
+
+
+def _pointer_type(kind: Any) -> Any:
+    """The type that `pointers` makes of a type."""
+    if isinstance(kind, types.BaseNamedTuple):
+        return types.BaseTuple.from_types([_pointer_type(field) for field in kind], kind.instance_class)
+    if not isinstance(kind, types.Array):
+        return kind
+    if kind.layout != "C":
+        raise TypeError("a kernel can point only into a contiguous array")
+    return kind.dtype if isinstance(kind.dtype, types.Record) else types.CPointer(kind.dtype)
+
+
+def _as_pointers(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+    """Emit the value that `pointers` makes of a value. Numba represents a record by its address."""
+    if isinstance(kind, types.BaseNamedTuple):
+        fields = zip(kind, cgutils.unpack_tuple(builder, value), strict=True)
+        return context.make_tuple(builder, _pointer_type(kind), [_as_pointers(context, builder, *f) for f in fields])
+    return address(context, builder, kind, value, _I64(0)) if isinstance(kind, types.Array) else value
+
+
+@builtin
+def pointers(_: Any, fields: Any) -> Any:
+    """The same named tuple, with a pointer in place of each array and the record itself in place of each status.
+
+    An array is passed to a routine as seven words or more, and a pointer as one.
+    """
+    return _pointer_type(fields)(fields), lambda c, b, s, v: _as_pointers(c, b, fields, v[0])
 
 
 @builtin

@@ -1,8 +1,13 @@
 """G(n, p) as a function of a key: any 64×64 tile of the adjacency matrix, computed on its own.
 
-Tile (I, J) with I ≤ J is 64 draws from a xoshiro256++ generator whose state is a hash of (key, I, J); tile
-(J, I) is its transpose. Only integer arithmetic is involved, so a key gives the same graph on any machine
-and for any number of threads. Eight tiles are computed at once, one in each lane.
+Computes: rows of a random graph in which each pair is an edge with probability p. Tile (I, J) with I ≤ J is 64 draws
+from a xoshiro256++ generator whose state is a hash of (key, I, J); tile (J, I) is its transpose. Only integer
+arithmetic is involved, so a key gives the same graph on any machine and for any number of threads.
+
+Needs: a key of four int64 words, p as its `binary_digits`, and output rows that are whole 64-byte vectors.
+
+Why fast: one random word settles a binary digit of p for 64 pairs, so p = 1/2 takes one draw for each word. Eight
+tiles are computed at once, one in each lane of a vector.
 """
 
 import numpy as np

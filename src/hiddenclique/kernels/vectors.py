@@ -1,5 +1,8 @@
 """Explicit SIMD for kernels: a 64-byte vector type with operators.
 
+SIMD means one instruction that works on several numbers at once. Each number's position in a vector is a lane.
+Nothing checks the index of a `load` or a `store`, which touch 64 bytes and need no alignment.
+
 These are generic LLVM vectors, so one source becomes AVX-512, AVX2 or NEON. A scalar operand is broadcast,
 `>>` on a vector shifts in zeros, integers wrap, and a comparison gives a mask.
 """

@@ -1,11 +1,18 @@
 """Local search over cliques: add a vertex if one fits, else swap one in for the single member that it misses.
 
-For every vertex we keep the number of members that it misses, in bit planes. Adding or dropping a member is
-then a ripple through a few vectors, which also yields the vertices that miss none and those that miss one.
+Computes: a walk from clique to clique, which keeps the largest that it meets. A vertex misses a member if it is not
+adjacent to it, and fits if it misses none. A plateau is a run of swaps, which leave the size as it is.
 
-Two rules choose among them. `wander` is after Pullan and Hoos's DLS-MC: prefer the vertices that were in the
+Two rules choose the next vertex. `wander` is after Pullan and Hoos's DLS-MC: prefer the vertices that were in the
 fewest recent cliques, which leads away from the high degrees. `tabu_walk` forbids a dropped vertex to return for
 some steps, which crosses the wide plateaus of structured graphs.
+
+Needs: a symmetric bit matrix with no loops and at least one vertex, and a walker that `new_walker` made for it and
+`place` has started. A walker must keep to one of the two rules.
+
+Why fast: for every vertex we keep the number of members that it misses, in bit planes: plane i is a row that holds
+binary digit i of every vertex's number. Adding or dropping a member is then a ripple of carries through a few
+vectors, which also yields the vertices that miss none and those that miss one.
 """
 
 from typing import NamedTuple
@@ -16,187 +23,264 @@ from hiddenclique.core.arrays import Array, Bits, Vertices
 from hiddenclique.kernels.bits import aligned_zeros, count_row, fill_row, has
 from hiddenclique.kernels.chance import below
 from hiddenclique.kernels.jit import inline, kernel, routine
-from hiddenclique.kernels.scalars import Pointer, at, bit, bit_length, lowest, popcount, without_lowest
+from hiddenclique.kernels.scalars import (
+    Pointer,
+    Status,
+    at,
+    bit,
+    bit_length,
+    lowest,
+    new_status,
+    pointers,
+    popcount,
+    without_lowest,
+)
 from hiddenclique.kernels.vectors import load, splat, store, to_word
 
-#: The places in a walker's status.
-RANDOM, SIZE, RECORD, LAST, CLOCK, DELAY, SINCE = range(7)
-#: The rows of a walker: all vertices, the clique, the record, those that miss no member or just one, those that
-#: may not enter, the clique when its plateau began, scratch, and the planes of the penalties and of the misses.
-EVERYONE, INSIDE, BEST, FITS, SWAPS, BARRED, START, CHOICE, PENALTIES = range(9)
+#: Penalties stop rising at 15. Each further plane would cost every step another pass.
 _PENALTY_PLANES = 4
-_MISSES = PENALTIES + _PENALTY_PLANES
-#: The steps ahead for which a tabu vertex's release can be booked.
+#: The share of the vertices that should bear a penalty, as in Pullan's phased local search.
+_PENALISED = 0.75
+#: The fewest climbs between two lowerings of the penalties. At 1, each penalty would be undone at once.
+_SHORTEST_DELAY = 2
+#: With penalties, one climb in this many starts from a random vertex, so that the walk can leave its component.
+_JUMP_EVERY = 16
+#: The steps ahead for which a tabu vertex's release can be booked, which is far beyond the tenures in use.
 _WHEEL = 256
 #: A tabu walk forces in a random vertex once in this many steps, so that no plateau holds it for ever.
 _KICK_EVERY = 400
-#: The share of the vertices that should bear a penalty.
-_PENALISED = 0.75
+#: A tabu walk that cannot add or swap gives up two members for one vertex, which keeps most of the clique. Once in
+#: this many times it forces in a random vertex instead, so that it does not circle.
+_RANDOM_ESCAPE_EVERY = 8
 
 
 class Walker(NamedTuple):
-    """One search, with all that it needs to resume."""
+    """One search, with all that it needs to resume. The routines below take it through `pointers`."""
 
-    status: Array
-    rows: Bits
-    #: For each of the coming steps, 1 + the tabu vertex that it releases, or 0.
+    #: `new_walker` describes the fields.
+    status: Status
+    #: The number of vertices, and the words in a row.
+    n: int
+    stride: int
+    #: Rows of all the vertices, of the clique, and of the largest clique so far.
+    everyone: Bits
+    inside: Bits
+    best: Bits
+    #: The planes of each vertex's number of missed members, and rows of the outsiders that miss none or one.
+    misses: Bits
+    fits: Bits
+    swaps: Bits
+    #: Rows of the vertices that may not enter, and of those among which the next step chooses.
+    barred: Bits
+    choice: Bits
+    #: For `wander`: a row of the members that remain from the start of the plateau, the planes of the penalties,
+    #: and a row of the vertices that bear one.
+    original: Bits
+    penalties: Bits
+    penalised: Bits
+    #: For `tabu_walk`: for each of the coming steps, 1 + the barred vertex that it releases, or 0.
     wheel: Array
+
+    @property
+    def record(self) -> int:
+        """The size of the largest clique so far, whose row is `best`."""
+        return int(self.status["record"][0])
 
 
 def new_walker(bits: Bits, seed: int) -> Walker:
     """A walker that has not started."""
-    rows = aligned_zeros(_MISSES + len(bits).bit_length() + 2, bits.shape[1])
-    return Walker(np.array([seed, 0, 0, 0, 0, 2, 0]), rows, np.zeros(_WHEEL, np.int64))
+    n, stride = bits.shape
+    status = new_status(
+        random=seed,
+        size=0,  # of the clique
+        record=0,  # the size of the largest clique
+        last=0,  # the vertex that entered last
+        clock=0,  # the steps of the tabu walk
+        delay=_SHORTEST_DELAY,  # the climbs between two lowerings of the penalties
+        since=0,  # the climbs since the last of those
+    )
+    return Walker(
+        status,
+        n,
+        stride,
+        everyone=aligned_zeros(stride),
+        inside=aligned_zeros(stride),
+        best=aligned_zeros(stride),
+        misses=aligned_zeros(n.bit_length() + 2, stride),
+        fits=aligned_zeros(stride),
+        swaps=aligned_zeros(stride),
+        barred=aligned_zeros(stride),
+        choice=aligned_zeros(stride),
+        original=aligned_zeros(stride),
+        penalties=aligned_zeros(_PENALTY_PLANES, stride),
+        penalised=aligned_zeros(stride),
+        wheel=np.zeros(_WHEEL, np.int64),
+    )
 
 
 @inline
-def _toggle(bits: Pointer, stride: int, rows: Pointer, status: Pointer, v: int, change: int) -> None:
+def _copy(source: Pointer, target: Pointer, stride: int) -> None:
+    for w in range(0, stride, 8):
+        store(target, w, load(source, w))
+
+
+@inline
+def _toggle(matrix: Pointer, walker: Walker, v: int, change: int) -> None:
     """Add v to the clique if `change` is 1, or drop it if that is -1."""
-    planes = bit_length(status[SIZE] + 1)
-    status[SIZE] += change
-    rows[INSIDE * stride + (v >> 6)] ^= bit(v)
+    stride, misses, planes = walker.stride, walker.misses, bit_length(walker.status.size + 1)
+    walker.status.size += change
+    walker.inside[v >> 6] ^= bit(v)
+    # Adding carries past a digit that was 1, and subtracting borrows past a digit that was 0.
     borrow = change >> 1
     for w in range(0, stride, 8):
-        everyone = load(rows, EVERYONE * stride + w)
-        carry = everyone ^ load(bits, v * stride + w)
-        before = load(rows, _MISSES * stride + w)
+        everyone = load(walker.everyone, w)
+        carry = everyone ^ load(matrix, v * stride + w)
+        before = load(misses, w)
         odd, many = before ^ carry, splat(0)
-        store(rows, _MISSES * stride + w, odd)
-        for plane in range(_MISSES + 1, _MISSES + planes):
+        store(misses, w, odd)
+        for plane in range(1, planes):
             carry &= before ^ borrow
-            before = load(rows, plane * stride + w)
-            store(rows, plane * stride + w, before ^ carry)
+            before = load(misses, plane * stride + w)
+            store(misses, plane * stride + w, before ^ carry)
             many |= before ^ carry
-        store(rows, FITS * stride + w, everyone ^ (odd | many))
+        store(walker.fits, w, everyone ^ (odd | many))
         # A member misses only itself.
-        store(rows, SWAPS * stride + w, odd & ((many | load(rows, INSIDE * stride + w)) ^ -1))
+        store(walker.swaps, w, odd & ((many | load(walker.inside, w)) ^ -1))
 
 
 @inline
-def _allowed(rows: Pointer, stride: int, row: int) -> bool:
+def _choose_among(walker: Walker, row: Pointer) -> bool:
     """Make the choice those vertices of a row that are not barred. Returns whether there are any."""
     some = splat(0)
-    for w in range(0, stride, 8):
-        choice = load(rows, row * stride + w) & (load(rows, BARRED * stride + w) ^ -1)
-        store(rows, CHOICE * stride + w, choice)
-        some |= choice
+    for w in range(0, walker.stride, 8):
+        allowed = load(row, w) & (load(walker.barred, w) ^ -1)
+        store(walker.choice, w, allowed)
+        some |= allowed
     return bool(to_word(some != 0))
 
 
 @inline
-def _least_penalised(rows: Pointer, stride: int) -> None:
-    """Narrow the choice to its vertices of least penalty, a plane at a time from the highest."""
-    for plane in range(_MISSES - 1, PENALTIES - 1, -1):
-        some = splat(0)
-        for w in range(0, stride, 8):
-            some |= load(rows, CHOICE * stride + w) & (load(rows, plane * stride + w) ^ -1)
-        narrow = -np.int64(to_word(some != 0) != 0)
-        for w in range(0, stride, 8):
-            store(
-                rows,
-                CHOICE * stride + w,
-                load(rows, CHOICE * stride + w) & (load(rows, plane * stride + w) & narrow ^ -1),
-            )
+def _choose_missing_two(walker: Walker) -> bool:
+    """Make the choice the vertices that miss just two members and are not barred. Returns whether there are any."""
+    stride, misses = walker.stride, walker.misses
+    for w in range(0, stride, 8):
+        others = load(misses, w)
+        for plane in range(2, bit_length(walker.status.size)):
+            others |= load(misses, plane * stride + w)
+        store(walker.choice, w, load(misses, stride + w) & (others ^ -1))
+    return _choose_among(walker, walker.choice)
 
 
 @inline
-def _pick(row: Pointer, stride: int, words: int, status: Pointer) -> int:
-    """A random vertex of a row that is not empty."""
-    wanted = below(status, count_row(row, stride))
+def _keep_least_penalised(walker: Walker) -> None:
+    """Narrow the choice to its vertices of least penalty, a plane at a time from the highest."""
+    stride, choice = walker.stride, walker.choice
+    for plane in range(_PENALTY_PLANES - 1, -1, -1):
+        digits, some = at(walker.penalties, plane * stride), splat(0)
+        for w in range(0, stride, 8):
+            some |= load(choice, w) & (load(digits, w) ^ -1)
+        narrow = -np.int64(to_word(some != 0) != 0)
+        for w in range(0, stride, 8):
+            store(choice, w, load(choice, w) & (load(digits, w) & narrow ^ -1))
+
+
+@inline
+def _pick(walker: Walker) -> int:
+    """A random vertex of the choice, which must not be empty."""
+    choice = walker.choice
+    wanted = below(walker.status, count_row(choice, walker.stride))
     word = seen = skipped = 0
-    for w in range(words):
-        seen += popcount(row[w])
+    for w in range((walker.n + 63) >> 6):
+        seen += popcount(choice[w])
         word += seen <= wanted
         skipped = seen if seen <= wanted else skipped
-    left = row[word]
+    left = choice[word]
     for _ in range(wanted - skipped):
         left = without_lowest(left)
     return int(64 * word + lowest(left))
 
 
 @inline
-def _missed(bits: Pointer, stride: int, rows: Pointer, v: int) -> int:
+def _missed(matrix: Pointer, walker: Walker, v: int) -> int:
     """A member that v is not adjacent to, or -1."""
-    for w in range(0, stride, 8):
-        lanes = to_word(load(rows, INSIDE * stride + w) & (load(bits, v * stride + w) ^ -1) != 0)
+    row = at(matrix, v * walker.stride)
+    for w in range(0, walker.stride, 8):
+        lanes = to_word(load(walker.inside, w) & (load(row, w) ^ -1) != 0)
         if lanes:
             word = w + lowest(lanes)
-            return int(64 * word + lowest(rows[INSIDE * stride + word] & ~bits[v * stride + word]))
+            return int(64 * word + lowest(walker.inside[word] & ~row[word]))
     return -1
 
 
-@inline
-def _copy(rows: Pointer, stride: int, source: int, target: int) -> None:
-    for w in range(0, stride, 8):
-        store(rows, target * stride + w, load(rows, source * stride + w))
-
-
 @routine
-def _enter(bits: Pointer, stride: int, rows: Pointer, status: Pointer, v: int, wheel: Pointer, tenure: int) -> int:
+def _enter(matrix: Pointer, walker: Walker, v: int, tenure: int) -> int:
     """Bring v in, and drop the members that it misses, barring each for `tenure` steps. Returns the last, or -1."""
-    dropped = -1
-    while not has(at(rows, FITS * stride), v):
-        dropped = _missed(bits, stride, rows, v)
-        _toggle(bits, stride, rows, status, dropped, -1)
+    status, wheel, dropped = walker.status, walker.wheel, -1
+    while not has(walker.fits, v):
+        dropped = _missed(matrix, walker, v)
+        _toggle(matrix, walker, dropped, -1)
+        # A step releases one vertex, so the first step that is still free is booked.
         for step in range(tenure, _WHEEL if tenure else 0):
-            if not wheel[(status[CLOCK] + step) % _WHEEL]:
-                wheel[(status[CLOCK] + step) % _WHEEL] = dropped + 1
-                rows[BARRED * stride + (dropped >> 6)] |= bit(dropped)
+            if not wheel[(status.clock + step) % _WHEEL]:
+                wheel[(status.clock + step) % _WHEEL] = dropped + 1
+                walker.barred[dropped >> 6] |= bit(dropped)
                 break
-    _toggle(bits, stride, rows, status, v, 1)
-    status[LAST] = v
-    if status[SIZE] > status[RECORD]:
-        status[RECORD] = status[SIZE]
-        _copy(rows, stride, INSIDE, BEST)
+    _toggle(matrix, walker, v, 1)
+    status.last = v
+    if status.size > status.record:
+        status.record = status.size
+        _copy(walker.inside, walker.best, walker.stride)
     return dropped
 
 
 @routine
-def _empty(rows: Pointer, stride: int, status: Pointer) -> None:
-    for w in range(0, stride, 8):
-        store(rows, INSIDE * stride + w, splat(0))
-        store(rows, SWAPS * stride + w, splat(0))
-        for plane in range(_MISSES, _MISSES + bit_length(status[SIZE])):
-            store(rows, plane * stride + w, splat(0))
-    _copy(rows, stride, EVERYONE, FITS)
-    status[SIZE] = 0
+def _empty(walker: Walker) -> None:
+    """Drop all the members at once."""
+    for w in range(0, walker.stride, 8):
+        store(walker.inside, w, splat(0))
+        store(walker.swaps, w, splat(0))
+        for plane in range(bit_length(walker.status.size)):
+            store(walker.misses, plane * walker.stride + w, splat(0))
+    _copy(walker.everyone, walker.fits, walker.stride)
+    walker.status.size = 0
 
 
 @routine
-def _penalise(rows: Pointer, stride: int, n: int, status: Pointer) -> None:
+def _penalise(walker: Walker) -> None:
     """Raise the members' penalties, and now and then lower everyone's.
 
-    The delay between those is steered so that three quarters of the vertices bear a penalty, as in Pullan's
-    phased local search. That spares a parameter whose best value differs from graph to graph.
+    The delay between those is steered so that the share `_PENALISED` of the vertices bear a penalty. That spares a
+    parameter whose best value differs from graph to graph.
     """
-    status[SINCE] += 1
-    decay = status[SINCE] >= status[DELAY]
+    status, stride, penalties = walker.status, walker.stride, walker.penalties
+    status.since += 1
+    decay = status.since >= status.delay
     for w in range(0, stride, 8):
-        full, some = splat(-1), load(rows, INSIDE * stride + w)
-        for plane in range(PENALTIES, _MISSES):
-            full &= load(rows, plane * stride + w)
-            some |= load(rows, plane * stride + w)
-        store(rows, CHOICE * stride + w, some)
-        carry, borrow = load(rows, INSIDE * stride + w) & (full ^ -1), some & -np.int64(decay)
-        for plane in range(PENALTIES, _MISSES):
-            before = load(rows, plane * stride + w)
+        full, some = splat(-1), load(walker.inside, w)
+        for plane in range(_PENALTY_PLANES):
+            full &= load(penalties, plane * stride + w)
+            some |= load(penalties, plane * stride + w)
+        store(walker.penalised, w, some)
+        carry, borrow = load(walker.inside, w) & (full ^ -1), some & -np.int64(decay)
+        for plane in range(_PENALTY_PLANES):
+            before = load(penalties, plane * stride + w)
             raised = before ^ carry
-            store(rows, plane * stride + w, raised ^ borrow)
+            store(penalties, plane * stride + w, raised ^ borrow)
             carry &= before
             borrow &= raised ^ -1
     if decay:
-        crowded = count_row(at(rows, CHOICE * stride), stride) > _PENALISED * n
-        status[SINCE], status[DELAY] = 0, max(2, status[DELAY] + (-1 if crowded else 1))
+        crowded = count_row(walker.penalised, stride) > _PENALISED * walker.n
+        status.since, status.delay = 0, max(_SHORTEST_DELAY, status.delay + (-1 if crowded else 1))
 
 
 @kernel
 def place(bits: Bits, walker: Walker, clique: Vertices) -> None:
     """Start a walker at a clique, which may be empty."""
-    rows, stride, status = at(walker.rows, 0), bits.shape[1], at(walker.status, 0)
-    fill_row(rows, stride, len(bits))
-    _empty(rows, stride, status)
+    matrix, walker = at(bits, 0), pointers(walker)
+    fill_row(walker.everyone, walker.stride, walker.n)
+    _empty(walker)
     for v in clique:
-        _enter(at(bits, 0), stride, rows, status, v, at(walker.wheel, 0), 0)
+        _enter(matrix, walker, v, 0)
 
 
 @kernel
@@ -205,64 +289,54 @@ def wander(bits: Bits, walker: Walker, penalties: bool, goal: int, steps: int) -
 
     With penalties each climb starts from the last vertex alone. Without, a random vertex is forced in.
     """
-    matrix, (n, stride) = at(bits, 0), bits.shape
-    rows, status, wheel = at(walker.rows, 0), at(walker.status, 0), at(walker.wheel, 0)
-    while steps > 0 and status[RECORD] < goal:
+    matrix, walker = at(bits, 0), pointers(walker)
+    status, stride = walker.status, walker.stride
+    while steps > 0 and status.record < goal:
         for w in range(0, stride, 8):
-            store(rows, BARRED * stride + w, splat(0))
-        # A plateau ends when no member is left of the clique that it began with.
-        original = status[SIZE]
-        _copy(rows, stride, INSIDE, START)
+            store(walker.barred, w, splat(0))
+        # A plateau ends when no member remains of the clique that it began with.
+        remaining = status.size
+        _copy(walker.inside, walker.original, stride)
         while True:
-            grows = _allowed(rows, stride, FITS)
-            if not (grows or (original and _allowed(rows, stride, SWAPS))):
+            grows = _choose_among(walker, walker.fits)
+            if not (grows or (remaining and _choose_among(walker, walker.swaps))):
                 break
             if penalties:
-                _least_penalised(rows, stride)
-            v = _pick(at(rows, CHOICE * stride), stride, (n + 63) >> 6, status)
-            dropped = _enter(matrix, stride, rows, status, v, wheel, 0)
-            rows[BARRED * stride + (v >> 6)] |= bit(v)
+                _keep_least_penalised(walker)
+            v = _pick(walker)
+            dropped = _enter(matrix, walker, v, 0)
+            walker.barred[v >> 6] |= bit(v)
             steps -= 1
             if grows:
-                original = status[SIZE]
-                _copy(rows, stride, INSIDE, START)
+                remaining = status.size
+                _copy(walker.inside, walker.original, stride)
             else:
-                original -= has(at(rows, START * stride), dropped)
-                rows[START * stride + (dropped >> 6)] &= ~bit(dropped)
+                remaining -= has(walker.original, dropped)
+                walker.original[dropped >> 6] &= ~bit(dropped)
         steps -= 1
         if penalties:
-            _penalise(rows, stride, n, status)
-            _empty(rows, stride, status)
-        v = status[LAST] if penalties and below(status, 16) else below(status, n)
-        _enter(matrix, stride, rows, status, v, wheel, 0)
+            _penalise(walker)
+            _empty(walker)
+        v = status.last if penalties and below(status, _JUMP_EVERY) else below(status, walker.n)
+        _enter(matrix, walker, v, 0)
 
 
 @kernel
 def tabu_walk(bits: Bits, walker: Walker, tenure: int, goal: int, steps: int) -> None:
     """Add or swap for `steps` steps or until a clique of size `goal`. A dropped vertex waits `tenure` or more."""
-    matrix, (n, stride) = at(bits, 0), bits.shape
-    rows, status, wheel = at(walker.rows, 0), at(walker.status, 0), at(walker.wheel, 0)
-    while steps > 0 and status[RECORD] < goal:
+    matrix, walker = at(bits, 0), pointers(walker)
+    status = walker.status
+    while steps > 0 and status.record < goal:
         steps -= 1
-        status[CLOCK] += 1
-        released = wheel[status[CLOCK] % _WHEEL]
-        if released:
-            rows[BARRED * stride + ((released - 1) >> 6)] &= ~bit(released - 1)
-            wheel[status[CLOCK] % _WHEEL] = 0
-        level = _allowed(rows, stride, FITS) or (below(status, _KICK_EVERY) != 0 and _allowed(rows, stride, SWAPS))
-        if level or (below(status, 8) != 0 and _missing_two(rows, stride, status)):
-            v = _pick(at(rows, CHOICE * stride), stride, (n + 63) >> 6, status)
-        else:
-            v = below(status, n)
-        _enter(matrix, stride, rows, status, v, wheel, tenure + below(status, tenure + 1))
-
-
-@inline
-def _missing_two(rows: Pointer, stride: int, status: Pointer) -> bool:
-    """Make the choice the vertices that miss just two members and are not barred. Returns whether there are any."""
-    for w in range(0, stride, 8):
-        others = load(rows, _MISSES * stride + w)
-        for plane in range(_MISSES + 2, _MISSES + bit_length(status[SIZE])):
-            others |= load(rows, plane * stride + w)
-        store(rows, CHOICE * stride + w, load(rows, (_MISSES + 1) * stride + w) & (others ^ -1))
-    return _allowed(rows, stride, CHOICE)
+        status.clock += 1
+        released = walker.wheel[status.clock % _WHEEL] - 1
+        if released >= 0:
+            walker.barred[released >> 6] &= ~bit(released)
+            walker.wheel[status.clock % _WHEEL] = 0
+        has_choice = (
+            _choose_among(walker, walker.fits)
+            or (below(status, _KICK_EVERY) != 0 and _choose_among(walker, walker.swaps))
+            or (below(status, _RANDOM_ESCAPE_EVERY) != 0 and _choose_missing_two(walker))
+        )
+        v = _pick(walker) if has_choice else below(status, walker.n)
+        _enter(matrix, walker, v, tenure + below(status, tenure + 1))

@@ -1,11 +1,9 @@
 """The Metropolis process, after Jerrum, "Large cliques elude the Metropolis process"."""
 
-import numpy as np
-
 from hiddenclique.core import checks
 from hiddenclique.core.arrays import Vertices
 from hiddenclique.core.run import Run
-from hiddenclique.kernels.metropolis import RECORD, walk
+from hiddenclique.kernels.metropolis import new_chain, walk
 from hiddenclique.search.problem import Problem
 
 #: Steps between two looks at the clock.
@@ -20,13 +18,12 @@ def metropolis(problem: Problem, run: Run, *, fugacity: float = 2.0, steps_per_v
     """
     n, drop = problem.graph.n, 1 / checks.number("fugacity", fugacity, 0)
     steps = n * checks.whole("steps_per_vertex", steps_per_vertex, 1)
-    bits, status = problem.graph.to_bits(), np.array([run.rng("walk").integers(1 << 62), 0, 0])
-    clique, place, best = np.zeros((3, n), np.int64)
+    bits, chain = problem.graph.to_bits(), new_chain(n, int(run.rng("walk").integers(1 << 62)))
     for start in range(0, steps, _CHUNK):
         run.check()
-        walk(bits, drop, min(_CHUNK, steps - start), status, clique, place, best)
+        walk(bits, chain, drop, min(_CHUNK, steps - start))
         run.count("steps", min(_CHUNK, steps - start))
-        run.offer(np.sort(best[: status[RECORD]]))
+        run.offer(chain.clique())
         if len(run.best) >= (problem.k or n):
             break
     return run.best

@@ -14,7 +14,7 @@ from hiddenclique.graph.base import Graph
 from hiddenclique.graph.sparse import SparseGraph
 from hiddenclique.kernels import branching
 from hiddenclique.kernels.bits import row_words
-from hiddenclique.kernels.branching import CLIQUE, FOUND, NODES, TASK, Lane, Ordered
+from hiddenclique.kernels.branching import Lane, Ordered
 from hiddenclique.kernels.pool import spread, spread_range
 from hiddenclique.search.cores import Cores
 
@@ -45,12 +45,12 @@ def prove(graph: Graph, cores: Cores, run: Run, goal: int | None = None) -> Iter
     lanes = _lanes(ordered, cores.degeneracy, int(ahead[-1]))
     step, turn = len(lanes), _FIRST_TURN
     while True:
-        run.bound = min(run.bound, max(floor(), ahead[max((lane.status[TASK] for lane in lanes), default=0)]))
+        run.bound = min(run.bound, max(floor(), ahead[max((lane.task for lane in lanes), default=0)]))
         if run.bound <= floor() or len(run.best) >= (goal or graph.n):
             return
         first = cores.first_with(floor())
         work = _round(ordered, lanes, (step, first, floor(), goal or graph.n, turn), run)
-        lanes = [lane for lane in lanes if lane.status[TASK] >= first]
+        lanes = [lane for lane in lanes if lane.task >= first]
         if not lanes:
             run.bound = min(run.bound, floor())
         yield work
@@ -62,15 +62,14 @@ def _round(ordered: Ordered, lanes: list[Lane], arguments: tuple[int, int, int, 
     work = [0] * len(lanes)
 
     def take_turn(i: int) -> None:
-        work[i] = branching.search(ordered, lanes[i], *arguments)
+        work[i] = branching.search(ordered, lanes[i], branching.Turn(*arguments))
 
     try:
         spread(take_turn, len(lanes), len(lanes) * arguments[-1])
     finally:
         for lane in lanes:
-            run.offer(np.sort(ordered.order[lane.lists[CLIQUE, : lane.status[FOUND]]]), "exact")
-            run.count("nodes", int(lane.status[NODES]))
-            lane.status[NODES] = 0
+            run.offer(np.sort(ordered.order[lane.clique()]), "exact")
+            run.count("nodes", lane.take_nodes())
     return sum(work)
 
 

@@ -68,8 +68,8 @@ def walk(problem: Problem, run: Run) -> Iterator[float]:
         try:
             spread(partial(_take_turn, team, bits, walkers, goal, steps), len(team), len(team) * turn)
         finally:
-            leader = max(walkers, key=lambda walker: walker.status[walks.RECORD])
-            run.offer(vertices[unpack(leader.rows[walks.BEST], len(vertices))], "local-search")
+            leader = max(walkers, key=lambda walker: walker.record)
+            run.offer(vertices[unpack(leader.best, len(vertices))], "local-search")
         known = run.best
         run.count("steps", steps * len(team))
         yield len(team) * turn
