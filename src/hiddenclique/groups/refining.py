@@ -1,7 +1,9 @@
 """From a rough set to the group near it."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +13,13 @@ from hiddenclique.core.run import Run
 from hiddenclique.graph.base import Graph
 from hiddenclique.graph.sparse import as_sparse
 from hiddenclique.kernels import surprise as kernels
+from hiddenclique.kernels.pool import spread
 from hiddenclique.theory import significance
 
 #: The work between two looks at the clock, in nanoseconds.
 _SLICE = 40_000_000
+#: The work of a typical search from a seed, which decides how many threads are worth waking.
+_USUAL_WORK = 200_000
 
 
 class Candidate(NamedTuple):
@@ -57,21 +62,52 @@ class Refiner:
 
     def improve(self, vertices: Vertices) -> Candidate:
         """The most surprising set that adding, dropping and swapping lead to."""
-        search, before = self.search, -math.inf
+        return self.improve_each([vertices])[0]
+
+    def improve_each(self, starts: list[Vertices]) -> list[Candidate]:
+        """`improve` for several sets side by side.
+
+        A thread is given only one slice of work at a time, so that the time limit and Ctrl-C stop all of them.
+        """
+        searches = [self._slices(start) for start in starts]
+        found: dict[int, Candidate] = {}
+        begun: set[int] = set()
+        paused: list[int] = []
+
+        def advance(waiting: list[int], turn: int) -> None:
+            i = waiting[turn]
+            # Each search under way holds scratch for the whole graph, so long ones are finished before more begin.
+            if i in begun or not paused:
+                begun.add(i)
+                if (candidate := next(searches[i])) is None:
+                    paused.append(i)
+                else:
+                    found[i] = candidate
+
+        while waiting := [i for i in range(len(starts)) if i not in found]:
+            self.search.run.check()
+            paused.clear()
+            spread(partial(advance, waiting), len(waiting), work=_USUAL_WORK * len(waiting))
+        return [found[i] for i in range(len(starts))]
+
+    def _slices(self, vertices: Vertices) -> Iterator[Candidate | None]:
+        """One search, which yields None after each slice of work and then its result."""
+        limits, before = kernels.Limits(self.search.least, self.search.most, _SLICE), -math.inf
         try:
             state = self._states.pop()
         except IndexError:
-            state = kernels.new_state(len(self.network.x), search.most)
+            state = kernels.new_state(len(self.network.x), limits.most)
         while True:
-            search.run.check()
-            best = np.empty(search.most, np.int64)
-            size, value, work = kernels.improve(self.network, state, vertices, search.least, search.most, _SLICE, best)
-            vertices = best[:size]
-            if work <= _SLICE or not size or value <= before + 1e-6:
-                break
-            before = value
+            size, value, work = kernels.improve(self.network, state, vertices, limits)
+            if size != kernels.PAUSED:
+                # A search that was cut short starts again from its best set, for as long as that gains.
+                vertices = state.best[:size].copy()
+                if work <= _SLICE or not size or value <= before + kernels.LEAST_GAIN:
+                    break
+                before = value
+            yield None
         self._states.append(state)
-        return Candidate(np.sort(vertices), -value / math.log(10))
+        yield Candidate(np.sort(vertices), -value / math.log(10))
 
 
 def refine_nearby(search: Search, vertices: Vertices) -> Candidate:
@@ -81,7 +117,7 @@ def refine_nearby(search: Search, vertices: Vertices) -> Candidate:
         links = search.graph.count_in(found.vertices)
         nearby = np.union1d(found.vertices, largest(links, 2 * max(len(found.vertices), search.least) + 50))
         better = Refiner(search, nearby).improve(np.searchsorted(nearby, found.vertices))
-        if better.log10_p > found.log10_p - 1e-6:
+        if better.log10_p > found.log10_p - kernels.LEAST_GAIN:
             return found
         found = Candidate(nearby[better.vertices], better.log10_p)
         if not found.significant:

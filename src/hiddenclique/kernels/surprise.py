@@ -1,4 +1,16 @@
-"""The surprise of a set, and a local search for the sets with most of it."""
+"""The surprise of a set, and a local search for the sets with most of it.
+
+Computes: from a starting set, the most surprising set that adding and dropping single vertices leads to. A set is
+surprising if it has more edges than the null model expects. That model gives each vertex a weight x, and links u
+and v with probability min(1, x_u x_v). A vertex's links are its edges into the set.
+
+Needs: sparse rows without loops, a start of distinct vertices that is no larger than the largest size allowed, and
+a `State` made for that size, which no other search is using.
+
+Why fast: the links of every vertex near the set are kept up to date, so a step costs one row and not the whole
+set. Among vertices with equally many links only the lightest can be the best to add, so few are ever scored. The
+scratch is cleaned by a list of what was touched, so no search costs time in the size of the graph.
+"""
 
 import math
 from typing import NamedTuple
@@ -7,6 +19,7 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.kernels.jit import kernel, routine
+from hiddenclique.kernels.scalars import Status, new_status
 
 #: The vertices that the search adds or drops beyond its best set, before it turns round.
 _SLACK = 7
@@ -14,9 +27,15 @@ _SLACK = 7
 _MANY = 1500
 #: A set that grows to a multiple of this size, mostly over covered vertices, is on its way to a known group.
 _FAMILIAR = 64
-#: The places in a state's counts and sums.
-_SIZE, _TOUCHED, _LINKED, _WORK = range(4)
-_EDGES, _EXPECTED = range(2)
+#: The search ends after turning round this often without gain. A set with some surprise is worth one turn more.
+_IDLE_TURNS = 2
+#: A smaller gain in surprise may be a rounding error, and following it could go round in circles.
+LEAST_GAIN = 1e-6
+#: The work of computing one surprise, in nanoseconds.
+_SCORE_WORK = 100
+#: What `improve` returns as the size when it has paused.
+PAUSED = -1
+#: The bits of a vertex's flags: it is in the set, in the list `touched`, or in the list `linked`.
 _IS_MEMBER, _IS_TOUCHED, _IS_LINKED = 1, 2, 4
 
 
@@ -31,11 +50,19 @@ class Network(NamedTuple):
     covered: Array
 
 
-class State(NamedTuple):
-    """Scratch for one thread, clean between calls."""
+class Limits(NamedTuple):
+    """The sizes that a set may have, and the work in nanoseconds after which `improve` returns."""
 
-    counts: Array
-    sums: Array
+    least: int
+    most: int
+    budget: int
+
+
+class State(NamedTuple):
+    """One search, with all that it needs to resume. Once that has ended, the state is ready for another."""
+
+    #: `new_state` describes the fields.
+    status: Status
     #: For each vertex: its links into the set, and its flags.
     links: Array
     flags: Array
@@ -47,14 +74,37 @@ class State(NamedTuple):
     expected: Array
     #: For each number of links, the lightest vertex outside that has so many.
     lightest: Vertices
+    #: The most surprising set so far.
+    best: Vertices
 
 
 def new_state(n: int, most: int) -> State:
-    """Scratch for sets of up to `most` among `n` vertices."""
-    links, touched, linked = np.zeros((3, n), np.int32)
-    members, lightest = np.zeros((2, most + _SLACK + 2), np.int64)
-    flags, expected = np.zeros(n, np.uint8), np.zeros(len(members))
-    return State(np.zeros(4, np.int64), np.zeros(2), links, flags, touched, linked, members, expected, lightest)
+    """A state for sets of up to `most` among `n` vertices."""
+    status = new_status(
+        size=0,  # of the set
+        edges=0.0,  # inside the set
+        expected=0.0,  # the edges that the null model expects there
+        touched=0,  # the length of that list
+        linked=0,  # the length of that list
+        started=False,  # whether the whole start has been added
+        growing=False,  # whether the search is adding vertices, or dropping them
+        idle_turns=0,  # the times that it has turned round since the last gain
+        best_size=0,
+        record=0.0,  # the surprise of the best set
+        work=0,  # in nanoseconds
+    )
+    room = most + _SLACK + 2
+    return State(
+        status,
+        links=np.zeros(n, np.int32),
+        flags=np.zeros(n, np.uint8),
+        touched=np.zeros(n, np.int32),
+        linked=np.zeros(n, np.int32),
+        members=np.zeros(room, np.int64),
+        expected=np.zeros(room),
+        lightest=np.zeros(room, np.int64),
+        best=np.zeros(most, np.int64),
+    )
 
 
 def surprise(n: int, size: int, edges: float, expected: float) -> float:
@@ -76,55 +126,59 @@ _surprise = routine(surprise)
 
 @routine
 def _add(graph: Network, state: State, v: int) -> None:
-    counts, size, total = state.counts, state.counts[_SIZE], 0.0
+    """Make v a member."""
+    status = state.status[0]
+    size, total = status.size, 0.0
     for j in range(size):
         chance = min(1.0, graph.x[v] * graph.x[state.members[j]])
         state.expected[j] += chance
         total += chance
     state.members[size], state.expected[size] = v, total
     state.flags[v] |= _IS_MEMBER
-    state.sums[_EDGES] += state.links[v]
-    state.sums[_EXPECTED] += total
-    counts[_SIZE] += 1
-    counts[_WORK] += size + 4 * (graph.offsets[v + 1] - graph.offsets[v])
+    status.edges += state.links[v]
+    status.expected += total
+    status.size += 1
+    status.work += size + 4 * (graph.offsets[v + 1] - graph.offsets[v])
     for i in range(graph.offsets[v], graph.offsets[v + 1]):
         u = graph.neighbours[i]
         state.links[u] += 1
         if not state.flags[u] & _IS_TOUCHED:
             state.flags[u] |= _IS_TOUCHED
-            state.touched[counts[_TOUCHED]] = u
-            counts[_TOUCHED] += 1
+            state.touched[status.touched] = u
+            status.touched += 1
         elif state.links[u] > 1 and not state.flags[u] & _IS_LINKED:
             state.flags[u] |= _IS_LINKED
-            state.linked[counts[_LINKED]] = u
-            counts[_LINKED] += 1
+            state.linked[status.linked] = u
+            status.linked += 1
 
 
 @routine
 def _add_best(graph: Network, state: State) -> bool:
-    """Add the vertex that leaves the set most surprising. Only the lightest with each number of links can be it."""
-    size, x, lightest = state.counts[_SIZE], graph.x, state.lightest
+    """Add the vertex that leaves the set most surprising. Returns whether any vertex was linked to the set."""
+    status = state.status[0]
+    size, x, lightest = status.size, graph.x, state.lightest
     for links in range(size + 1):
         lightest[links] = -1
-    few = state.counts[_TOUCHED] < _MANY or state.counts[_LINKED] <= size
-    candidates, count = (state.touched, state.counts[_TOUCHED]) if few else (state.linked, state.counts[_LINKED])
+    few = status.touched < _MANY or status.linked <= size
+    candidates, count = (state.touched, status.touched) if few else (state.linked, status.linked)
     for i in range(count):
         u = candidates[i]
         rival = lightest[state.links[u]]
         if not state.flags[u] & _IS_MEMBER and (rival < 0 or x[u] < x[rival]):
             lightest[state.links[u]] = u
+    # A vertex with fewer links can only be better if it is also lighter.
     best, most, weight = -1, -math.inf, math.inf
     for links in range(size, 0, -1):
         u = lightest[links]
         if u >= 0 and x[u] < weight:
-            weight, expected = x[u], state.sums[_EXPECTED]
+            weight, expected = x[u], status.expected
             for j in range(size):
                 expected += min(1.0, weight * x[state.members[j]])
-            value = _surprise(graph.n, size + 1, state.sums[_EDGES] + links, expected)
-            state.counts[_WORK] += 100 + size
+            value = _surprise(graph.n, size + 1, status.edges + links, expected)
+            status.work += _SCORE_WORK + size
             if value > most:
                 best, most = u, value
-    state.counts[_WORK] += 3 * count
+    status.work += 3 * count
     if best >= 0:
         _add(graph, state, best)
     return best >= 0
@@ -133,19 +187,20 @@ def _add_best(graph: Network, state: State) -> bool:
 @routine
 def _drop_worst(graph: Network, state: State) -> None:
     """Drop the member without which the set is most surprising."""
-    size, worst, most = state.counts[_SIZE] - 1, 0, -math.inf
+    status = state.status[0]
+    size, worst, most = status.size - 1, 0, -math.inf
     for j in range(size + 1):
-        edges = state.sums[_EDGES] - state.links[state.members[j]]
-        value = _surprise(graph.n, size, edges, state.sums[_EXPECTED] - state.expected[j])
+        edges = status.edges - state.links[state.members[j]]
+        value = _surprise(graph.n, size, edges, status.expected - state.expected[j])
         if value > most:
             worst, most = j, value
     v = state.members[worst]
     state.flags[v] ^= _IS_MEMBER
-    state.sums[_EDGES] -= state.links[v]
-    state.sums[_EXPECTED] -= state.expected[worst]
+    status.edges -= state.links[v]
+    status.expected -= state.expected[worst]
     state.members[worst], state.expected[worst] = state.members[size], state.expected[size]
-    state.counts[_SIZE] = size
-    state.counts[_WORK] += 100 * size + 2 * (graph.offsets[v + 1] - graph.offsets[v])
+    status.size = size
+    status.work += _SCORE_WORK * size + 2 * (graph.offsets[v + 1] - graph.offsets[v])
     for j in range(size):
         state.expected[j] -= min(1.0, graph.x[v] * graph.x[state.members[j]])
     for i in range(graph.offsets[v], graph.offsets[v + 1]):
@@ -153,48 +208,64 @@ def _drop_worst(graph: Network, state: State) -> None:
 
 
 @routine
-def _covered(graph: Network, state: State) -> int:
-    count = 0
-    for j in range(state.counts[_SIZE]):
+def _mostly_covered(graph: Network, state: State) -> bool:
+    """Whether over two thirds of the members are in groups that are known already."""
+    size, count = state.status[0].size, 0
+    for j in range(size):
         count += graph.covered[state.members[j]]
-    return count
+    return bool(3 * count > 2 * size)
+
+
+@routine
+def _clear(state: State) -> None:
+    """Make the state ready for another search. The best set stays."""
+    status = state.status[0]
+    for j in range(status.size):
+        state.flags[state.members[j]] = 0
+    for i in range(status.touched):
+        state.flags[state.touched[i]] = state.links[state.touched[i]] = 0
+    status.size = status.touched = status.linked = status.started = 0
+    status.edges = status.expected = 0.0
 
 
 @kernel
-def improve(
-    graph: Network, state: State, start: Vertices, least: int, most: int, budget: int, best: Vertices
-) -> tuple[int, float, int]:
-    """From `start`, grow and shrink by turns to the most surprising set of `least` to `most` vertices.
+def improve(graph: Network, state: State, start: Vertices, limits: Limits) -> tuple[int, float, int]:
+    """From `start`, grow and shrink by turns to the most surprising set of an allowed size.
 
-    Going past the best set and back swaps members. The set is written to `best`. Returns its size, its
-    surprise, and the work done, which exceeds `budget` only if the search was cut short.
+    Going past the best set and back swaps members. Returns the size of the set, which is in `state.best` and is
+    empty if none was found; its surprise; and the work done, which exceeds the budget only if the search was cut
+    short. If the budget runs out before there is any set of an allowed size, the search pauses instead and the size
+    is `PAUSED`. A call with the same arguments then resumes it.
     """
-    counts = state.counts
-    for v in start:
-        _add(graph, state, v)
-    best_size, record, growing, idle_turns = 0, -math.inf, True, 0
-    counts[_WORK] = 0
-    while idle_turns < (3 if record > 0 else 2) and (counts[_WORK] <= budget or not best_size):
-        size = counts[_SIZE]
-        value = _surprise(graph.n, size, state.sums[_EDGES], state.sums[_EXPECTED])
-        if least <= size <= most and value > record + 1e-6:
-            best_size, record, idle_turns = size, value, 0
+    status, (least, most, budget) = state.status[0], limits
+    if not status.started:
+        status.work = 0
+        while status.size < len(start):
+            if status.work > budget:
+                return PAUSED, -math.inf, status.work
+            _add(graph, state, start[status.size])
+        status.started = status.growing = True
+        status.work = status.idle_turns = status.best_size = 0
+        status.record = -math.inf
+
+    pause_at = status.work + budget
+    while status.idle_turns < _IDLE_TURNS + (status.record > 0) and (status.work <= budget or not status.best_size):
+        if status.work > pause_at:
+            return PAUSED, -math.inf, status.work
+        size = status.size
+        value = _surprise(graph.n, size, status.edges, status.expected)
+        if least <= size <= most and value > status.record + LEAST_GAIN:
+            status.best_size, status.record, status.idle_turns = size, value, 0
             for j in range(size):
-                best[j] = state.members[j]
-            if size % _FAMILIAR == 0 and len(start) < _FAMILIAR and 3 * _covered(graph, state) > 2 * size:
-                best_size, record = 0, -math.inf
+                state.best[j] = state.members[j]
+            if size % _FAMILIAR == 0 and len(start) < _FAMILIAR and _mostly_covered(graph, state):
+                status.best_size, status.record = 0, -math.inf
                 break
-        if growing and size < max(best_size, least) + _SLACK and _add_best(graph, state):
+        if status.growing and size < max(status.best_size, least) + _SLACK and _add_best(graph, state):
             continue
-        if not growing and size > max(2, best_size - _SLACK):
+        if not status.growing and size > max(2, status.best_size - _SLACK):
             _drop_worst(graph, state)
             continue
-        growing, idle_turns = not growing, idle_turns + 1
-
-    for j in range(counts[_SIZE]):
-        state.flags[state.members[j]] = 0
-    for i in range(counts[_TOUCHED]):
-        state.flags[state.touched[i]] = state.links[state.touched[i]] = 0
-    counts[_SIZE] = counts[_TOUCHED] = counts[_LINKED] = 0
-    state.sums[_EDGES] = state.sums[_EXPECTED] = 0
-    return best_size, record, counts[_WORK]
+        status.growing, status.idle_turns = not status.growing, status.idle_turns + 1
+    _clear(state)
+    return status.best_size, status.record, status.work

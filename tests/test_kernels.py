@@ -1,0 +1,142 @@
+"""Kernels that pause and resume: their state is plain data, and they keep inside it."""
+
+import pickle
+from itertools import combinations
+
+import numpy as np
+import pytest
+import reference
+
+import hiddenclique as hc
+from hiddenclique.graph.sparse import as_sparse
+from hiddenclique.kernels import branching, metropolis, seeds, surprise, walks
+from hiddenclique.theory.significance import fit_weights
+
+GUARD, GUARD_BYTES = 0x5A, 256
+
+
+def arrays(state):
+    """All the arrays in a named tuple and in those that it holds."""
+    for field in state:
+        if isinstance(field, tuple):
+            yield from arrays(field)
+        elif isinstance(field, np.ndarray):
+            yield field
+
+
+def guarded(state, guards):
+    """A copy of a state with known bytes on both sides of each array. Those are appended to `guards`."""
+    if isinstance(state, tuple):
+        return type(state)(*(guarded(field, guards) for field in state))
+    if not isinstance(state, np.ndarray):
+        return state
+    room = np.full(state.nbytes + 2 * GUARD_BYTES, GUARD, np.uint8)
+    guards += [room[:GUARD_BYTES], room[-GUARD_BYTES:]]
+    copy = room[GUARD_BYTES:-GUARD_BYTES].view(state.dtype).reshape(state.shape)
+    copy[...] = state
+    return copy
+
+
+def assert_resumes(state, advance, turns):
+    """Advance a state, a copy that is pickled before every turn, and a guarded copy. All must stay the same."""
+    assert not any(np.shares_memory(a, b) for a, b in combinations(arrays(state), 2))
+    guards = []
+    pickled, fenced = pickle.loads(pickle.dumps(state)), guarded(state, guards)
+    for _ in range(turns):
+        pickled = pickle.loads(pickle.dumps(pickled))
+        assert advance(state) == advance(pickled) == advance(fenced)
+    for copy in pickled, fenced:
+        assert all(np.array_equal(a, b) for a, b in zip(arrays(state), arrays(copy), strict=True))
+    assert all((guard == GUARD).all() for guard in guards)
+
+
+def ordered_graph(matrix, sparse):
+    """A graph as `branching` takes it, and the most later neighbours of any task."""
+    n, dense = len(matrix), reference.dense(matrix)
+    order, left = dense.peel()
+    place, bounds, capacity = np.argsort(order).astype(np.int32), np.zeros(n, np.int32), int(left.max())
+    if sparse:
+        offsets, rows = np.concatenate([[0], np.cumsum(left)]), reference.sparse(matrix)
+        later = np.empty(offsets[-1], np.int32)
+        graph = branching.Ordered(order, place, np.empty((0, 0), np.int64), offsets, later, bounds)
+        branching.orient(rows.offsets, rows.targets, graph, 0, n)
+    else:
+        graph = branching.Ordered(order, place, dense.bits, np.empty(0, np.int64), np.empty(0, np.int32), bounds)
+    seen, scratch = np.full(capacity + 2, -1, np.int32), np.empty(capacity + 2, np.int64)
+    branching.bound_tasks(graph, np.zeros(n, np.int32), seen, scratch, 0, n)
+    return graph, capacity
+
+
+@pytest.mark.parametrize("sparse", [False, True])
+@pytest.mark.parametrize(("n", "p"), [(2, 1), (65, 1), (513, 1), (90, 0.5), (130, 0.9), (600, 0.95)])
+def test_a_lane_resumes(n, p, sparse):
+    matrix = reference.random_matrix(n, p, n)
+    graph, capacity = ordered_graph(matrix, sparse)
+    lane = branching.new_lane(graph, n - 1, capacity, int(graph.bounds.max()))
+
+    def advance(lane):
+        turn = branching.Turn(step=1, last=0, best=max(1, len(lane.clique())), goal=n, budget=200_000 * n // 60)
+        return branching.search(pickle.loads(pickle.dumps(graph)), lane, turn), lane.task
+
+    assert_resumes(lane, advance, 30)
+    clique = graph.order[lane.clique()]
+    assert matrix[np.ix_(clique, clique)].sum() == len(clique) * (len(clique) - 1) > 0
+    assert lane.take_nodes() > 0 == lane.take_nodes()
+    if n == 90:
+        assert (lane.task, len(clique)) == (-1, reference.clique_number(matrix))
+
+
+@pytest.mark.parametrize(("n", "p"), [(1, 0), (64, 1), (512, 1), (513, 0.6)])
+@pytest.mark.parametrize(("walk", "option"), [(walks.wander, True), (walks.wander, False), (walks.tabu_walk, 3)])
+def test_a_walker_resumes(n, p, walk, option):
+    bits = reference.dense(reference.random_matrix(n, p, n)).bits
+    walker = walks.new_walker(bits, n)
+    walks.place(bits, walker, np.empty(0, np.int64))
+    assert_resumes(walker, lambda walker: walk(bits, walker, option, n + 1, 300), 5)
+    assert walker.record > 0
+
+
+def test_a_chain_resumes():
+    bits = reference.dense(reference.random_matrix(65, 0.7, 0)).bits
+    chain = metropolis.new_chain(65, 1)
+    assert_resumes(chain, lambda chain: metropolis.walk(bits, chain, 0.5, 1000), 5)
+    assert len(chain.clique()) > 5
+
+
+@pytest.fixture
+def network():
+    graph = as_sparse(hc.plant_into(hc.chung_lu(2000, rng=0), 40, 0.7, rng=0).graph)
+    return surprise.Network(graph.offsets, graph.targets, fit_weights(graph.degrees()), graph.n, np.zeros(2000, bool))
+
+
+@pytest.mark.parametrize("start", [np.arange(2), np.arange(250)])
+def test_the_search_for_a_large_group_keeps_to_its_budget(network, start):
+    def first_set(budget):
+        state, calls = surprise.new_state(network.n, 300), 1
+        while surprise.improve(network, state, start, surprise.Limits(300, 300, budget))[0] == surprise.PAUSED:
+            calls += 1
+        assert not state.links.any()
+        assert not state.flags.any()
+        return state.best.tolist(), calls
+
+    (often, many), (seldom, few) = first_set(1000), first_set(10_000)
+    assert often == seldom
+    assert len(set(often)) == 300
+    assert many > few > 5
+
+
+def test_triangles_are_weighed_alike_in_slices(network):
+    def weighed(budget):
+        n, start, calls = network.n, 0, 0
+        heavier = np.empty(len(network.neighbours), np.int32)
+        logs = np.log(np.maximum(network.x, 1e-30))
+        triangles = seeds.Triangles(np.zeros(n + 1, np.int64), heavier, logs, np.zeros(n), np.zeros(n, np.int64))
+        seeds.unlikely_edges(network, triangles, 0, n)
+        while start < n:
+            start = seeds.weigh_triangles(network, triangles, np.zeros(n, np.float32), start, n, budget)
+            calls += 1
+        return (triangles.evidence.tolist(), triangles.partners.tolist()), calls
+
+    (sliced, many), (whole, one) = weighed(10_000), weighed(10**12)
+    assert sliced == whole
+    assert many > one == 1
