@@ -28,8 +28,8 @@ class Batch(ABC):
     """
 
     def __init__(self, sizes: Array) -> None:
-        # A product writes whole blocks of 512 columns, and a SIMD vector of 16 may start at the last vertex.
-        lengths = (sizes + 511) // 512 * 512 + 16
+        # A product writes whole words of 64 columns, and a SIMD vector of 16 may start at the last vertex.
+        lengths = (sizes + 63) // 64 * 64 + 16
         self.sizes, self.starts, self.length = sizes, np.cumsum(lengths) - lengths, int(lengths.sum())
         self.members = np.empty(self.length, np.int64)
 

@@ -47,9 +47,9 @@ def add_products(matrices: Array, layout: Array, weights: Array, out: Array, ste
     """Add each matrix times its part of `weights`, coarsely rounded, to `out`. The last two are scratch."""
     sizes, starts, offsets = layout[0], layout[1], layout[2]
     for g in range(len(sizes)):
-        n, words = sizes[g], stride_for(sizes[g])
+        n, stride, words = sizes[g], stride_for(sizes[g]), (sizes[g] + 63) >> 6
         step = round_weights(at(weights, starts[g]), n, at(steps, 0))
-        add_product(at(matrices, offsets[g]), words, words, at(steps, 0), n, step, at(out, starts[g]), at(counter, 0))
+        add_product(at(matrices, offsets[g]), stride, words, at(steps, 0), n, step, at(out, starts[g]), at(counter, 0))
 
 
 @kernel
