@@ -30,6 +30,9 @@ def search_cliques():
     hc.find(hc.plant(5000, 0, rng=0).graph, 25, time_limit=0.5)
     assert hc.find(hc.plant(64, 64, rng=0).graph).size == 64
 
+    batch = hc.plant(513, 0, rng=0).graph.neighbourhoods([[0], [512]], np.ones(513))
+    batch.add_products(*np.zeros((2, batch.length), np.float32))
+
     sparse = hc.plant(1025, 8, 0.02, rng=0).graph
     assert hc.find(sparse, method="exact").size == 8
     hc.find(sparse, 8, method="spectral")

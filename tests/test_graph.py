@@ -98,6 +98,14 @@ def test_a_batch_multiplies_by_each_neighbourhood(pair):
         assert out[start : start + size] == pytest.approx(matrix[np.ix_(own, own)].sum(axis=1), rel=1e-5)
 
 
+@pytest.mark.parametrize("size", [0, 1, 63, 64, 65, 511, 512, 513, 1100])
+def test_a_neighbourhood_s_matrix_is_the_induced_one(size):
+    graph = hc.plant(1700, 0, rng=size).graph
+    among = np.random.default_rng(size).permutation(1700) < size
+    words = graph.neighbourhoods([[-1]], among).packed.words
+    assert np.array_equal(words, graph.subgraph(np.flatnonzero(among)).to_bits().ravel())
+
+
 def test_products_across_the_kernel_s_pieces():
     graph = hc.plant(17_000, 0, rng=0).graph
     weights = np.random.default_rng(0).integers(0, 1000, graph.n)

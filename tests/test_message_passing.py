@@ -1,4 +1,5 @@
 from itertools import islice
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from hiddenclique.search import frontier as frontiers
 from hiddenclique.search import guessing
 from hiddenclique.search.cleaning import grow, peel_to_clique
 from hiddenclique.search.frontier import Frontier
-from hiddenclique.search.message_passing import MessagePassing
+from hiddenclique.search.message_passing import Beliefs, MessagePassing
 
 
 @pytest.mark.parametrize("n", [63, 64, 65, 513])
@@ -53,6 +54,16 @@ def test_a_guess_depends_neither_on_its_batch_nor_on_old_memory(p, monkeypatch):
             alone = search.try_batch(guesses[g : g + 1], hidden[:1])
             assert alone.merits[0] == together.merits[g]
             assert np.array_equal(alone.beliefs[0], together.beliefs[g])
+
+
+def test_exchanging_the_loops_over_a_batch_changes_no_bit():
+    graph, results = hc.plant(900, 30, rng=0).graph, []
+    for packed in True, False:
+        batch = graph.neighbourhoods([[0, -1], [1, 2], [3, -1]], np.ones(900))
+        plain = SimpleNamespace(**vars(batch) | {"packed": None}, add_products=batch.add_products)
+        results.append(Beliefs(batch if packed else plain, np.array([29.0, 28, 29]), Model(0.5, 1.0)).run(5).beliefs)
+    assert np.array_equal(*results)
+    assert results[0].sum() == pytest.approx(86, rel=0.2)
 
 
 def test_the_frontier_s_memory_is_bounded_and_its_sets_stay_right(monkeypatch):

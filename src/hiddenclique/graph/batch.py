@@ -25,7 +25,10 @@ class Batch(ABC):
     Attributes:
         length: The length of a vector over the batch.
         members: A vector of each vertex's number in the larger graph.
+        packed: The graphs as small bit matrices that a kernel can loop over, if they are at hand.
     """
+
+    packed: kernels.Packed | None = None
 
     def __init__(self, sizes: Array) -> None:
         # A product writes whole words of 64 columns, and a SIMD vector of 16 may start at the last vertex.
@@ -77,16 +80,18 @@ class GraphBatch(Batch):
 class BitBatch(Batch):
     """Parts of a bit matrix, each copied into a small one. A kernel multiplies by all of them on one thread."""
 
+    packed: kernels.Packed
+
     def __init__(self, bits: Bits, chosen: Bits, sizes: Array) -> None:
         super().__init__(sizes)
         words, largest = sizes * ((sizes + 511) // 512 * 8), int(sizes.max())
-        self._layout = np.array([sizes, self.starts, np.cumsum(words) - words])
-        self._matrices, self._strip = aligned_empty(int(words.sum())), aligned_empty(64 * bits.shape[1])
-        self._steps, self._counter = np.empty(largest + 32, np.int32), counter_for(row_words(largest))
-        kernels.copy_out(bits, chosen, self._layout, self.members, self._matrices, self._strip)
+        ends = np.cumsum(words)
+        scratch = np.empty(largest + 32, np.int32), counter_for(row_words(largest)), aligned_empty(64 * bits.shape[1])
+        self.packed = kernels.Packed(sizes, self.starts, ends - words, aligned_empty(int(ends[-1])), *scratch)
+        kernels.copy_out(bits, chosen, self.packed, self.members)
 
     def add_products(self, weights: Array, out: Array) -> None:
-        kernels.add_products(self._matrices, self._layout, weights, out, self._steps, self._counter)
+        kernels.add_products(self.packed, weights, out)
 
     def _copy_parts(self, places: Array, counts: Array, out: Array) -> None:
-        kernels.copy_parts(self._matrices, self._layout, places, counts, out, self._strip)
+        kernels.copy_parts(self.packed, places, counts, out)

@@ -1,19 +1,34 @@
 """Batches of small bit matrices: copying them out of a large one, multiplying by them, and peeling them.
 
-A batch keeps its matrices one after another in one array, and matrix g starts at word `offsets[g]`. It has
-`sizes[g]` vertices, whose entries in the batch's vectors start at `starts[g]`.
+Needs: a `Packed` record, and vectors over the batch as `graph.batch` lays them out.
 
 Why fast: one call covers many graphs, so Python's cost is shared. And a neighbourhood that is copied into a matrix of
 its own is a quarter of the size for each guessed vertex, so it soon fits in the cache.
 """
 
+from typing import NamedTuple
+
 from hiddenclique.core.arrays import Array, Bits
-from hiddenclique.kernels.bits import count_row, induce, list_row, stride_for
+from hiddenclique.kernels.bits import count_row, induce, induce_ascending, list_row, stride_for
 from hiddenclique.kernels.jit import kernel, routine
 from hiddenclique.kernels.peeling import add_back, peel_all
 from hiddenclique.kernels.product import add_product, round_weights
 from hiddenclique.kernels.scalars import Pointer, at, lowest, popcount, without_lowest
 from hiddenclique.kernels.vectors import load, store, to_word
+
+
+class Packed(NamedTuple):
+    """Bit matrices one after another, with the scratch for working on them."""
+
+    #: For each matrix: its vertices, where its part of a vector starts, and where its words start in `words`.
+    sizes: Array
+    starts: Array
+    offsets: Array
+    words: Array
+    #: Scratch for the rounded weights, for the product's counter, and for 64 rows of the matrix that is copied from.
+    steps: Array
+    counter: Array
+    strip: Array
 
 
 @kernel
@@ -31,33 +46,38 @@ def intersect(bits: Bits, allowed: Array, sets: Array, out: Bits, sizes: Array) 
 
 
 @kernel
-def copy_out(bits: Bits, chosen: Bits, layout: Array, members: Array, matrices: Array, strip: Array) -> None:
-    """Make matrix g the part of `bits` on the vertices in the bit row `chosen[g]`, and list those in `members`.
+def copy_out(bits: Bits, chosen: Bits, packed: Packed, members: Array) -> None:
+    """Make matrix g the part of `bits` on the vertices in the bit row `chosen[g]`, and list those in `members`."""
+    stride = bits.shape[1]
+    for g in range(len(chosen)):
+        own = at(members, packed.starts[g])
+        list_row(at(chosen, g * stride), stride, own)
+        induce_ascending(
+            at(bits, 0), stride, own, packed.sizes[g], at(packed.words, packed.offsets[g]), at(packed.strip, 0)
+        )
 
-    `layout` has the rows `sizes`, `starts` and `offsets`. `strip` is scratch of 64 rows of `bits`.
-    """
-    sizes, starts, offsets, stride = layout[0], layout[1], layout[2], bits.shape[1]
-    for g in range(len(sizes)):
-        list_row(at(chosen, g * stride), stride, at(members, starts[g]))
-        induce(at(bits, 0), stride, at(members, starts[g]), sizes[g], at(matrices, offsets[g]), at(strip, 0))
 
-
-@kernel
-def add_products(matrices: Array, layout: Array, weights: Array, out: Array, steps: Array, counter: Array) -> None:
-    """Add each matrix times its part of `weights`, coarsely rounded, to `out`. The last two are scratch."""
-    sizes, starts, offsets = layout[0], layout[1], layout[2]
-    for g in range(len(sizes)):
-        n, stride, words = sizes[g], stride_for(sizes[g]), (sizes[g] + 63) >> 6
-        step = round_weights(at(weights, starts[g]), n, at(steps, 0))
-        add_product(at(matrices, offsets[g]), stride, words, at(steps, 0), n, step, at(out, starts[g]), at(counter, 0))
+@routine
+def multiply(packed: Packed, g: int, weights: Pointer, out: Pointer) -> None:
+    """Add matrix g times its coarsely rounded `weights` to `out`."""
+    n, matrix, steps = packed.sizes[g], at(packed.words, packed.offsets[g]), at(packed.steps, 0)
+    step = round_weights(weights, n, steps)
+    add_product(matrix, stride_for(n), (n + 63) >> 6, steps, n, step, out, at(packed.counter, 0))
 
 
 @kernel
-def copy_parts(matrices: Array, layout: Array, places: Array, counts: Array, out: Array, strip: Array) -> None:
+def add_products(packed: Packed, weights: Array, out: Array) -> None:
+    """`multiply` for each matrix, with its part of two vectors over the batch."""
+    for g in range(len(packed.sizes)):
+        multiply(packed, g, at(weights, packed.starts[g]), at(out, packed.starts[g]))
+
+
+@kernel
+def copy_parts(packed: Packed, places: Array, counts: Array, out: Array) -> None:
     """Make `out[g]` the part of matrix g on its first `counts[g]` vertices of `places[g]`."""
-    sizes, offsets = layout[0], layout[2]
-    for g in range(len(sizes)):
-        induce(at(matrices, offsets[g]), stride_for(sizes[g]), at(places[g], 0), counts[g], at(out[g], 0), at(strip, 0))
+    for g in range(len(counts)):
+        matrix, stride = at(packed.words, packed.offsets[g]), stride_for(packed.sizes[g])
+        induce(matrix, stride, at(places[g], 0), counts[g], at(out[g], 0), at(packed.strip, 0))
 
 
 @routine

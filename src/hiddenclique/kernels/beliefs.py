@@ -1,4 +1,4 @@
-"""One iteration of approximate message passing, but for its matrix product, on a batch of graphs.
+"""Approximate message passing on a batch of graphs: everything between one matrix product and the next.
 
 With a_i the belief that i is hidden, s₁ = q/p - 1, s₀ = (1-q)/(1-p) - 1 and s = (q-p)²/(p(1-p)):
 
@@ -20,6 +20,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hiddenclique.core.arrays import Array
+from hiddenclique.kernels.batches import Packed, multiply
 from hiddenclique.kernels.jit import inline, kernel, routine
 from hiddenclique.kernels.scalars import Pointer, at
 from hiddenclique.kernels.vectors import Vector, convert, lane_max, lane_sum, load, reinterpret, select, splat, store
@@ -133,26 +134,44 @@ def _believe(graph: _Graph, k: float, model: Model, odds: Pointer) -> None:
         store(graph.echoes, i, before * gain + load(graph.echoes, i) * kept)
 
 
+@inline
+def _graph_at(state: Array, start: int, n: int) -> _Graph:
+    row = state.shape[1]
+    return _Graph(n, at(state, start), at(state, row + start), at(state, 2 * row + start), at(state, 3 * row + start))
+
+
+@routine
+def _update(graph: _Graph, k: float, parameters: Array, odds: Array, first: bool, weigh: bool) -> None:
+    model = Model(parameters[0], parameters[1], parameters[2], parameters[3])
+    if graph.n and first:
+        _start(graph, k)
+    elif graph.n:
+        _believe(graph, k, model, at(odds, 0))
+    if weigh:
+        _weigh(graph, model)
+
+
 @kernel
 def advance(
-    state: Array, starts: Array, sizes: Array, hidden: Array, parameters: Array, first: bool, weigh: bool
+    state: Array, starts: Array, sizes: Array, hidden: Array, model: Array, odds: Array, first: bool, weigh: bool
 ) -> None:
     """For each graph g, with `hidden[g]` hidden vertices: update the beliefs, or if `first` start them; then `weigh`.
 
-    `state` has the rows of a `State`, and `parameters` the fields of a `Model`. They come as plain arrays, because
-    Numba takes longer to accept a named tuple from Python than to run this on a small graph.
+    `state` has the rows of a `State`, and `model` the fields of a `Model`. They come as plain arrays, because Numba
+    takes longer to accept a named tuple from Python than to run this on a small graph. `odds` is scratch.
     """
-    model = Model(parameters[0], parameters[1], parameters[2], parameters[3])
-    beliefs, echoes, fields, weights = at(state, 0), at(state[1], 0), at(state[2], 0), at(state[3], 0)
     for g in range(len(sizes)):
-        start = starts[g]
-        graph = _Graph(sizes[g], at(beliefs, start), at(echoes, start), at(fields, start), at(weights, start))
-        if graph.n and first:
-            _start(graph, hidden[g])
-        elif graph.n:
-            _believe(graph, hidden[g], model, at(state[4], 0))
-        if weigh:
-            _weigh(graph, model)
+        _update(_graph_at(state, starts[g], sizes[g]), hidden[g], model, odds, first, weigh)
+
+
+@kernel
+def iterate(state: Array, packed: Packed, hidden: Array, model: Array, odds: Array, iterations: int) -> None:
+    """Some rounds of `add_products` and `advance` with the loops exchanged, so that each graph stays in the cache."""
+    for g in range(len(hidden)):
+        graph = _graph_at(state, packed.starts[g], packed.sizes[g])
+        for remaining in range(iterations - 1, -1, -1):
+            multiply(packed, g, graph.weights, graph.fields)
+            _update(graph, hidden[g], model, odds, False, remaining > 0)
 
 
 class State(NamedTuple):
@@ -162,4 +181,3 @@ class State(NamedTuple):
     echoes: Array
     fields: Array
     weights: Array
-    scratch: Array

@@ -32,7 +32,7 @@ def aligned_zeros(*shape: int, dtype: type = np.int64) -> Array:
     """A zeroed array that starts on a cache line."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
     raw = np.zeros(size + 64, np.uint8)
-    start = -raw.ctypes.data % 64
+    start = -raw.__array_interface__["data"][0] % 64
     return raw[start : start + size].view(dtype).reshape(shape)
 
 
@@ -158,6 +158,25 @@ def transpose_tiles(tiles: Pointer) -> None:
         _exchange_eight(at(tiles, 64 * i), 1, 0x0F0F0F0F0F0F0F0F, 0x3333333333333333, 0x5555555555555555)
 
 
+@inline
+def _transpose_rows(source: Pointer, stride: int, rows: Pointer, height: int, start: int, strip: Pointer) -> None:
+    """Transpose up to 64 chosen rows into `strip`, from their word `start` on, which is a multiple of 8."""
+    for w in range(start, stride, 8):
+        tiles = at(strip, 64 * w)
+        for i in range(height):
+            prefetch(source, rows[i] * stride + w + 8)
+            store(tiles, 8 * i, load(source, rows[i] * stride + w))
+        for i in range(height, 64):
+            store(tiles, 8 * i, splat(0))
+        transpose_tiles(tiles)
+
+
+@inline
+def _column(strip: Pointer, column: int) -> int:
+    """One column of the transposed rows. For each 512 columns, a strip has a row of eight tiles for each of 64."""
+    return int(strip[(column & ~511) | (column & 63) << 3 | (column >> 6 & 7)])
+
+
 @routine
 def gather_word(
     source: Pointer,
@@ -174,19 +193,10 @@ def gather_word(
     `strip` is scratch of 64 * `stride` words. Transposing costs about a cycle a word on any processor, which
     is as fast as PEXT where that exists, and it puts the columns in any order.
     """
-    for w in range(0, stride, 8):
-        tiles = at(strip, 64 * w)
-        for i in range(height):
-            prefetch(source, rows[i] * stride + w + 8)
-            store(tiles, 8 * i, load(source, rows[i] * stride + w))
-        for i in range(height, 64):
-            store(tiles, 8 * i, splat(0))
-        transpose_tiles(tiles)
+    _transpose_rows(source, stride, rows, height, 0, strip)
     out_stride = stride_for(count)
     for j in range(count):
-        column = columns[j]
-        # The strip holds 512 words for each 512 columns: a row of eight tiles for each column within a tile.
-        out[j * out_stride] = strip[(column & ~511) | (column & 63) << 3 | (column >> 6 & 7)]
+        out[j * out_stride] = _column(strip, columns[j])
 
 
 @routine
@@ -198,6 +208,27 @@ def induce(source: Pointer, stride: int, vertices: Pointer, count: int, out: Poi
     for first in range(0, count, 64):
         height = min(64, count - first)
         gather_word(source, stride, at(vertices, first), height, vertices, count, at(out, first >> 6), strip)
+
+
+@routine
+def induce_ascending(source: Pointer, stride: int, vertices: Pointer, count: int, out: Pointer, strip: Pointer) -> None:
+    """`induce` for ascending vertices. It reads just one triangle of the source, and mirrors the much smaller copy."""
+    out_stride = stride_for(count)
+    for j in range(count):
+        store(out, (j + 1) * out_stride - 8, splat(0))
+    for first in range(0, count, 64):
+        height, word = min(64, count - first), first >> 6
+        _transpose_rows(source, stride, at(vertices, first), height, vertices[first] >> 9 << 3, strip)
+        for j in range(first, count):
+            out[j * out_stride + word] = _column(strip, vertices[j])
+        real = -1 if height == 64 else bit(height) - 1
+        # These rows are now complete as far as the diagonal, so they give the same columns of the earlier rows.
+        for w in range(0, word, 8):
+            for i in range(64):
+                store(strip, 8 * i, load(out, (first + min(i, height - 1)) * out_stride + w))
+            transpose_tiles(strip)
+            for j in range(64 * w, min(first, 64 * w + 512)):
+                out[j * out_stride + word] = _column(strip, j & 511) & real
 
 
 @kernel

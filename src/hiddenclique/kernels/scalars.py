@@ -6,6 +6,7 @@ checks an index into a pointer, not even `NUMBA_BOUNDSCHECK=1`, so each kernel's
 """
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeAlias, cast
 
 import numpy as np
@@ -24,8 +25,15 @@ _I1, _I32, _I64 = ir.IntType(1), ir.IntType(32), ir.IntType(64)
 
 def new_status(**fields: float) -> Status:
     """An array of one record with these fields and values. A float becomes float64, and the rest int64."""
-    kinds = [(name, np.float64 if isinstance(value, float) else np.int64) for name, value in fields.items()]
-    return np.array([tuple(fields.values())], np.dtype(kinds, align=True))
+    return np.array(
+        [tuple(fields.values())], _record_type(*((name, isinstance(x, float)) for name, x in fields.items()))
+    )
+
+
+@cache
+def _record_type(*fields: tuple[str, bool]) -> np.dtype[Any]:
+    """Each type is made once, because Numba is slow to take in one that it has not seen."""
+    return np.dtype([(name, np.float64 if is_float else np.int64) for name, is_float in fields], align=True)
 
 
 def builtin(typer: Callable[..., Any]) -> Callable[..., Any]:

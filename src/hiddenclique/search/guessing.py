@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices
+from hiddenclique.core.budget import current
 from hiddenclique.graph.base import MOST_BATCHED, Graph
 from hiddenclique.kernels import batches
 from hiddenclique.kernels.beliefs import Model
@@ -28,8 +29,8 @@ _GATEWAY = 0.1
 #: The work of the first round and of the longest, in nanoseconds. Rounds start small, so that the best guesses'
 #: children come early, and grow, so that the threads seldom wait for the queue.
 _FIRST_ROUND, _LONGEST_ROUND = 3e6, 2.5e8
-#: The work of the guesses that share a batch. Their neighbourhoods then fit in the cache together.
-_PIECE = 2e6
+#: The work of the guesses that share a batch, which is enough to hide Python's part in it.
+_PIECE = 8e6
 
 
 class Outcomes(NamedTuple):
@@ -119,7 +120,9 @@ class Guessing:
         for row in np.flatnonzero(large):
             fill(np.array([row]))
         if len(small := np.flatnonzero(~large)):
-            pieces = np.array_split(small, min(len(small), 2 + int(work / _PIECE)))
+            pieces = np.array_split(
+                small, min(len(small), current().threads * (1 + int(work / _PIECE / current().threads)))
+            )
             spread(lambda i: fill(pieces[i]), len(pieces), work)
         return outcomes
 

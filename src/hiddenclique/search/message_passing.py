@@ -8,7 +8,7 @@ from hiddenclique.core.arrays import Array, Vertices, no_vertices
 from hiddenclique.core.budget import current
 from hiddenclique.graph.base import Graph
 from hiddenclique.graph.batch import Batch, GraphBatch
-from hiddenclique.kernels.beliefs import ABSENT, Model, State, advance
+from hiddenclique.kernels.beliefs import ABSENT, Model, State, advance, iterate
 from hiddenclique.theory.thresholds import message_passing_threshold
 
 
@@ -18,6 +18,7 @@ class Beliefs:
     def __init__(self, batch: Batch, hidden: Array, model: Model) -> None:
         self.batch, self._hidden, self._model = batch, np.minimum(hidden, batch.sizes / 2), np.array(model, float)
         self._rows = np.zeros((len(State._fields), batch.length), np.float32)
+        self._odds = np.empty(batch.sizes.max() + 16, np.float32)
         self.update(first=True)
 
     @property
@@ -27,11 +28,15 @@ class Beliefs:
 
     def update(self, first: bool = False, weigh: bool = True) -> None:
         """Turn finished fields into beliefs. To `weigh` them readies the next product, and overwrites the fields."""
-        advance(self._rows, self.batch.starts, self.batch.sizes, self._hidden, self._model, first, weigh)
+        advance(self._rows, self.batch.starts, self.batch.sizes, self._hidden, self._model, self._odds, first, weigh)
 
     def run(self, iterations: int) -> State:
         """The state after some iterations."""
         state = self.state
+        if self.batch.packed:
+            # This gives the same bits as the loop below, in less time.
+            iterate(self._rows, self.batch.packed, self._hidden, self._model, self._odds, iterations)
+            return state
         for remaining in reversed(range(iterations)):
             self.batch.add_products(state.weights, state.fields)
             self.update(weigh=remaining > 0)

@@ -24,6 +24,8 @@ from hiddenclique.search.problem import Problem
 _LANES = 16
 #: The lanes' memory stays under this, unless one lane alone needs more.
 _LANE_BYTES = 1 << 29
+#: There is at most one lane for this many pairs of vertices in the open tasks.
+_PAIRS_PER_LANE = 20_000
 #: A lane's work in the first round and in the longest, in nanoseconds.
 _FIRST_TURN, _LONGEST_TURN = 200_000, 8_000_000
 
@@ -59,7 +61,7 @@ class Branching(Engine):
         self._ordered = _ordered(self.problem.graph, cores, cores.first_with(self._floor(incumbent)))
         #: The bound on the tasks up to each one, which are those that a lane still has before it.
         self._ahead = np.maximum.accumulate(self._ordered.bounds)
-        self._lanes = _lanes(self._ordered, cores.degeneracy, int(self._ahead[-1]))
+        self._lanes = _lanes(self._ordered, cores.degeneracy, int(self._ahead[-1]), self._floor(incumbent))
         self._step = len(self._lanes)
         self._tighten(incumbent, "a colouring")
 
@@ -117,8 +119,10 @@ def _ordered(graph: Graph, cores: Cores, first: int) -> Ordered:
     return ordered
 
 
-def _lanes(ordered: Ordered, capacity: int, deepest: int) -> list[Lane]:
+def _lanes(ordered: Ordered, capacity: int, deepest: int, floor: int) -> list[Lane]:
     size = 8 * row_words(capacity) * (2 * capacity + 4 * deepest) + 4 * len(ordered.offsets)
     memory.require(size, "the exact search")
-    count = max(1, min(_LANES, _LANE_BYTES // size))
+    # A lane takes time to set up, so a search of a few small tasks gets only a few.
+    worthwhile = np.count_nonzero(ordered.bounds > floor) * capacity**2 // _PAIRS_PER_LANE
+    count = max(1, min(_LANES, _LANE_BYTES // size, int(worthwhile)))
     return [branching.new_lane(ordered, len(ordered.order) - 1 - i, capacity, deepest) for i in range(count)]
