@@ -54,6 +54,12 @@ def test_the_trace_gives_each_bound_its_reason(graph, options, reason):
     assert result.trace["bounds"][-1] == {"size": result.size, "reason": reason}
 
 
+def test_a_method_s_answer_that_is_no_clique_does_not_count_in_the_proof():
+    matrix = reference.random_matrix(80, 0.5, 0)
+    result = hc.find(matrix, 20, method="degree", prove=True)
+    assert (result.size, result.optimal, result.upper_bound) == (20, False, reference.clique_number(matrix))
+
+
 def test_a_proof_that_branching_finishes_at_once_builds_no_certificate(monkeypatch):
     monkeypatch.setattr(certificates, "core_matrix", None)
     assert hc.find(hc.chung_lu(5000, 30, 2.2, rng=0), prove=True).optimal

@@ -11,6 +11,7 @@ from hiddenclique.kernels.bits import pack_into, row_words, unpack
 from hiddenclique.kernels.colouring import Matrix, branching_set, new_palette
 from hiddenclique.kernels.jit import kernel
 from hiddenclique.kernels.scalars import at, pointers
+from hiddenclique.search import proof
 from hiddenclique.search.problem import Problem
 from hiddenclique.search.proof import Branching
 
@@ -34,6 +35,24 @@ def test_equals_brute_force(storage, p, most):
         assert matrix[np.ix_(found.best, found.best)].sum() == size * (size - 1)
         assert len(search(storage(matrix), goal=size).best) == size
         assert search(storage(matrix), goal=size + 1).upper_bound == size
+
+
+@pytest.mark.parametrize("p", [0.05, 0.4])
+@pytest.mark.parametrize("seed", range(40))
+def test_the_bound_holds_after_every_round_of_many_slow_lanes(seed, p, monkeypatch):
+    """The largest clique stands apart. Beside a dense rest it lies in the last tasks, and else in the first."""
+    for name, value in ("_FIRST_TURN", 1), ("_LONGEST_TURN", 1), ("_PAIRS_PER_LANE", 1):
+        monkeypatch.setattr(proof, name, value)
+    matrix = reference.random_matrix(32 + seed, p, seed)
+    size = reference.clique_number(matrix) + 1
+    matrix = np.pad(matrix, (size, 0))
+    matrix[:size, :size] = ~np.eye(size, dtype=bool)
+    graph = reference.dense(matrix)
+    incumbent, engine = Incumbent(graph.n), Branching(Problem(graph))
+    while not engine.finished:
+        engine.step(incumbent)
+        assert incumbent.upper_bound >= size
+    assert incumbent.best.tolist() == list(range(size))
 
 
 @pytest.mark.parametrize(("parts", "size", "p"), [(2, 150, 0.08), (9, 7, 0.5), (24, 5, 0.7)])

@@ -56,6 +56,14 @@ def test_a_guess_depends_neither_on_its_batch_nor_on_old_memory(p, monkeypatch):
             assert np.array_equal(alone.beliefs[0], together.beliefs[g])
 
 
+def test_the_padding_gets_no_belief_however_sharp_the_fields_are():
+    beliefs = Beliefs(batches.GraphBatch([hc.plant(21, 0, rng=0).graph]), np.array([8.0]), Model(0.05, 1.0))
+    beliefs.state.fields[:21] = [200, *[0] * 20]
+    beliefs.update()
+    assert beliefs.state.beliefs[:21].sum() > 6
+    assert not beliefs.state.beliefs[21:].any() and not beliefs.state.weights[21:].any()
+
+
 def test_exchanging_the_loops_over_a_batch_changes_no_bit():
     graph, results = hc.plant(900, 30, rng=0).graph, []
     for packed in True, False:
