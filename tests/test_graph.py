@@ -12,7 +12,10 @@ from hiddenclique.graph.dense import DenseGraph
 from hiddenclique.graph.sparse import SparseGraph
 
 
-@pytest.fixture(params=[(storage, n) for storage in (dense, sparse) for n in SIZES], ids=str)
+@pytest.fixture(
+    params=[(storage, n) for storage in (dense, sparse) for n in SIZES],
+    ids=lambda case: f"{case[0].__name__}-{case[1]}",
+)
 def pair(request):
     storage, n = request.param
     matrix = random_matrix(n, 0.4, n)
