@@ -199,12 +199,18 @@ def gather_word(
         out[j * out_stride] = _column(strip, columns[j])
 
 
+@inline
+def _clear_padding(matrix: Pointer, count: int) -> None:
+    """Zero the last block of each row of a square matrix, which holds the words past its last column."""
+    stride = stride_for(count)
+    for j in range(count):
+        store(matrix, (j + 1) * stride - 8, splat(0))
+
+
 @routine
 def induce(source: Pointer, stride: int, vertices: Pointer, count: int, out: Pointer, strip: Pointer) -> None:
     """The submatrix of a symmetric matrix on `vertices`, in their order. `strip` is as for `gather_word`."""
-    out_stride = stride_for(count)
-    for j in range(count):
-        store(out, (j + 1) * out_stride - 8, splat(0))
+    _clear_padding(out, count)
     for first in range(0, count, 64):
         height = min(64, count - first)
         gather_word(source, stride, at(vertices, first), height, vertices, count, at(out, first >> 6), strip)
@@ -214,8 +220,7 @@ def induce(source: Pointer, stride: int, vertices: Pointer, count: int, out: Poi
 def induce_ascending(source: Pointer, stride: int, vertices: Pointer, count: int, out: Pointer, strip: Pointer) -> None:
     """`induce` for ascending vertices. It reads just one triangle of the source, and mirrors the much smaller copy."""
     out_stride = stride_for(count)
-    for j in range(count):
-        store(out, (j + 1) * out_stride - 8, splat(0))
+    _clear_padding(out, count)
     for first in range(0, count, 64):
         height, word = min(64, count - first), first >> 6
         _transpose_rows(source, stride, at(vertices, first), height, vertices[first] >> 9 << 3, strip)
