@@ -32,7 +32,8 @@ class Frontier:
         entries["priority"], entries["parent"], entries["vertex"] = priorities, parents, vertices
         urgent = priorities >= self._cutoff
         self._at_hand = np.concatenate([self._at_hand, entries.compress(urgent)])
-        self._stored += [entries.compress(~urgent)] * (not urgent.all())
+        if not urgent.all():
+            self._stored.append(entries.compress(~urgent))
 
     def pop(self, count: int) -> tuple[Array, Array, Array]:
         """Take up to `count` of the best sets that are new: their numbers, vertices and priorities."""
