@@ -13,8 +13,10 @@ def table_graph(origin: Origin, table: Table, form: str | None = None, find_head
     """A table's graph and its form, which is `matrix` or `edgelist`, and is recognised unless it is given."""
     if not len(table) and form == "matrix":
         raise FormatError("no graph in it: the file is empty, or holds only comments")
-    if len(table) and (form == "matrix" or (not form and Grid(origin, table, find_header).is_matrix())):
-        return Grid(origin, table, find_header).graph(), "matrix"
+    if len(table) and (form == "matrix" or not form):
+        grid = Grid(origin, table, find_header)
+        if form or grid.is_matrix():
+            return grid.graph(), "matrix"
     if find_header and len(table):
         table = without_header(origin, table)
     return edges.read(origin, table), "edgelist"
