@@ -10,18 +10,27 @@ from hiddenclique.core.result import Stopped
 
 @dataclass(frozen=True)
 class Group:
-    """A set with more edges than its degrees explain.
+    """A set of vertices that are linked more tightly than their degrees explain.
 
     Attributes:
-        vertices: The members, in the caller's own labels.
+        vertices: The members, in the caller's own labels. In a two-sided graph they are from both sides.
         size: Their number.
         edges: The edges among them.
-        density: The share of their pairs that are edges.
+        density: The share of their pairs that are edges. In a two-sided graph a pair has one vertex of each side.
         expected_edges: The edges that the null model expects among them.
         log10_p: Base-10 logarithm of a bound on the chance that the null model gives any set this surprising.
-        significant: Whether that chance is under 0.01.
+        significant: Whether that chance is under 0.01. Only `candidates=True` lists groups for which it is not.
+        hidden: Whether the group is significant, and its members are strangers outside it. A significant group
+            that is not hidden is a community.
+        independent: The number of members with a life of their own: an ordinary number of links outside the group.
+        overlap: How much the members' outside contacts overlap, as a multiple of what is usual for strangers.
+            It is None if too few members have outside links to tell.
+        heaviness: The share of comparable edges that are lighter than a typical edge of the group, so 0.5 is
+            ordinary. It is None if the search used no weights.
         links: For each member, its links inside the group.
         expected_links: For each member, those that the null model expects.
+        outside_links: For each member, its links to vertices outside the group.
+        sides: For each member, its side, 0 or 1. It is None unless the graph is two-sided.
     """
 
     vertices: list[Hashable]
@@ -31,8 +40,19 @@ class Group:
     expected_edges: float
     log10_p: float
     significant: bool
+    hidden: bool
+    independent: int
+    overlap: float | None
+    heaviness: float | None
     links: list[int] = field(repr=False)
     expected_links: list[float] = field(repr=False)
+    outside_links: list[int] = field(repr=False)
+    sides: list[int] | None = field(repr=False)
+
+    @property
+    def kind(self) -> str:
+        """One of "hidden", "community" and "candidate"."""
+        return "hidden" if self.hidden else "community" if self.significant else "candidate"
 
     def _repr_html_(self) -> str:
         members = zip(self.vertices, self.links, self.expected_links, strict=True)
@@ -43,12 +63,26 @@ class Group:
 
 @dataclass(frozen=True)
 class Groups(Sequence[Group]):
-    """Significant groups, the most surprising first. `stopped` says whether the search was cut short."""
+    """The first groups of a search: hidden groups, then communities, then candidates.
+
+    Attributes:
+        stopped: Whether the search was cut short.
+        null_model: The random graphs that the p-values are about, in words.
+        counts: How many groups of each `Group.kind` were found, whatever `top` is.
+        around: The vertices that the search was confined to the surroundings of, if any.
+    """
 
     groups: tuple[Group, ...]
     stopped: Stopped
     null_model: str
     seconds: float = field(compare=False)
+    counts: dict[str, int]
+    around: list[Hashable]
+
+    @property
+    def total(self) -> int:
+        """How many groups were found, whatever `top` is."""
+        return sum(self.counts.values())
 
     def __getitem__(self, index: Any) -> Any:
         return self.groups[index]
