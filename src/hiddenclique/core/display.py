@@ -14,16 +14,29 @@ def harmless(text: object) -> str:
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in str(text))
 
 
-def excerpt(labels: Sequence[Hashable], most: int = 40) -> str:
-    """The first of many labels."""
-    return ", ".join(map(harmless, labels[:most])) + (f", and {len(labels) - most} more" if len(labels) > most else "")
+def shortened(text: str, longest: int) -> str:
+    """Text of at most `longest` characters. The middle is cut, because long names often differ only at their ends."""
+    tail = (longest - 1) // 3
+    return text if len(text) <= longest else f"{text[: longest - 1 - tail]}…{text[len(text) - tail :]}"
+
+
+def excerpt(labels: Sequence[Hashable], most: int = 40, longest: int = 200) -> str:
+    """The first `most` of many labels, each cut to `longest` characters."""
+    names = ", ".join(shortened(harmless(label), longest) for label in labels[:most])
+    return names + (f", and {len(labels) - most} more" if len(labels) > most else "")
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    """A count and its noun."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def html_table(caption: str, titles: list[str], rows: Iterable[Sequence[object]]) -> str:
     """A table for a notebook. Its classes keep MathJax away from the labels."""
     head = "".join(f"<th>{escape(title)}</th>" for title in titles)
     body = "".join("<tr>" + "".join(f"<td>{escape(str(cell))}</td>" for cell in row) + "</tr>" for row in rows)
-    return f'<p>{escape(caption)}</p><table class="tex2jax_ignore mathjax_ignore"><tr>{head}</tr>{body}</table>'
+    plain = 'class="tex2jax_ignore mathjax_ignore"'
+    return f"<p {plain}>{escape(caption)}</p><table {plain}><tr>{head}</tr>{body}</table>"
 
 
 def guarded(text: str) -> str:

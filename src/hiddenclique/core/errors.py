@@ -1,4 +1,4 @@
-"""The exceptions that callers see."""
+"""The exceptions and warnings that callers see."""
 
 from typing import Any
 
@@ -28,3 +28,7 @@ class Interrupted(KeyboardInterrupt):
 
     def __reduce__(self) -> tuple[type, tuple[Any]]:
         return Interrupted, (self.result,)
+
+
+class MissingGlyphsWarning(UserWarning):
+    """A picture in which some characters are drawn as boxes, because its fonts lack them."""

@@ -4,8 +4,13 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from hiddenclique.core import wording
 from hiddenclique.core.display import excerpt, html_table
+from hiddenclique.core.members import member_frame
 from hiddenclique.core.result import Stopped
+
+#: The most rows that a notebook shows. `Groups.to_frame` has them all.
+_NOTEBOOK_ROWS = 50
 
 
 @dataclass(frozen=True)
@@ -44,21 +49,27 @@ class Group:
     independent: int
     overlap: float | None
     heaviness: float | None
-    links: list[int] = field(repr=False)
-    expected_links: list[float] = field(repr=False)
-    outside_links: list[int] = field(repr=False)
-    sides: list[int] | None = field(repr=False)
+    links: list[int]
+    expected_links: list[float]
+    outside_links: list[int]
+    sides: list[int] | None
 
     @property
     def kind(self) -> str:
         """One of "hidden", "community" and "candidate"."""
         return "hidden" if self.hidden else "community" if self.significant else "candidate"
 
+    def best_linked(self) -> list[int]:
+        """The members' positions in `vertices`, from the most links inside the group to the fewest."""
+        return sorted(range(self.size), key=lambda i: -self.links[i])
+
+    def __repr__(self) -> str:
+        return f"<Group: {wording.headline(self)}; {excerpt(self.vertices, 6, longest=30)}>"
+
     def _repr_html_(self) -> str:
-        members = zip(self.vertices, self.links, self.expected_links, strict=True)
-        edges = f"{self.edges} edges where {self.expected_edges:.1f} are expected"
-        title = f"{self.size} members, {edges}, log10 p = {self.log10_p:.1f}"
-        return html_table(title, ["member", "links inside", "expected"], [[v, a, f"{b:.2f}"] for v, a, b in members])
+        titles, rows = wording.member_table(self, _NOTEBOOK_ROWS)
+        rest = f" These are the {len(rows)} best-linked members." * (len(rows) < self.size)
+        return html_table(f"A {wording.headline(self)}. {wording.why(self)}{rest}", titles, rows)
 
 
 @dataclass(frozen=True)
@@ -93,23 +104,24 @@ class Groups(Sequence[Group]):
     @property
     def verdict(self) -> str:
         """What the search has shown, in a few words."""
-        count = f"{len(self)} significant group{'s' * (len(self) != 1)}"
-        if self.stopped == "done":
-            return count if self.groups else "nothing unusual"
-        return f"search incomplete ({self.stopped.replace('_', ' ')}): {count} so far"
+        return wording.verdict(self)
+
+    def to_frame(self) -> Any:
+        """A pandas data frame with a row for each member of each listed group, and the columns of `--csv`.
+
+        The `vertex` column holds the labels as they are. A vertex that is in two groups has two rows.
+        """
+        return member_frame(self)
+
+    def __repr__(self) -> str:
+        sizes = f", of sizes {excerpt([group.size for group in self], 10)}" if self else ""
+        return f"<Groups: {self.verdict}; {len(self)} listed{sizes}>"
 
     def _repr_html_(self) -> str:
         rows = [
-            [
-                rank,
-                g.size,
-                g.edges,
-                f"{g.expected_edges:.1f}",
-                f"{g.density:.2f}",
-                f"{g.log10_p:.1f}",
-                excerpt(g.vertices),
-            ]
-            for rank, g in enumerate(self.groups, 1)
+            [rank, *wording.figures(group).values(), excerpt(group.vertices, 10, longest=30)]
+            for rank, group in enumerate(self.groups[:_NOTEBOOK_ROWS], 1)
         ]
-        titles = ["rank", "size", "edges", "expected", "density", "log10 p", "members"]
-        return html_table(f"{self.verdict}. Null model: {self.null_model}.", titles if rows else [], rows)
+        caption = [f"{self.verdict}.", *wording.meaning(self), wording.unlisted(self, len(rows))]
+        titles = ["group", *wording.figures(self[0]), "names"] if rows else []
+        return html_table(" ".join([*filter(None, caption), f"Null model: {self.null_model}."]), titles, rows)

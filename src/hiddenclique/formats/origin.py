@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from hiddenclique.core import checks
+from hiddenclique.core.display import counted as counted
 from hiddenclique.core.errors import InputError
 
 
@@ -50,8 +51,3 @@ def shown(text: object, most: int = 60) -> str:
     """Text from an input, made short and harmless for a message."""
     text = text.decode(errors="replace") if isinstance(text, bytes) else str(text)
     return repr(text if len(text) <= most else text[: most - 3] + "...")
-
-
-def counted(count: int, noun: str) -> str:
-    """A count and its noun."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
