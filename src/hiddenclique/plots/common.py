@@ -8,6 +8,8 @@ from hiddenclique.graph.base import Graph
 
 #: The found set, and everything else. They differ in lightness too, so they survive grey print.
 FOUND, OTHER = "#d1410c", "#8fa3b8"
+#: The members on the second side of a two-sided group.
+SECOND_SIDE = "#1b4f8a"
 
 
 def graph_and_set(graph: Any, found: Any) -> tuple[Graph, Vertices]:

@@ -1,12 +1,18 @@
 """Whole figures, and their files."""
 
+import math
 import os
+import re
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from hiddenclique.core.errors import InputError
+from hiddenclique.core import checks, wording
+from hiddenclique.core.errors import InputError, MissingGlyphsWarning
 from hiddenclique.core.files import whole_file
+from hiddenclique.core.groups import Group
+from hiddenclique.formats.objects import as_graph
 from hiddenclique.graph.base import DENSE_FROM
 from hiddenclique.plots.common import graph_and_set
 from hiddenclique.plots.matrices import adjacency
@@ -16,14 +22,18 @@ from hiddenclique.plots.values import scores, spectrum
 #: Up to this size a network picture says more than the spectrum, however dense the graph; past this one, the
 #: spectrum takes too long.
 _SMALL, _LARGE = 140, 30_000
+#: The most groups in one figure, and the side of each one's panel in inches.
+MOST_PANELS, _PANEL = 25, 7
+#: The most missing characters that a warning names.
+_NAMED = 12
 
 
 def overview(graph: Any, found: Any, title: str = "") -> Any:
-    """A figure of the pictures that suit the graph: the network if it is small or sparse, else the spectrum."""
+    """A figure of the pictures that suit the graph: the network if small, sparse or two-sided, else the spectrum."""
     from matplotlib.figure import Figure
 
     graph, members = graph_and_set(graph, found)
-    if len(members) and (graph.n <= _SMALL or graph.density < 3 * DENSE_FROM):
+    if len(members) and (graph.n <= _SMALL or graph.density < 3 * DENSE_FROM or graph.sides is not None):
         figure = Figure(figsize=(12, 8), layout="constrained")
         axes = figure.subplot_mosaic("NNA;NNB")
         network(graph, found, axes["N"])
@@ -38,6 +48,21 @@ def overview(graph: Any, found: Any, title: str = "") -> Any:
     return figure
 
 
+def gallery(graph: Any, groups: Sequence[Group], title: str = "", *, top: int = 4) -> Any:
+    """A figure with the network picture of each of the first `top` groups, up to 25, under its rank and figures."""
+    from matplotlib.figure import Figure
+
+    graph, drawn = as_graph(graph), groups[: checks.whole("top", top, 1, MOST_PANELS)]
+    columns = max(1, len(drawn) if len(drawn) <= 3 else math.ceil(math.sqrt(len(drawn))))
+    rows = max(1, math.ceil(len(drawn) / columns))
+    figure = Figure(figsize=(_PANEL * columns, _PANEL * rows + 0.4), layout="constrained")
+    for rank, group in enumerate(drawn, 1):
+        ax = network(graph, group, figure.add_subplot(rows, columns, rank, anchor="N"), neighbours=20)
+        ax.set_title(f"Group {rank}: {wording.headline(group)}\n{ax.get_title()}", fontsize=10.5)
+    figure.suptitle(title, parse_math=False)
+    return figure
+
+
 def picture_format(path: str | os.PathLike[str]) -> str:
     """The format that a picture's file name asks for."""
     suffix = Path(path).suffix.lower()
@@ -47,8 +72,33 @@ def picture_format(path: str | os.PathLike[str]) -> str:
 
 
 def save(figure: Any, path: str | os.PathLike[str]) -> None:
-    """Write a figure as PNG, SVG or PDF. The file appears whole or not at all."""
+    """Write a figure as PNG, SVG or PDF. The file appears whole or not at all.
+
+    Warns:
+        MissingGlyphsWarning: Once, if the fonts lack characters of the labels. It names them, and the remedy.
+    """
     format = picture_format(path)
-    with whole_file(path) as stream, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
+    with whole_file(path) as stream, warnings.catch_warnings(record=True) as caught:
+        warnings.filterwarnings("always", "Glyph .* missing")
+        # Older versions of Matplotlib add this to each missing character of some scripts.
+        warnings.filterwarnings("ignore", "Matplotlib currently does not support")
         figure.savefig(stream, format=format, dpi=130)
+    missing = set()
+    for warning in caught:
+        if glyph := re.match(r"Glyph (\d+) .*missing", str(warning.message)):
+            missing.add(chr(int(glyph[1])))
+        else:
+            warnings.warn_explicit(warning.message, warning.category, warning.filename, warning.lineno)
+    if missing:
+        warnings.warn(_about_glyphs(sorted(missing), path), MissingGlyphsWarning, stacklevel=2)
+
+
+def _about_glyphs(missing: list[str], path: str | os.PathLike[str]) -> str:
+    from matplotlib import get_cachedir
+
+    named = " ".join(missing[:_NAMED]) + f" and {len(missing) - _NAMED} more" * (len(missing) > _NAMED)
+    return (
+        f"the font has no glyph for {named}, so {path} shows boxes in their place. Name a font that has them in a "
+        "file called matplotlibrc in the working folder, as in 'font.family: DejaVu Sans, Noto Sans CJK JP'. If that "
+        f"font is newly installed, also delete the fontlist files in {get_cachedir()}"
+    )
