@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from hiddenclique.core.errors import FormatError as FormatError
     from hiddenclique.core.errors import InputError as InputError
     from hiddenclique.core.errors import Interrupted as Interrupted
+    from hiddenclique.core.errors import MissingGlyphsWarning as MissingGlyphsWarning
     from hiddenclique.core.errors import NotApplicableError as NotApplicableError
     from hiddenclique.core.errors import TooLargeError as TooLargeError
     from hiddenclique.core.groups import Group as Group
@@ -43,6 +44,8 @@ if TYPE_CHECKING:
     from hiddenclique.models.planted import Instance as Instance
     from hiddenclique.models.planted import plant as plant
     from hiddenclique.models.planted import plant_into as plant_into
+    from hiddenclique.reports.export import export_groups as export_groups
+    from hiddenclique.reports.groups import write_report as write_report
 
 __version__ = "0.2.0.dev0"
 
@@ -51,7 +54,14 @@ _MODULES = {
     "api.find": ["find"],
     "api.groups": ["find_groups"],
     "api.steps": ["certify", "cliques", "complete", "decode"],
-    "core.errors": ["FormatError", "InputError", "Interrupted", "NotApplicableError", "TooLargeError"],
+    "core.errors": [
+        "FormatError",
+        "InputError",
+        "Interrupted",
+        "MissingGlyphsWarning",
+        "NotApplicableError",
+        "TooLargeError",
+    ],
     "core.groups": ["Group", "Groups"],
     "core.result": ["Result"],
     "formats.reading": ["load", "read"],
@@ -65,6 +75,8 @@ _MODULES = {
     "models.adversaries": ["plant_camouflaged", "plant_semirandom"],
     "models.chung_lu": ["chung_lu"],
     "models.planted": ["Instance", "plant", "plant_into"],
+    "reports.export": ["export_groups"],
+    "reports.groups": ["write_report"],
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}
 _SUBPACKAGES = ["plots", "theory"]

@@ -1,7 +1,8 @@
 """GraphML. A node goes by its id, unless a program made the ids up, as igraph, yEd and Cytoscape do."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TypeAlias
 
 from hiddenclique.core.errors import FormatError, InputError
 from hiddenclique.formats.edge_lines import edge_lines, has_plain_weights
@@ -12,6 +13,10 @@ from hiddenclique.formats.xml_events import Element, Handler
 from hiddenclique.graph.base import Graph
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+#: A parser would read a bare carriage return as a line feed.
+_RETURN = {"\r": "&#13;"}
+#: Facts about the vertices: under each plain word, a whole number or a text for every vertex.
+Attributes: TypeAlias = Mapping[str, Sequence[int | str]]
 
 
 class _GraphML(Handler):
@@ -68,21 +73,26 @@ def read(source: Source) -> Graph:
     return declared.graph(use_names=cytoscape or all(re.fullmatch(r"n\d+(::n\d+)*", own) for own in declared.nodes))
 
 
-def write(graph: Graph) -> Iterator[bytes]:
+def write(graph: Graph, attributes: Attributes | None = None) -> Iterator[bytes]:
     """The file's bytes, in pieces."""
-    from xml.sax.saxutils import quoteattr
+    from xml.sax.saxutils import escape, quoteattr
 
     names = [quoteattr(str(label)) for label in graph.labels]
     if unfit := next(filter(_NOT_XML.search, names), None):
         raise InputError(f"XML cannot hold the control character in the label {shown(unfit)}")
     yield b'<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
-    weighted, data = has_plain_weights(graph), '><data key="{}">{}</data></{}>\n'.format
+    weighted = has_plain_weights(graph)
     yield b'<key id="weight" for="edge" attr.name="weight" attr.type="double"/>\n' * weighted
-    endings = ["/>\n"] * graph.n
-    if graph.sides is not None:
-        yield b'<key id="bipartite" for="node" attr.name="bipartite" attr.type="int"/>\n'
-        endings = [data("bipartite", side, "node") for side in graph.sides.tolist()]
+    columns = {**({} if graph.sides is None else {"bipartite": graph.sides.tolist()}), **(attributes or {})}
+    data = []
+    for key, values in columns.items():
+        kind = "int" if all(isinstance(value, int) for value in values) else "string"
+        yield f'<key id="{key}" for="node" attr.name="{key}" attr.type="{kind}"/>\n'.encode()
+        cells = {value: f'<data key="{key}">{escape(str(value), _RETURN)}</data>' for value in set(values)}
+        data.append([cells[value] for value in values])
+    endings = (f">{''.join(own)}</node>\n" for own in zip(*data, strict=True)) if data else ["/>\n"] * graph.n
     yield b'<graph edgedefault="undirected">\n' + "".join(map("<node id={}{}".format, names, endings)).encode()
     openings, closings = (f"<edge source={x}" for x in names), (f" target={x}" + "/>\n" * (not weighted) for x in names)
-    yield from edge_lines(graph, openings, closings, weight=(lambda x: data("weight", x, "edge")) if weighted else None)
+    weight = '><data key="weight">{}</data></edge>\n'.format if weighted else None
+    yield from edge_lines(graph, openings, closings, weight=weight)
     yield b"</graph>\n</graphml>\n"

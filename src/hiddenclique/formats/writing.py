@@ -7,16 +7,19 @@ import os
 import sys
 from collections.abc import Hashable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from hiddenclique.core.errors import InputError
 from hiddenclique.core.files import whole_file
+from hiddenclique.formats import graphml
 from hiddenclique.formats.edge_lines import has_plain_weights
 from hiddenclique.formats.objects import as_graph
 from hiddenclique.formats.origin import counted
-from hiddenclique.formats.registry import ALIASES, WRITERS
+from hiddenclique.formats.registry import ALIASES, WRITERS, Writer
 from hiddenclique.formats.source import suffix_of
+from hiddenclique.graph.base import Graph
 
 
 @dataclass(frozen=True)
@@ -46,8 +49,18 @@ def write(graph: Any, path: str | os.PathLike[str], format: str | None = None) -
 
     A name that ends in `.gz`, `.bz2` or `.xz` is compressed. The file appears whole or not at all.
     """
-    format, graph = format_for(path, format), as_graph(graph)
-    writer, names, notes = WRITERS[format], graph.labels, []
+    format = format_for(path, format)
+    return _write(as_graph(graph), path, format, WRITERS[format])
+
+
+def write_graphml(graph: Graph, path: str | os.PathLike[str], attributes: graphml.Attributes) -> Written:
+    """Write a graph as `write` does, in GraphML, with more facts about its vertices."""
+    writer = replace(WRITERS["graphml"], pieces=partial(graphml.write, attributes=attributes))
+    return _write(graph, path, "graphml", writer)
+
+
+def _write(graph: Graph, path: str | os.PathLike[str], format: str, writer: Writer) -> Written:
+    names, notes = graph.labels, []
     if writer.first is not None:
         names = range(writer.first, writer.first + graph.n)
         if any(label != number for label, number in zip(graph.labels, names, strict=True)):

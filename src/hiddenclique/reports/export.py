@@ -1,0 +1,50 @@
+"""The whole graph with its groups, for Gephi, Cytoscape and NetworkX."""
+
+import os
+from typing import Any
+
+from hiddenclique.core.errors import InputError
+from hiddenclique.core.groups import Groups
+from hiddenclique.formats.objects import as_graph
+from hiddenclique.formats.reading import Reading
+from hiddenclique.formats.source import suffix_of
+from hiddenclique.formats.writing import Written, write_graphml
+from hiddenclique.reports.members import member_numbers
+
+
+def check_export_name(path: str | os.PathLike[str]) -> None:
+    """Refuse a file name that other programs would not open as GraphML."""
+    if suffix_of(path) != ".graphml":
+        raise InputError(f"an export's name must end in .graphml, and {path} does not")
+
+
+def export_groups(graph: Any, groups: Groups, path: str | os.PathLike[str]) -> Written:
+    """Write the whole graph as GraphML, with the listed groups as attributes of its vertices.
+
+    Each vertex has its `label`; the rank of its first `group`, or 0; that group's `kind`, or "none"; all of its
+    `groups`, as in ";1;4;"; and their number, `group_count`. Edge weights and sides are kept as `write` keeps them.
+
+    Args:
+        graph: The graph that was searched, or the `Reading` that `load` gave.
+        groups: What `find_groups` returned.
+        path: A name that ends in `.graphml`. The file appears whole or not at all.
+
+    Returns:
+        A record of the file, whose `notes` say what it could not keep.
+
+    Raises:
+        InputError: If the file cannot be written, a member is not in the graph, or XML cannot hold a label.
+    """
+    check_export_name(path)
+    graph = graph.graph if isinstance(graph, Reading) else as_graph(graph)
+    first, kinds, ranks, counts = [0] * graph.n, ["none"] * graph.n, [";"] * graph.n, [0] * graph.n
+    for rank, (group, members) in enumerate(zip(groups, member_numbers(graph, groups), strict=True), 1):
+        for v in members.tolist():
+            if not first[v]:
+                first[v], kinds[v] = rank, group.kind
+            ranks[v] += f"{rank};"
+            counts[v] += 1
+    labels = list(map(str, graph.labels))
+    return write_graphml(
+        graph, path, {"label": labels, "group": first, "kind": kinds, "groups": ranks, "group_count": counts}
+    )

@@ -1,0 +1,17 @@
+"""Finding the members of many groups in their graph."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from hiddenclique.core.arrays import Vertices
+from hiddenclique.core.groups import Group
+from hiddenclique.graph.base import Graph
+
+
+def member_numbers(graph: Graph, groups: Iterable[Group]) -> list[Vertices]:
+    """`graph.numbers` of each group's members, at the cost of one pass over the graph's labels for all of them."""
+    labels = [group.vertices for group in groups]
+    everyone = graph.numbers(label for own in labels for label in own)
+    known = dict(zip(graph.names(everyone), everyone.tolist(), strict=True))
+    return [np.sort(np.array([known[label] for label in own], np.int64)) for own in labels]
