@@ -8,7 +8,7 @@ import typer
 
 import hiddenclique as hc
 from hiddenclique.cli import options
-from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, graph_facts, note, print_result, progress
+from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, draw, graph_facts, note, print_result, progress
 
 
 @options.reads_files
@@ -67,8 +67,7 @@ def find(
         raise typer.Exit(INTERRUPTED)
     if plot:
         title = f"{noun.capitalize() if result.is_clique else 'Set'} of {result.size}: log10 p = {result.log10_p:.0f}"
-        with progress("drawing"):
-            hc.plots.save(hc.plots.overview(graph, result, title), plot)
+        draw(lambda: hc.plots.overview(graph, result, title), plot)
     if k is not None and q < 1 and not (result.significant and result.size >= k):
         note(f"found no significant set of {k} vertices")
         raise typer.Exit(NOT_REACHED)

@@ -1,20 +1,23 @@
 """`hiddenclique groups`."""
 
 import json
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+import textwrap
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import hiddenclique as hc
 from hiddenclique.cli import options
-from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, graph_facts, print_table, progress, write_csv
+from hiddenclique.cli.listing import print_groups
+from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, draw, graph_facts, note, progress, write_csv
+from hiddenclique.core import checks, wording
+from hiddenclique.core.members import COLUMNS, member_rows
 
 if TYPE_CHECKING:
     from hiddenclique.core.groups import Groups
-
-#: The members of one group that the table lists. JSON and CSV list them all.
-_LISTED = 40
+    from hiddenclique.formats.reading import Reading
 
 
 @options.reads_files
@@ -22,24 +25,47 @@ def groups(
     reader: options.Reader,
     file: options.File,
     k: Annotated[int | None, typer.Option("-k", help="List only groups of exactly this size.")] = None,
-    top: Annotated[int, typer.Option(metavar="N", help="The most groups to list.")] = 10,
+    around: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Look only for this vertex's groups. May be repeated.")
+    ] = None,
+    top: Annotated[str, typer.Option(metavar="N|all", help="The most groups to list.")] = "10",
+    candidates: Annotated[
+        bool, typer.Option("--candidates", help="Also list tight groups that are not significant.")
+    ] = False,
+    unweighted: Annotated[bool, typer.Option("--unweighted", help="Ignore weights and repeated rows.")] = False,
     max_size: Annotated[int, typer.Option(metavar="N", help="The largest group.")] = 1000,
     time_limit: options.TimeLimit = 30.0,
     threads: options.Threads = None,
     seed: options.Seed = 0,
     as_json: options.Json = False,
     csv: Annotated[str | None, typer.Option(metavar="FILE", help="Write a row for each member.")] = None,
+    report: Annotated[str | None, typer.Option(metavar="FILE.html", help="Write a web page to hand on.")] = None,
+    export: Annotated[
+        str | None, typer.Option(metavar="FILE.graphml", help="Write the graph and groups for Gephi or Cytoscape.")
+    ] = None,
     plot: options.Plot = None,
+    plot_top: Annotated[int, typer.Option(metavar="N", help="The most groups that --plot draws.")] = 4,
 ) -> None:
-    """Find the suspiciously tight groups of a network."""
-    options.check_outputs([file], csv=csv, plot=plot)
+    """Find the hidden groups and the communities of a network."""
+    most = options.count_or_all("--top", top)
+    options.check_outputs([file], csv=csv, plot=plot, report=report, export=export)
+    if plot:
+        checks.whole("--plot-top", plot_top, 1, hc.plots.pages.MOST_PANELS)
     reading = reader.read(file)
+    suspects = None
+    if around:
+        from hiddenclique.cli.names import Names
+
+        suspects = list(dict.fromkeys(map(Names(reading.graph).label, around)))
     try:
         with progress("searching") as watch:
             found = hc.find_groups(
                 reading.graph,
                 k,
-                top=top,
+                around=suspects,
+                top=most,
+                candidates=candidates,
+                weighted=not unweighted,
                 time_limit=time_limit,
                 threads=threads,
                 rng=seed,
@@ -49,43 +75,54 @@ def groups(
     except hc.Interrupted as interruption:
         found = interruption.result
 
-    if as_json:
-        listed = [asdict(group) | {"vertices": list(map(str, group.vertices))} for group in found]
-        facts = {"graph": graph_facts(reading), "null_model": found.null_model, "stopped": found.stopped}
-        print(json.dumps(facts | {"groups": listed}))
-    else:
-        _print(found)
-    if csv:
-        _write_csv(found, csv)
+    try:
+        if as_json:
+            print(json.dumps(_as_json(reading, found)))
+        else:
+            print_groups(found)
+    finally:
+        # The files are written even if the reader of the output has gone, as `head` does.
+        if csv:
+            rows = ((row | {"vertex": str(row["vertex"])}).values() for row in member_rows(found))
+            write_csv(csv, [COLUMNS, *rows])
+        if report:
+            with progress(f"writing {report}"):
+                hc.write_report(reading, found, report, name="standard input" if file == "-" else Path(file).name)
+            note(f"wrote {report}")
+        if plot and found.stopped != "interrupted":
+            draw(lambda: _figure(reading, found, plot_top), plot)
+        if export:
+            with progress(f"writing {export}"):
+                written = hc.export_groups(reading, found, export)
+            note("; ".join([f"wrote {export}, with {len(found):,} of {found.total:,} groups", *written.notes]))
     if found.stopped == "interrupted":
         raise typer.Exit(INTERRUPTED)
-    if plot:
-        title = f"Group 1 of {len(found)}: log10 p = {found[0].log10_p:.0f}" if found else found.verdict
-        with progress("drawing"):
-            hc.plots.save(hc.plots.overview(reading.graph, found[0] if found else [], title), plot)
     if k is not None and not found:
         raise typer.Exit(NOT_REACHED)
 
 
-def _print(found: "Groups") -> None:
-    print(f"{found.verdict}\nnull model: {found.null_model}")
-    for rank, group in enumerate(found, 1):
-        print(
-            f"\ngroup {rank}: {group.size} members, {group.edges} edges where {group.expected_edges:.1f} are "
-            f"expected, density {group.density:.2f}, log10 p = {group.log10_p:.1f}"
-        )
-        members = sorted(zip(group.vertices, group.links, group.expected_links, strict=True), key=lambda m: -m[1])
-        rows = [[f"  {name}", str(links), f"{expected:.2f}"] for name, links, expected in members[:_LISTED]]
-        print_table(["  member", "links inside", "expected"], rows)
-        if group.size > _LISTED:
-            print(f"  and {group.size - _LISTED} more, which --csv and --json list")
-
-
-def _write_csv(found: "Groups", path: str) -> None:
-    titles = ["group", "vertex", "links", "expected_links", "size", "edges", "expected_edges", "density", "log10_p"]
-    rows = [
-        [rank, str(name), links, expected, group.size, group.edges, group.expected_edges, group.density, group.log10_p]
-        for rank, group in enumerate(found, 1)
-        for name, links, expected in zip(group.vertices, group.links, group.expected_links, strict=True)
+def _as_json(reading: "Reading", found: "Groups") -> dict[str, Any]:
+    listed = [
+        {field.name: getattr(group, field.name) for field in fields(group)}
+        | {"vertices": list(map(str, group.vertices)), "kind": group.kind}
+        for group in found
     ]
-    write_csv(path, [titles, *rows])
+    return {
+        "graph": graph_facts(reading),
+        "null_model": found.null_model,
+        "stopped": found.stopped,
+        "groups": listed,
+        "verdict": found.verdict,
+        "total": found.total,
+        "counts": found.counts,
+        "around": list(map(str, found.around)),
+    }
+
+
+def _figure(reading: "Reading", found: "Groups", most: int) -> Any:
+    """Several groups side by side, or one group beside the adjacency matrix."""
+    verdict = textwrap.fill(found.verdict, 90)
+    if min(len(found), most) > 1:
+        return hc.plots.gallery(reading.graph, found, verdict, top=most)
+    title = f"{verdict}\nGroup 1: {wording.headline(found[0])}" if found else verdict
+    return hc.plots.overview(reading.graph, found[0] if found else [], title)

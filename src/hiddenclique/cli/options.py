@@ -1,6 +1,7 @@
 """The arguments that several commands share."""
 
 import inspect
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import wraps
@@ -31,15 +32,48 @@ MethodOptions = Annotated[
 ]
 
 
-def check_outputs(sources: list[str], csv: str | None = None, plot: str | None = None) -> None:
-    """Refuse, before any long work, an output file that cannot be written or that would replace the input."""
+def count_or_all(option: str, text: str) -> int | None:
+    """The positive number that an option was given, or None for "all"."""
+    if text.lower() == "all":
+        return None
+    if not (text.isdecimal() and len(text) < 19 and int(text)):
+        raise hc.InputError(f"{option} must be a whole number of at least 1, or all, not {text!r}")
+    return int(text)
+
+
+def check_outputs(
+    sources: list[str],
+    csv: str | None = None,
+    plot: str | None = None,
+    report: str | None = None,
+    export: str | None = None,
+) -> None:
+    """Refuse, before any long work, an output file that cannot be written or would replace the input or another."""
     if plot:
         hc.plots.pages.picture_format(plot)
-    for path in (Path(name) for name in (csv, plot) if name):
+    if report is not None:
+        from hiddenclique.reports.page import check_page_name
+
+        check_page_name(report)
+    if export is not None:
+        from hiddenclique.reports.export import check_export_name
+
+        check_export_name(export)
+    taken = dict.fromkeys(map(Path, sources), "the input")
+    for option, name in {"--csv": csv, "--plot": plot, "--report": report, "--export": export}.items():
+        if not name:
+            continue
+        path = Path(name)
         if path.is_dir() or not path.parent.is_dir():
             raise hc.InputError(f"cannot write {path}: it is a folder, or its folder does not exist")
-        if path.resolve() in [Path(source).resolve() for source in sources]:
-            raise hc.InputError(f"writing {path} would replace the input")
+        # A pipe or a device is written directly, and any other file as a draft in its folder.
+        if (path.is_file() or not path.exists()) and not os.access(path.resolve().parent, os.W_OK):
+            raise hc.InputError(f"cannot write {path}: its folder is not writable")
+        for other, role in taken.items():
+            # Where the file system ignores case, only `samefile` can tell that two names are one file.
+            if path.resolve() == other.resolve() or (path.is_file() and other.is_file() and path.samefile(other)):
+                raise hc.InputError(f"writing {path} would replace {role}")
+        taken[path] = f"the file of {option}"
 
 
 @dataclass

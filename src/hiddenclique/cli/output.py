@@ -1,6 +1,7 @@
 """Notes, progress and results on the terminal."""
 
 import sys
+import warnings
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -97,6 +98,18 @@ def write_csv(path: str, rows: Iterable[Iterable[object]]) -> None:
 
     with whole_file(path) as stream:
         stream.write(csv_bytes(rows))
+
+
+def draw(figure: Callable[[], Any], path: str) -> None:
+    """Make a figure and save it. A warning, such as that of missing glyphs, becomes a plain note."""
+    from hiddenclique.core.errors import MissingGlyphsWarning
+    from hiddenclique.plots import save
+
+    with progress("drawing"), warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", MissingGlyphsWarning)
+        save(figure(), path)
+    for warning in caught:
+        note(f"note: {warning.message}")
 
 
 @contextmanager

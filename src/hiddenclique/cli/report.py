@@ -9,7 +9,7 @@ import typer
 
 import hiddenclique as hc
 from hiddenclique.cli import options
-from hiddenclique.cli.output import note, print_table, write_csv
+from hiddenclique.cli.output import draw, note, print_table, write_csv
 from hiddenclique.core.display import harmless
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def report(
         titles = [*FIELDS, *OPTIONAL]
         write_csv(csv, [titles, *([_cell(row.get(name, OPTIONAL.get(name))) for name in titles] for row in rows)])
     if plot:
-        hc.plots.save(hc.phase_diagram(rows), plot)
+        draw(lambda: hc.phase_diagram(rows), plot)
 
 
 def _cell(value: object) -> object:

@@ -1,0 +1,55 @@
+"""Groups on the terminal."""
+
+import textwrap
+from typing import TYPE_CHECKING
+
+from hiddenclique.cli.output import listed, print_table
+from hiddenclique.core import wording
+from hiddenclique.core.display import harmless, shortened
+
+if TYPE_CHECKING:
+    from hiddenclique.core.groups import Group, Groups
+
+#: The most groups that are explained, and the most that get a line at all. The files hold them all.
+_EXPLAINED, _LINES = 10, 100
+#: The most members in the first group's table, and the most that are named of a later hidden group and of any other.
+_TABLE_ROWS, _NAMED_HIDDEN, _NAMED = 30, 30, 8
+#: The width of the text, and the longest name.
+_WIDTH, _LONGEST = 100, 60
+
+
+def print_groups(groups: "Groups") -> None:
+    """The verdict and its meaning, then the first groups, then what is left out."""
+    print(groups.verdict)
+    print(textwrap.fill(" ".join(wording.meaning(groups)), _WIDTH))
+    for rank, group in enumerate(groups[:_LINES], 1):
+        print("\n" * (rank <= _EXPLAINED + 1) + f"group {rank}: {wording.headline(group)}")
+        if rank <= _EXPLAINED:
+            print(textwrap.fill(wording.why(group), _WIDTH, initial_indent="  ", subsequent_indent="  "))
+            (_print_member_table if rank == 1 else _print_names)(group)
+    print()
+    if unlisted := wording.unlisted(groups, _LINES):
+        print(unlisted)
+        print(f"To get them all, {'add --top all and ' * (len(groups) < groups.total)}use --csv, --json or --report.")
+    print(f"null model: {groups.null_model}")
+
+
+def _print_member_table(group: "Group") -> None:
+    titles, rows = wording.member_table(group, _TABLE_ROWS)
+    titles, *rows = ([f"  {shortened(name, _LONGEST)}", *rest] for name, *rest in (titles, *rows))
+    print_table(titles, rows)
+    if group.size > len(rows):
+        print(f"  and {group.size - len(rows):,} more, which --csv and --json list")
+
+
+def _print_names(group: "Group") -> None:
+    """The best-linked members, in lines that break only between names."""
+    named = group.best_linked()[: _NAMED_HIDDEN if group.hidden else _NAMED]
+    pieces = [listed([shortened(harmless(group.vertices[i]), _LONGEST)]) for i in named]
+    line = "  members:"
+    for piece in pieces + [f"and {group.size - len(named):,} more"] * (group.size > len(named)):
+        if len(line) + len(piece) >= _WIDTH:
+            print(line)
+            line = "   "
+        line += f" {piece}"
+    print(line)
