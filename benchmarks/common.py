@@ -54,11 +54,16 @@ def in_fresh_process(function, *arguments):
         return pool.submit(_measured, function, arguments).result()
 
 
-def public_graphs():
-    """The rows of the manifest in HIDDENCLIQUE_DATA, each with its `path`."""
+def data_folder():
+    """The folder that HIDDENCLIQUE_DATA names."""
     if "HIDDENCLIQUE_DATA" not in os.environ:
         sys.exit("set HIDDENCLIQUE_DATA to the folder of public graphs")
-    folder = Path(os.environ["HIDDENCLIQUE_DATA"])
+    return Path(os.environ["HIDDENCLIQUE_DATA"])
+
+
+def public_graphs():
+    """The rows of the manifest in HIDDENCLIQUE_DATA, each with its `path`."""
+    folder = data_folder()
     with (folder / "MANIFEST.tsv").open() as manifest:
         return [entry | {"path": folder / entry["file"]} for entry in csv.DictReader(manifest, delimiter="\t")]
 

@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from hiddenclique.models.adversaries import plant_camouflaged as plant_camouflaged
     from hiddenclique.models.adversaries import plant_semirandom as plant_semirandom
     from hiddenclique.models.chung_lu import chung_lu as chung_lu
+    from hiddenclique.models.communities import communities as communities
     from hiddenclique.models.planted import Instance as Instance
     from hiddenclique.models.planted import plant as plant
     from hiddenclique.models.planted import plant_into as plant_into
@@ -74,6 +75,7 @@ _MODULES = {
     "lab.sweeping": ["replay", "sweep"],
     "models.adversaries": ["plant_camouflaged", "plant_semirandom"],
     "models.chung_lu": ["chung_lu"],
+    "models.communities": ["communities"],
     "models.planted": ["Instance", "plant", "plant_into"],
     "reports.export": ["export_groups"],
     "reports.groups": ["write_report"],

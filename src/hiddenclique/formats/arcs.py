@@ -143,7 +143,7 @@ def assemble(
     if not kept.all():
         tails, heads, weights = tails[kept], heads[kept], None if weights is None else weights[kept]
     graph = from_edges(len(labels), tails, heads, labels)
-    if weights is not None and (len(tails) > graph.m or (weights != 1).any()):
+    if len(tails) > graph.m or (weights is not None and (weights != 1).any()):
         graph.weigh(tails, heads, weights)
     if repeats := len(tails) - graph.m:
         origin.notes.append(f"merged {counted(repeats, 'repeated or reversed edge')}")

@@ -28,6 +28,14 @@ def empty_bits(n: int) -> Bits:
     return aligned_zeros(n, row_words(n))
 
 
+def edge_keys(tails: Array, heads: Array) -> Array:
+    """A number for each edge, the same in both directions: `u << 32 | v`, where u is the smaller end."""
+    keys = np.minimum(tails, heads).astype(np.int64, copy=False)
+    keys <<= 32
+    keys |= np.maximum(tails, heads)
+    return np.asarray(keys)
+
+
 class Graph(ABC):
     """A simple undirected graph that never changes.
 
@@ -42,7 +50,7 @@ class Graph(ABC):
     vertex_weights: Array | None = None
     #: Whether the bit matrix, and whether the lists of neighbours, can be had with no work and no memory.
     bits_at_hand = lists_at_hand = False
-    _weighted_arcs: tuple[Array, Array, Array] | None = None
+    _arcs: tuple[Array, Array, Array | None] | None = None
 
     def __init__(self, n: int, labels: Sequence[Hashable] | None = None) -> None:
         self.n = n
@@ -153,22 +161,33 @@ class Graph(ABC):
         memory.require(1.125 * self.n**2, f"a boolean matrix of {self.n:,} vertices")
         return unpack(self.to_bits(), self.n)
 
-    def weigh(self, tails: Array, heads: Array, weights: Array) -> None:
-        """Give a new graph the weights of the arcs that it was built from. They are summed when first asked for."""
-        self._weighted_arcs = tails, heads, weights
+    def weigh(self, tails: Array, heads: Array, weights: Array | None) -> None:
+        """Give a new graph the arcs that it was built from, with their weights or, if some repeat, with none.
+
+        They are summed when first asked for.
+        """
+        self._arcs = tails, heads, weights
 
     @property
     def weighted(self) -> bool:
         """Whether the input gave the edges weights."""
-        return self._weighted_arcs is not None
+        return self._arcs is not None and self._arcs[2] is not None
 
-    @cached_property
+    @property
     def edge_weights(self) -> Array | None:
         """None, or each edge's weight in the order of `edges`: the sum over its arcs in both directions."""
-        if self._weighted_arcs is None:
+        return self.amounts if self.weighted else None
+
+    @cached_property
+    def amounts(self) -> Array | None:
+        """The `edge_weights`. If there are none, how often the input listed each edge, or None if it repeated none."""
+        if self._arcs is None:
             return None
-        tails, heads, weights = self._weighted_arcs
-        keys = np.minimum(tails, heads).astype(np.int64) << 32 | np.maximum(tails, heads)
+        tails, heads, weights = self._arcs
+        keys = edge_keys(tails, heads)
+        if weights is None:
+            keys.sort()
+            return np.diff(np.flatnonzero(np.diff(keys, prepend=-1, append=-1))).astype(np.float64)
         order = np.argsort(keys)
         return np.add.reduceat(weights[order], np.flatnonzero(np.diff(keys[order], prepend=-1)), dtype=np.float64)
 

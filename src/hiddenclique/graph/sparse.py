@@ -8,7 +8,7 @@ from hiddenclique.core import memory
 from hiddenclique.core.arrays import Array, Bits, Vertices
 from hiddenclique.core.budget import current
 from hiddenclique.core.errors import TooLargeError
-from hiddenclique.graph.base import ALWAYS_DENSE, DENSE_FROM, Graph, empty_bits
+from hiddenclique.graph.base import ALWAYS_DENSE, DENSE_FROM, Graph, edge_keys, empty_bits
 from hiddenclique.graph.dense import DenseGraph
 from hiddenclique.kernels import csr, peeling
 from hiddenclique.kernels.bits import set_edges
@@ -48,10 +48,8 @@ def from_edges(n: int, tails: Array, heads: Array, labels: Sequence[Hashable] | 
         if n <= ALWAYS_DENSE or dense.density >= DENSE_FROM:
             return dense
     require_room(n, len(tails), noun="listed pairs")
-    keys = np.minimum(tails, heads).astype(np.int64, copy=False)
-    keys <<= 32
-    keys |= np.maximum(tails, heads)
-    return _from_keys(n, distinct(keys[tails != heads] if (tails == heads).any() else keys), labels)
+    keys = edge_keys(tails, heads)
+    return from_keys(n, distinct(keys[tails != heads] if (tails == heads).any() else keys), labels)
 
 
 def as_sparse(graph: Graph) -> "SparseGraph":
@@ -63,10 +61,11 @@ def as_sparse(graph: Graph) -> "SparseGraph":
     for tails, heads in graph.edges():
         current().check()
         keys.append(tails.astype(np.int64) << 32 | heads)
-    return _from_keys(graph.n, np.concatenate(keys), graph.labels)
+    return from_keys(graph.n, np.concatenate(keys), graph.labels)
 
 
-def _from_keys(n: int, keys: Array, labels: Sequence[Hashable] | None) -> "SparseGraph":
+def from_keys(n: int, keys: Array, labels: Sequence[Hashable] | None = None) -> "SparseGraph":
+    """The graph of some `edge_keys`, which are ascending, distinct and no loops."""
     offsets, neighbours = np.zeros(n + 2, np.int64), np.empty(2 * len(keys), np.int32)
     csr.fill_rows(keys, offsets, neighbours)
     return SparseGraph(offsets[:-1], neighbours, labels)

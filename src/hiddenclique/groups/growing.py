@@ -1,82 +1,72 @@
-"""Groups that grow from seeds: the way for networks, where triangles give a group away."""
+"""Groups that grow from seeds. A seed is a pair of vertices with more common neighbours than chance would give."""
 
 from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 
-from hiddenclique.core.arrays import Vertices
-from hiddenclique.groups.refining import Candidate, Refiner, Search
+from hiddenclique.core.arrays import Array
+from hiddenclique.groups.network import View
+from hiddenclique.groups.refining import Candidate, Refiner
 from hiddenclique.kernels import seeds as kernels
-from hiddenclique.kernels.pool import spread, spread_range
-from hiddenclique.kernels.surprise import Network
+from hiddenclique.kernels.pool import spread
 
 #: The search ends after this many seeds in a row, in falling order of promise, have given no new group.
 _PATIENCE = 1500
-#: The seeds that grow side by side, between two looks at what is already covered.
-_BATCH = 16
-#: The neighbours that are sifted between two looks at the clock.
-_CHUNK = 1 << 21
-#: The most work on triangles between two looks at the clock, in nanoseconds.
+#: The seeds that grow side by side, between two looks at the known groups: this share of those so far, within limits.
+_WAVE, _SMALLEST_WAVE, _LARGEST_WAVE = 1 / 8, 4, 1024
+#: The seeds that are looked through for each place in a wave.
+_AHEAD = 64
+#: The paths of two edges that are followed: so many for each edge, and this many in any graph.
+_PATHS_PER_EDGE, _PATHS = 40, 3e8
+#: The work between two looks at the clock, in nanoseconds.
 _SLICE = 40_000_000
 
 
-def _triangles(network: Network, search: Search) -> kernels.Triangles:
-    """Weigh the triangles at every vertex."""
-    n, degrees = len(network.x), np.diff(network.offsets)
-    triangles = kernels.Triangles(
-        ends=np.zeros(n + 1, np.int64),
-        heavier=np.empty(len(network.neighbours) // 2, np.int32),
-        logs=np.log(np.maximum(network.x, 1e-30)),
-        evidence=np.zeros(n),
-        partners=np.zeros(n, np.int64),
-    )
-    cuts = np.searchsorted(network.offsets, np.arange(_CHUNK, len(network.neighbours), _CHUNK)).tolist()
-    for start, stop in pairwise([0, *cuts, n]):
-        search.run.check()
-        kernels.unlikely_edges(network, triangles, start, stop)
-
-    # Most of the work may lie in a few ranges of vertices, such as those of a large group. These take more rounds.
-    unfinished: list[tuple[int, int]] = []
-
-    def weigh(start: int, stop: int) -> None:
-        reached = kernels.weigh_triangles(network, triangles, np.zeros(n, np.float32), start, stop, _SLICE)
-        if reached < stop:
-            unfinished.append((reached, stop))
-
-    tests = float((degrees * (np.diff(triangles.ends) + kernels.TESTS_PER_VISIT)).sum())
-    spread_range(weigh, n, work=kernels.TEST_WORK * tests)
-    while unfinished:
-        spread(lambda _: weigh(*unfinished.pop(0)), len(unfinished), work=_SLICE * len(unfinished))
-    return triangles
+def _middles(degrees: Array) -> Array:
+    """Which vertices count as common neighbours: all but the hubs that there is no time for."""
+    histogram = np.bincount(degrees)
+    paths = np.cumsum(histogram * np.arange(len(histogram), dtype=float) ** 2)
+    allowed = max(_PATHS, _PATHS_PER_EDGE * int(degrees.sum()) / 2)
+    return np.asarray(degrees <= max(np.searchsorted(paths, allowed), np.median(degrees)))
 
 
-def _seeds(network: Network, search: Search) -> tuple[Vertices, Vertices]:
-    """The vertices in falling order of promise, and each vertex's most promising neighbour."""
-    triangles, degrees = _triangles(network, search), np.diff(network.offsets)
-    search.run.check()
-    # Chance gives a vertex evidence like the square of its degree, and a group gives it like the group's part.
-    promise = triangles.evidence / np.maximum(degrees, 1) ** 1.5 + 1e-9 * np.minimum(degrees, 20)
-    order = np.argsort(-promise.astype(np.float32), kind="stable")
-    return order[degrees[order] > 1], triangles.partners
+def seeds_of(view: View) -> Array:
+    """The seeds as rows of two vertices, in falling order of promise."""
+    n, degrees, network = view.n, view.graph.degrees(), view.network
+    pairing = kernels.Pairing(_middles(degrees), view.model.x, np.zeros(n, np.int64), np.zeros(n))
+    work = kernels.PATH_WORK * np.cumsum(view.graph.matvec(degrees * pairing.middles + kernels.PATHS_PER_VISIT))
+    pieces = max(8, int(work[-1] / _SLICE))
+    spans = list(pairwise([0, *np.searchsorted(work, np.arange(1, pieces) * work[-1] / pieces).tolist(), n]))
+    scratches: list[Array] = []
+
+    def pair(piece: int) -> None:
+        try:
+            scratch = scratches.pop()
+        except IndexError:
+            scratch = np.zeros((2, n + 1), np.int32)
+        kernels.find_partners(network, pairing, scratch[0], scratch[1], *spans[piece])
+        scratches.append(scratch)
+
+    spread(pair, pieces, work[-1])
+    paired = np.flatnonzero(pairing.surprises)
+    # Two vertices that chose each other are one seed.
+    paired = paired[(pairing.partners[pairing.partners[paired]] != paired) | (paired < pairing.partners[paired])]
+    order = paired[np.argsort(-pairing.surprises[paired], kind="stable")]
+    return np.column_stack([order, pairing.partners[order]])
 
 
-def grow_from_seeds(search: Search) -> Iterator[Candidate]:
-    """Significant groups, each grown from a seed that no earlier one covers."""
-    search.run.stage = "weighing triangles"
-    refiner = Refiner(search)
-    order, partners = _seeds(refiner.network, search)
-    search.run.stage = "growing groups"
-    covered, failures = refiner.network.covered, 0
-    waiting = (v for v in order.tolist() if not covered[v])
-    while failures < _PATIENCE:
-        # While seeds succeed, the next is likely to be in the same group, so they are taken few at a time.
-        batch = [v for _, v in zip(range(2 if failures < _BATCH else _BATCH), waiting, strict=False)]
-        if not batch:
-            return
-        for found in refiner.improve_each([np.array([v, partners[v]]) for v in batch]):
+def grow(refiner: Refiner, seeds: Array) -> Iterator[Candidate]:
+    """Significant sets, each grown from a seed that does not lie inside one known group."""
+    home, failures, grown, place = refiner.home, 0, 0, 0
+    while failures < _PATIENCE and place < len(seeds):
+        size = min(max(int(grown * _WAVE), _SMALLEST_WAVE), _LARGEST_WAVE)
+        first, second = home[seeds[place : place + _AHEAD * size]].T
+        fresh = np.flatnonzero((first < 0) | (first != second))[:size]
+        wave = list(seeds[place + fresh])
+        grown, place = grown + len(wave), place + (fresh[-1] + 1 if len(fresh) == size else len(first))
+        for found in refiner.improve(wave):
             failures += 1
             if found.significant:
-                failures *= bool(covered[found.vertices].mean() > 0.5)
-                covered[found.vertices] = True
+                failures *= not refiner.learn(found.vertices)
                 yield found

@@ -1,140 +1,146 @@
-"""From many overlapping candidates to a ranked list of distinct groups."""
+"""From many overlapping sets to a ranked list of distinct groups."""
 
-import heapq
-import math
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections import defaultdict
+from typing import NamedTuple
 
 import numpy as np
 
-from hiddenclique.core.arrays import Array, Vertices, largest
+from hiddenclique.core.arrays import Vertices
 from hiddenclique.core.budget import current
-from hiddenclique.groups.refining import Candidate, Search
+from hiddenclique.groups.refining import Candidate
+from hiddenclique.groups.search import Search
+from hiddenclique.groups.strangers import Ties, are_strangers
 from hiddenclique.theory import significance
 
-#: A group repeats a better one if this share of the smaller lies in both, unless it is a core this much denser.
-_SAME, _DENSER = 0.5, 2.0
-#: Two parts are separate groups if the density between them is under this share of the lesser one's own, and
-#: either it is within this factor of chance or the whole is at least this dense. A loose community is left
-#: whole, as it would fall into ever more pieces.
-_APART, _BY_CHANCE, _TIGHT = 0.2, 2.0, 0.1
-#: The seconds for which groups are still finished after the search has been cut short.
-_GRACE = 0.2
-#: Steps of a lazy random walk, which leave a vector that is flat on each loosely joined part.
-_SMOOTHING = 40
-#: The entries of a group's matrix that are worked on between two looks at the clock.
-_BLOCK = 1 << 21
+#: Two sets are one group if each has over this share of its members in the other.
+_SAME = 0.5
+#: A set that is mostly inside a better one is still a group of its own if it is this much denser.
+_DENSER = 2.0
+#: A set is a piece of another if this share of its members is in that one.
+_PIECE = 0.8
 
 
-class _GraceOver(Exception):
-    """A search that was cut short has no more time for finishing its groups."""
+class Ranked(NamedTuple):
+    """A set with what decides its rank. Its overlap is measured only if it could be hidden, and is else None."""
+
+    found: Candidate
+    ties: Ties
+    overlap: float | None
+    hidden: bool
+
+    @property
+    def merit(self) -> float:
+        """Its surprise. That of a hidden group is discounted for members who may not be strangers."""
+        if not self.hidden:
+            return self.found.surprise
+        return self.found.surprise * self.ties.share**4 / max(1, self.overlap or 1) ** 2
 
 
-def _halves(search: Search, vertices: Vertices, check: Callable[[], None]) -> list[Candidate]:
-    """The two parts of a set that is barely joined. Such a union outscores either part, but is no group."""
-    k, x = len(vertices), search.x[vertices].astype(np.float32)
-    matrix, height = search.graph.subgraph(vertices).to_numpy(), max(1, _BLOCK // k)
-
-    def blocks() -> Iterator[slice]:
-        for start in range(0, k, height):
-            check()
-            yield slice(start, start + height)
-
-    # The excess of a pair is its edge, less the chance of one.
-    excess = np.empty((k, k), np.float32)
-    for rows in blocks():
-        excess[rows] = matrix[rows] - np.minimum(1, np.outer(x[rows], x))
-        np.fill_diagonal(excess[rows, rows], 0)
-    totals = np.concatenate([excess[rows].sum(axis=1) for rows in blocks()])
-    strengths, side = np.maximum(totals, 1), np.cos(np.arange(k, dtype=np.float32) ** 2)
-    total_strength = strengths.sum()
-    for _ in range(_SMOOTHING):
-        check()
-        side -= (side * strengths).sum() / total_strength
-        side = side + np.einsum("ij,j->i", excess, side) / strengths
-        side /= abs(side).max() + 1e-30
-    order = np.argsort(side, kind="stable")
-    places, sizes = np.argsort(order), np.arange(1, k)
-    earlier = np.concatenate([np.einsum("ij,ij->i", excess[rows], places[rows, None] > places) for rows in blocks()])
-    cut = 1 + int(np.argmin(np.cumsum((totals - 2 * earlier)[order])[:-1] / (sizes * sizes[::-1])))
-
-    def total(values: Array, these: Vertices, those: Vertices) -> float:
-        return sum(float(values[these[rows]][:, those].sum()) for rows in blocks())
-
-    first, second = order[:cut], order[cut:]
-    across, unexplained = (total(values, first, second) / (len(first) * len(second)) for values in (matrix, excess))
-    within = min(total(matrix, part, part) / max(1, len(part) * (len(part) - 1)) for part in (first, second))
-    by_chance = across < _BY_CHANCE * (across - unexplained) + 3 / (len(first) * len(second))
-    if unexplained >= _APART * within or not (by_chance or np.count_nonzero(matrix) > _TIGHT * k**2):
-        return []
-    return [half for part in (first, second) if (half := search.scored(vertices[part])).significant]
+def shared_members(sets: list[Vertices], least: float) -> dict[int, dict[int, int]]:
+    """For each set, the members that it shares with others, where those are over the share `least` of the smaller."""
+    sizes = np.array([len(own) for own in sets])
+    keys = np.sort(np.concatenate(sets) << 32 | np.repeat(np.arange(len(sets)), sizes))
+    vertices, owners, places, pairs = keys >> 32, keys & 0xFFFFFFFF, np.arange(len(keys)), [keys[:0]]
+    # The sets that hold a vertex lie side by side, so each two of them lie some distance apart.
+    while len(places := places[places + len(pairs) < len(keys)]):
+        current().check()
+        places = places[vertices[places] == vertices[places + len(pairs)]]
+        pairs.append(owners[places] << 32 | owners[places + len(pairs)])
+    both, counts = np.unique(np.concatenate(pairs), return_counts=True)
+    first, second = both >> 32, both & 0xFFFFFFFF
+    shared: dict[int, dict[int, int]] = defaultdict(dict)
+    for a, b, count in (
+        np.array([first, second, counts]).T[counts > least * np.minimum(sizes[first], sizes[second])].tolist()
+    ):
+        shared[a][b] = shared[b][a] = count
+    return shared
 
 
-def _with_busy_members(search: Search, group: Candidate, check: Callable[[], None]) -> Candidate:
-    """Admit the vertices that are linked to the group like its members, and far beyond their own chances.
+def _distinct(candidates: list[Candidate]) -> list[Candidate]:
+    """The sets without repeats, each in ascending order, and the most surprising first."""
+    by_members = {(members := np.sort(vertices)).tobytes(): Candidate(members, value) for vertices, value in candidates}
+    return sorted(by_members.values(), key=lambda found: -found.surprise)
 
-    The score compares only the total of edges with its expectation, so it sheds a true member of high degree.
+
+def _explained(pieces: list[Candidate]) -> float:
+    """The surprise in some sets, leaving out each one that overlaps those before it by much."""
+    taken: set[int] = set()
+    total = 0.0
+    for vertices, surprise in pieces:
+        fresh = set(vertices.tolist()) - taken
+        if len(fresh) >= _PIECE * len(vertices):
+            total += surprise * len(fresh) / len(vertices)
+            taken |= fresh
+    return total
+
+
+def _is_union(whole: Ranked, others: list[tuple[Ranked, int]]) -> bool:
+    """Whether separate pieces of a set explain its edges better than it does. Each of `others` shares so many members.
+
+    A union of two groups has more surprise than either of them, but less than both together.
     """
-    graph, members, k = search.graph, group.vertices, len(group.vertices)
-    links = graph.count_in(members)
-    q = min(float(links[members].sum()) / (k * (k - 1)), 1 - 1 / k)
-    links[members] = -1
-    admitted = []
-    for v in largest(links, min(k // 4, search.most - k)).tolist():
-        if links[v] >= q * k - 3 * math.sqrt(k * q * (1 - q)):
-            check()
-            chances = np.clip(search.x[v] * search.x[members], 1e-30, q)
-            adjacent = np.isin(members, graph.neighbours(v))
-            if np.log(np.where(adjacent, q / chances, (1 - q) / (1 - chances))).sum() > math.log(graph.n):
-                admitted.append(v)
-    larger = search.scored(np.append(members, admitted).astype(np.int64))
-    return larger if larger.significant else group
+    pieces = [
+        other.found
+        for other, count in others
+        if _PIECE * len(other.found.vertices) <= count < len(whole.found.vertices) and other.hidden >= whole.hidden
+    ]
+    # Large pieces and small, tight ones may each be the better explanation.
+    orders = (sorted(pieces, key=lambda found: -found.surprise / len(found.vertices) ** power) for power in (0, 1))
+    return bool(pieces) and any(_explained(order) > whole.found.surprise for order in orders)
 
 
-def _repeats(search: Search, group: Vertices, chosen: list[Candidate], memberships: Array) -> bool:
-    """`memberships` has a row for each of `chosen`, with a bit for each vertex."""
-    shared = (memberships[: len(chosen), group >> 3] >> (group & 7) & 1).sum(axis=1)
-    for count, better in zip(shared.tolist(), (other.vertices for other in chosen), strict=True):
-        if count > _SAME * len(better):
-            return True
-        if count > _SAME * len(group):
-            own, other = (search.graph.edges_in(vertices) / len(vertices) ** 2 for vertices in (group, better))
-            if own < _DENSER * other:
-                return True
-    return False
+def _repeats(group: Ranked, better: Ranked, count: int) -> bool:
+    """Whether a group adds nothing to one that ranks higher, with which it shares so many members."""
+    size, outer = len(group.found.vertices), len(better.found.vertices)
+    if count <= _SAME * size or count > _SAME * outer:
+        return count > _SAME * size
+    # Any large group has denser spots by chance, so a core must be significant with that group as its whole graph.
+    (_, edges, pairs, *_), expected = group.ties, group.ties.pairs * better.ties.edges / better.ties.pairs
+    if edges < _DENSER * expected:
+        return True
+    return significance.log10_p(outer + size - count, size, edges, expected, pairs) >= significance.SIGNIFICANT
 
 
-def rank(search: Search, candidates: list[Candidate], top: int) -> list[Candidate]:
-    """The `top` most surprising distinct groups, each scored afresh on the graph."""
-    run = search.run
-    deadline = math.inf if run.stopped == "done" else run.seconds + _GRACE
+def unjudged(search: Search, candidates: list[Candidate]) -> list[Ranked]:
+    """Sets with their ties, in the order given, and none of them marked as hidden."""
+    ties = search.outside.ties([found.vertices for found in candidates]) if candidates else []
+    return [Ranked(found, own, None, False) for found, own in zip(candidates, ties, strict=True)]
 
-    def check() -> None:
+
+def with_overlaps(search: Search, groups: list[Ranked]) -> list[Ranked]:
+    """The same groups with their overlaps, which ranking measures only where they matter."""
+    missing = [i for i, group in enumerate(groups) if group.overlap is None]
+    overlaps = dict(zip(missing, search.outside.overlaps([groups[i].found.vertices for i in missing]), strict=True))
+    return [group._replace(overlap=overlaps.get(i, group.overlap)) for i, group in enumerate(groups)]
+
+
+def rank(search: Search, candidates: list[Candidate]) -> list[Ranked]:
+    """The distinct groups: hidden ones, and then communities. Among each, those with more suspects come first."""
+    if not candidates:
+        return []
+    search.run.stage, candidates, suspects = "ranking", _distinct(candidates), search.model.suspects
+    search.look_around([found.vertices for found in candidates])
+    groups = unjudged(search, candidates)
+    possible = [group for group in groups if search.outside.has_lives(group.ties)]
+    groups = [group for group in groups if not search.outside.has_lives(group.ties)] + [
+        group._replace(hidden=are_strangers(group.overlap, len(group.found.vertices)))
+        for group in with_overlaps(search, possible)
+    ]
+    around = suspects.any()
+    groups.sort(
+        key=lambda group: (
+            not group.hidden,
+            -int(suspects[group.found.vertices].sum()) if around else 0,
+            -group.merit,
+        )
+    )
+    shared = shared_members([group.found.vertices for group in groups], _SAME)
+    chosen: dict[int, Ranked] = {}
+    for i, group in enumerate(groups):
         current().check()
-        if run.seconds > deadline:
-            raise _GraceOver
-
-    waiting = [(group.log10_p, i, False, group.vertices) for i, group in enumerate(candidates)]
-    heapq.heapify(waiting)
-    chosen: list[Candidate] = []
-    count, memberships = len(waiting), np.zeros((min(top, search.graph.n), search.graph.n // 8 + 1), np.uint8)
-    # Finishing a group seldom raises its score, so one that is finished and still first is next in the ranking.
-    while waiting and len(chosen) < top:
-        log10_p, _, finished, vertices = heapq.heappop(waiting)
-        if log10_p >= significance.SIGNIFICANT or _repeats(search, vertices, chosen, memberships):
-            continue
-        if finished:
-            np.bitwise_or.at(memberships[len(chosen)], vertices >> 3, (1 << (vertices & 7)).astype(np.uint8))
-            chosen.append(Candidate(vertices, log10_p))
-            continue
-        current().check()
-        halves, whole = [], search.scored(vertices)
-        if search.least < search.most:
-            with suppress(_GraceOver):
-                check()
-                halves = _halves(search, vertices, check)
-                whole = whole if halves else _with_busy_members(search, whole, check)
-        for group in halves or [whole]:
-            count += 1
-            heapq.heappush(waiting, (group.log10_p, count, not halves, group.vertices))
-    return sorted(chosen, key=lambda group: group.log10_p)
+        others = shared.get(i, {})
+        if not any(_repeats(group, chosen[j], count) for j, count in others.items() if j in chosen) and not _is_union(
+            group, [(groups[j], count) for j, count in others.items()]
+        ):
+            chosen[i] = group
+    return list(chosen.values())

@@ -4,13 +4,16 @@ Neither k nor q is known. For a ladder of sizes we assume the q at which a set o
 reach, which also finds the denser sets of like size. Refining what comes out then settles both.
 """
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
-from hiddenclique.core.arrays import Vertices, no_vertices
-from hiddenclique.groups.refining import Candidate, Search, refine_nearby
+from hiddenclique.core.arrays import Vertices, largest
+from hiddenclique.groups.refining import Candidate, Refiner
+from hiddenclique.groups.search import Search
 from hiddenclique.kernels.beliefs import Model
+from hiddenclique.kernels.climbing import LEAST_GAIN
 from hiddenclique.search.hunting import Hunt
 from hiddenclique.theory.thresholds import message_passing_threshold
 
@@ -23,10 +26,24 @@ _PATIENCE, _LONGEST = 4.0, 3e8
 def _hypotheses(search: Search, p: float) -> Iterator[tuple[int, float]]:
     n = search.graph.n
     smallest = _MARGIN * message_passing_threshold(n, p)
-    k = search.most if search.least == search.most else max(smallest, 4)
-    while k <= min(search.most, n / 2):
+    k = search.sizes.most if search.sizes.least == search.sizes.most else max(smallest, 4)
+    while k <= min(search.sizes.most, n / 2):
         yield round(k), min(1.0, p + (1 - p) * smallest / k)
         k *= _STEP
+
+
+def _refined(search: Search, vertices: Vertices) -> Candidate:
+    """The local search on a dense graph: only the vertices with many links into the set are copied for it."""
+    found = Candidate(vertices[: search.sizes.most], -math.inf)
+    while True:
+        links = search.graph.count_in(found.vertices)
+        nearby = np.union1d(found.vertices, largest(links, 2 * max(len(found.vertices), search.sizes.least) + 50))
+        (better,) = Refiner(search.part(nearby), search.sizes).improve([np.searchsorted(nearby, found.vertices)])
+        if better.surprise < found.surprise + LEAST_GAIN or not len(better.vertices):
+            return found
+        found = Candidate(nearby[better.vertices], better.surprise)
+        if not found.significant:
+            return found
 
 
 def _sense_one(search: Search, k: int, p: float, q: float, aside: Vertices) -> Candidate | None:
@@ -35,7 +52,7 @@ def _sense_one(search: Search, k: int, p: float, q: float, aside: Vertices) -> C
     for found in Hunt(graph, k, Model(p, q), _PATIENCE if graph.bits_at_hand else 0, aside):
         # Only a set that is denser than those before it can lead anywhere new.
         if (edges := graph.edges_in(found.vertices)) > record:
-            record, group = edges, refine_nearby(search, found.vertices)
+            record, group = edges, _refined(search, found.vertices)
             if group.significant and np.isin(group.vertices, aside).mean() < 0.5:
                 return group
         spent += found.work * found.guessed
@@ -44,11 +61,11 @@ def _sense_one(search: Search, k: int, p: float, q: float, aside: Vertices) -> C
     return None
 
 
-def sense(search: Search, most: int) -> Iterator[Candidate]:
-    """Up to `most` significant groups, each set aside so that the next can be sensed."""
+def sense(search: Search, aside: Vertices) -> Iterator[Candidate]:
+    """Significant groups that lie mostly outside `aside`. Each is set aside too, so that the next can be sensed."""
     search.run.stage = "message passing"
-    p, aside = search.graph.density, no_vertices()
+    p = search.graph.density
     for k, q in _hypotheses(search, p) if 0 < p < 1 else ():
-        while most and len(aside) < search.graph.n - k and (group := _sense_one(search, k, p, q, aside)):
-            yield group
-            aside, most = np.union1d(aside, group.vertices), most - 1
+        while len(aside) < search.graph.n - k and (group := _sense_one(search, k, p, q, aside)):
+            yield group if search.amounts is None else search.refiner.improve([group.vertices])[0]
+            aside = np.union1d(aside, group.vertices)

@@ -44,6 +44,18 @@ def fill_rows(keys: Array, offsets: Array, neighbours: Array) -> None:
 
 
 @kernel
+def spread_values(keys: Array, values: Array, cursors: Array, out: Array) -> None:
+    """Put each edge's value at both of its places in the rows that `fill_rows` built from these keys.
+
+    `cursors` is a copy of the offsets, which is used up.
+    """
+    for i in range(len(keys)):
+        for v in keys[i] >> 32, keys[i] & 0xFFFFFFFF:
+            out[cursors[v]] = values[i]
+            cursors[v] += 1
+
+
+@kernel
 def product(offsets: Array, neighbours: Array, start: int, stop: int, weights: Array, out: Array) -> None:
     """Rows `start` to `stop` of the adjacency matrix times `weights`."""
     for v in range(start, stop):

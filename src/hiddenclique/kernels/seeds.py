@@ -1,84 +1,66 @@
-"""Where to start looking for a group: at the vertices whose neighbours are linked against the odds.
+"""Where to start looking for a group: at two vertices with more common neighbours than chance would give them.
 
-Computes: for each vertex, the evidence in its triangles, which is the sum of -ln p over the unlikely edges among
-its neighbours. Here p = x_u x_v is the chance of an edge in the null model, which gives each vertex a weight x.
-Each vertex also gets a partner: the neighbour that shares most of that evidence and is itself least expected.
+Computes: for each vertex, its partner, which is the vertex with the most surprising number of common neighbours, and
+that surprise. In a two-sided graph the partner is on the same side.
 
-Needs: sparse rows without loops, and `unlikely_edges` run over all the vertices in ascending order first.
+Needs: sparse rows without loops. A middle is a vertex that may count as a common neighbour.
 
-Why fast: an edge is listed only at its lighter end, so a hub's list is short although many vertices visit it.
-Likely edges are not listed at all. Marking a vertex's neighbours makes the test for a triangle one look-up.
+Why fast: the caller rules out the hubs as middles, which hold most of the paths and little of the evidence. Only the
+vertices that are reached twice are scored.
 """
 
 import math
 from typing import NamedTuple
 
-from hiddenclique.core.arrays import Array, Vertices
+from hiddenclique.core.arrays import Array
 from hiddenclique.kernels.jit import kernel
+from hiddenclique.kernels.scalars import prefetch
 from hiddenclique.kernels.surprise import Network
 
-#: An edge at least this likely is no evidence. Leaving those out skips the hubs' many triangles.
-_EXPECTED = 0.5
-#: The surprise that even an expected edge to a partner counts for, so that shared evidence still ranks those.
-_LEAST_SURPRISE = 0.1
-#: The work of testing for one triangle, in nanoseconds, and the tests that visiting a neighbour is worth.
-TEST_WORK, TESTS_PER_VISIT = 3, 10
+#: The work of following one path of two edges, in nanoseconds, and the paths that visiting a middle is worth.
+PATH_WORK, PATHS_PER_VISIT = 4, 10
 
 
-class Triangles(NamedTuple):
-    """What is known of the triangles at each vertex."""
+class Pairing(NamedTuple):
+    """The best partner of each vertex."""
 
-    #: The unlikely edges whose lighter end is v lead to `heavier[ends[v] : ends[v + 1]]`.
-    ends: Array
-    heavier: Array
-    #: ln x for each vertex.
-    logs: Array
-    #: The results. `evidence` starts as zeros.
-    evidence: Array
-    partners: Vertices
+    #: For each vertex: whether it is a middle, and the x of the null model.
+    middles: Array
+    x: Array
+    #: The results. `surprises` starts as zeros, and stays so for a vertex with no partner.
+    partners: Array
+    surprises: Array
 
 
 @kernel
-def unlikely_edges(graph: Network, triangles: Triangles, start: int, stop: int) -> None:
-    """Fill `ends` and `heavier` for the vertices `start` to `stop`."""
-    x = graph.x
-    for v in range(start, stop):
-        count = triangles.ends[v]
-        for i in range(graph.offsets[v], graph.offsets[v + 1]):
-            u = graph.neighbours[i]
-            if (x[u] > x[v] or (x[u] == x[v] and u > v)) and x[u] * x[v] < _EXPECTED:
-                triangles.heavier[count] = u
-                count += 1
-        triangles.ends[v + 1] = count
+def find_partners(graph: Network, pairing: Pairing, counts: Array, twice: Array, start: int, stop: int) -> None:
+    """Fill `partners` and `surprises` for the vertices `start` to `stop`.
 
-
-@kernel
-def weigh_triangles(graph: Network, triangles: Triangles, support: Array, start: int, stop: int, budget: int) -> int:
-    """Fill `evidence` and `partners` from vertex `start` on, until `stop` or about `budget` nanoseconds' work.
-
-    Returns the first vertex that is not done. `support` is scratch for n floats, all zero on entry and on return.
+    `counts` and `twice` are scratch for n integers. `counts` is all zero on entry and on return.
     """
-    offsets, neighbours, tests = graph.offsets, graph.neighbours, 0
-    ends, heavier, logs, evidence, partners = triangles
+    offsets, neighbours, (middles, x, partners, surprises) = graph.offsets, graph.neighbours, pairing
     for v in range(start, stop):
-        if tests * TEST_WORK > budget:
-            return v
+        length, mass = 0, 0.0
         for i in range(offsets[v], offsets[v + 1]):
-            support[neighbours[i]] = 1
+            prefetch(offsets, neighbours[min(i + 8, len(neighbours) - 1)])
+            prefetch(neighbours, offsets[neighbours[min(i + 4, len(neighbours) - 1)]])
+            middle = neighbours[i]
+            if middles[middle]:
+                mass += x[middle]
+                for j in range(offsets[middle], offsets[middle + 1]):
+                    u = neighbours[j]
+                    counts[u] += 1
+                    twice[length] = u
+                    length += counts[u] == 2
+        for j in range(length):
+            u = twice[j]
+            # Under the null model the count is about Poisson. This is minus the logarithm of Chernoff's bound.
+            count, expected = counts[u], mass * x[u]
+            if u != v and count > expected and (count - expected) ** 2 > 2 * expected * surprises[v]:
+                surprise = count * math.log(count / expected) - count + expected
+                if surprise > surprises[v]:
+                    partners[v], surprises[v] = u, surprise
         for i in range(offsets[v], offsets[v + 1]):
-            u = neighbours[i]
-            tests += TESTS_PER_VISIT + ends[u + 1] - ends[u]
-            for j in range(ends[u], ends[u + 1]):
-                if support[heavier[j]]:
-                    surprise = -logs[u] - logs[heavier[j]]
-                    support[u] += surprise
-                    support[heavier[j]] += surprise
-                    evidence[v] += surprise
-        most = -math.inf
-        for i in range(offsets[v], offsets[v + 1]):
-            u = neighbours[i]
-            merit = support[u] * max(_LEAST_SURPRISE, -logs[u] - logs[v])
-            if merit > most:
-                most, partners[v] = merit, u
-            support[u] = 0
-    return stop
+            if middles[neighbours[i]]:
+                for j in range(offsets[neighbours[i]], offsets[neighbours[i] + 1]):
+                    counts[neighbours[j]] = 0

@@ -2,7 +2,8 @@
 
 The null model has independent edges with p_ij = min(1, x_i x_j), where x is fitted so that each vertex's
 expected degree is its observed one. Taking x = d/√(2m) instead would undercount the hubs, and call the clique
-that they form by chance a discovery.
+that they form by chance a discovery. In a two-sided graph the same holds for the pairs across the sides, and there
+are no edges within a side.
 """
 
 import math
@@ -10,7 +11,6 @@ import math
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices
-from hiddenclique.kernels.surprise import surprise
 
 #: A set is significant when log₁₀ of its p-value is below this.
 SIGNIFICANT = -2.0
@@ -18,40 +18,56 @@ SIGNIFICANT = -2.0
 _FIT_TOLERANCE, _FIT_ROUNDS = 1e-4, 500
 
 
-def _expected_degrees(x: Array, counts: Array) -> Array:
-    """Σ_j min(1, x_i x_j) over j ≠ i, for ascending positive values `x` that occur `counts` times."""
-    if x[-1] <= 1:
-        return np.asarray(x * (float((x * counts).sum()) - x))
-    capped_from = np.searchsorted(x, 1 / x)
-    weight_below = np.concatenate([[0.0], np.cumsum(x * counts)])[capped_from]
+def _reach(x: Array, others: Array, counts: Array) -> Array:
+    """Σ_j min(1, x_i y_j) for each positive x_i, over ascending `others` y that occur `counts` times."""
+    capped_from = np.searchsorted(others, 1 / x)
+    weight_below = np.concatenate([[0.0], np.cumsum(others * counts)])[capped_from]
     count_below = np.concatenate([[0], np.cumsum(counts)])[capped_from]
-    return np.asarray(x * weight_below + (counts.sum() - count_below) - np.minimum(1, x * x))
+    return np.asarray(x * weight_below + (counts.sum() - count_below))
 
 
-def fit_weights(degrees: Array) -> Array:
-    """The null model's x for each vertex. Vertices of one degree share it, so the fit is over distinct degrees."""
-    histogram = np.bincount(degrees, minlength=1)
-    values = np.flatnonzero(histogram[1:]) + 1
-    by_degree = np.zeros(len(histogram))
-    if len(values):
-        counts = histogram[values]
-        x = values / math.sqrt(float((values * counts).sum()))
-        for _ in range(_FIT_ROUNDS):
-            shortfall = values / _expected_degrees(x, counts)
-            if np.abs(shortfall - 1).max() < _FIT_TOLERANCE:
-                break
-            # The square root shares the correction between an edge's two ends.
-            x = np.maximum.accumulate(x * np.sqrt(shortfall))
-        by_degree[values] = x
-    return by_degree[degrees]
+def _expected_degrees(x: list[Array], counts: list[Array]) -> list[Array]:
+    """The degrees that the null model expects. Each side has ascending positive values `x` that occur `counts` times."""
+    if len(x) == 1:
+        return [_reach(x[0], x[0], counts[0]) - np.minimum(1, x[0] * x[0])]
+    return [_reach(x[0], x[1], counts[1]), _reach(x[1], x[0], counts[0])]
 
 
-def expected_links(weights: Array) -> Array:
+def _by_side(sides: Array | None) -> list[Array | slice]:
+    return [slice(None)] if sides is None else [sides == 0, sides == 1]
+
+
+def fit_weights(degrees: Array, sides: Array | None = None) -> Array:
+    """The null model's x for each vertex. Vertices of one degree and side share it, so the fit is over degrees."""
+    fitted = np.zeros(len(degrees))
+    if not degrees.any():
+        return fitted
+    histograms = [np.bincount(degrees[side]) for side in _by_side(sides)]
+    values = [np.flatnonzero(histogram[1:]) + 1 for histogram in histograms]
+    counts = [histogram[own] for histogram, own in zip(histograms, values, strict=True)]
+    x = [own / math.sqrt(float((values[0] * counts[0]).sum())) for own in values]
+    for _ in range(_FIT_ROUNDS):
+        shortfalls = [own / expected for own, expected in zip(values, _expected_degrees(x, counts), strict=True)]
+        if max(np.abs(shortfall - 1).max() for shortfall in shortfalls) < _FIT_TOLERANCE:
+            break
+        # The square root shares the correction between an edge's two ends.
+        x = [np.maximum.accumulate(own * np.sqrt(shortfall)) for own, shortfall in zip(x, shortfalls, strict=True)]
+    # Only the products across two sides matter. With equal maxima, no x is over 1 unless some product is.
+    common = math.sqrt(x[0][-1] * x[-1][-1])
+    for side, own, found in zip(_by_side(sides), values, x, strict=True):
+        by_degree = np.zeros(own[-1] + 1)
+        by_degree[own] = found * (common / found[-1])
+        fitted[side] = by_degree[degrees[side]]
+    return fitted
+
+
+def expected_links(weights: Array, sides: Array | None = None) -> Array:
     """For vertices with these x, the links that the null model expects each to have to the others."""
     order = np.argsort(weights)
     order, links = order[weights[order] > 0], np.zeros(len(weights))
-    if len(order):
-        links[order] = _expected_degrees(weights[order], np.ones(len(order)))
+    orders = [order[side] for side in _by_side(None if sides is None else sides[order])]
+    expected = _expected_degrees([weights[own] for own in orders], [np.ones(len(own)) for own in orders])
+    links[np.concatenate(orders)] = np.concatenate(expected)
     return links
 
 
@@ -60,15 +76,22 @@ def expected_edges(weights: Array) -> float:
     return float(expected_links(weights).sum()) / 2
 
 
-def log10_p(n: int, size: int, edges: float, expected: float) -> float:
+def log10_p(n: int, size: int, edges: float, expected: float, pairs: float | None = None) -> float:
     """log₁₀ of a bound on the chance that any set among `n` vertices is as surprising as this one.
 
     With N pairs, ln P ≤ ln C(n, k) + ln k(k+1) - N · KL(e/N ‖ E/N), where k(k+1) pays for trying every size.
+    Give `pairs` if not every two members could be linked.
 
     >>> round(log10_p(2000, 30, 435, 435 / 2))
     -61
     """
-    return min(0.0, -surprise(n, size, edges, expected) / math.log(10))
+    pairs, evidence = size * (size - 1) / 2 if pairs is None else pairs, 0.0
+    if edges > expected > 0:
+        evidence = edges * math.log(edges / expected)
+        if edges < pairs:
+            evidence += (pairs - edges) * math.log((pairs - edges) / (pairs - expected))
+    choices = math.lgamma(n + 1.0) - math.lgamma(size + 1.0) - math.lgamma(n - size + 1.0)
+    return min(0.0, (choices + math.log(max(1, size * (size + 1))) - evidence) / math.log(10))
 
 
 def log10_p_of(vertices: Vertices, edges: int, degrees: Array) -> float:
