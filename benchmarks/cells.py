@@ -80,9 +80,7 @@ def _cells(by_degree):
             cells.append(f"{places.count(1)}, {sum(own <= 3 for own in places)}")
             everything += places
         row(name, *cells, median(times))
-    print(
-        f"\nfirst in {everything.count(1)}, and in the first three in {sum(p <= 3 for p in everything)}, of {len(everything)}"
-    )
+    row("all", f"{everything.count(1)}, {sum(own <= 3 for own in everything)} of {len(everything)}")
 
 
 def cells():
@@ -125,7 +123,7 @@ def around():
 
 
 def ratings(seed, users=2000, items=1000, tastes=8, filled=0.06):
-    """A rating matrix. Users and items differ in activity, and a user is five times as likely to rate their own taste."""
+    """A rating matrix. Users and items differ in activity, and a user favours their own taste fivefold."""
     rng = np.random.default_rng(seed)
     liked = rng.integers(tastes, size=(users, 1)) == rng.integers(tastes, size=items)
     odds = np.outer(rng.lognormal(0, 0.7, users), rng.lognormal(0, 0.9, items)) * np.where(liked, 5, 1)

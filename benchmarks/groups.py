@@ -3,6 +3,7 @@
 from statistics import median
 
 import numpy as np
+from cells import jaccard
 from common import FIRST_SEED, header, in_fresh_process, public_graphs, row, run_sections, seeds
 
 import hiddenclique as hc
@@ -10,10 +11,6 @@ from hiddenclique.graph.base import all_edges
 from hiddenclique.graph.sparse import from_edges
 
 REAL = "CA-GrQc.txt", "wiki-Vote.txt", "bio-grid-human.edges", "Email-Enron.txt"
-
-
-def jaccard(a, b):
-    return len(set(a) & set(b)) / len(set(a) | set(b))
 
 
 def among_non_hubs(graph, k, q, seed):
@@ -92,18 +89,6 @@ def nothing():
         row(title, f"{sum(map(bool, outcomes))} of 100", median(found.seconds for found in outcomes))
 
 
-def real():
-    header("30 random vertices at 0.7 in", "in the top 40 with Jaccard 0.9", "worst rank", "worst (s)")
-    for name in REAL:
-        graph, ranks, times = hc.read(_real_graphs()[name]), [], []
-        for seed in seeds(10):
-            instance = hc.plant_into(graph, 30, 0.7, rng=seed)
-            found = hc.find_groups(instance.graph, top=40, time_limit=10)
-            ranks += [i for i, group in enumerate(found, 1) if jaccard(group.vertices, instance.vertices) >= 0.9]
-            times.append(found.seconds)
-        row(name, f"{len(ranks)} of 10", max(ranks, default=0), max(times))
-
-
 def _million():
     instance = hc.plant_into(hc.chung_lu(1_000_000, 22, rng=FIRST_SEED), 30, 0.7, rng=FIRST_SEED)
     found = hc.find_groups(instance.graph, time_limit=60)
@@ -117,4 +102,4 @@ def million():
 
 
 if __name__ == "__main__":
-    run_sections(planted, three, nothing, real, million)
+    run_sections(planted, three, nothing, million)

@@ -41,9 +41,12 @@ def search_cliques():
 
 def search_groups():
     graph = hc.plant_into(hc.chung_lu(1500, rng=0), 70, 0.7, rng=0).graph
-    for options in {}, {"k": 70}, {"max_size": 5}:
+    for options in {}, {"k": 70}, {"max_size": 5}, {"around": 0, "candidates": True}:
         hc.find_groups(graph, **options)
     assert hc.find_groups(hc.plant(300, 40, 0.3, 0.9, rng=0).graph)
+    ratings = np.random.default_rng(0).integers(-30, 6, (200, 90)).clip(0)
+    ratings[:20, :10] = 5
+    assert hc.find_groups(hc.as_graph(ratings, two_sided=True), candidates=True)
 
 
 def read_and_write(folder):

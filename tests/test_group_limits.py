@@ -8,7 +8,8 @@ import time
 import pytest
 
 import hiddenclique as hc
-from hiddenclique.groups import growing, ranking, refining
+from hiddenclique.core.budget import TimeUp
+from hiddenclique.groups import finding, growing, partition, refining
 
 #: The seconds by which a call may overrun. It allows for a busy machine; the faults cost ten seconds or more.
 SLACK = 2.0
@@ -49,14 +50,15 @@ def test_ctrl_c_stops_every_thread(network):
     assert_idle()
 
 
-def test_a_group_that_is_slow_to_finish_is_listed_as_it_is(network, monkeypatch):
-    instance = hc.plant_into(hc.chung_lu(2000, rng=0), 30, rng=0)
-    # So many steps stand in for a group of many thousands, which would take long to plant and to find.
-    monkeypatch.setattr(ranking, "_SMOOTHING", 2_000_000)
-    groups = hc.find_groups(instance.graph, time_limit=0.5)
-    assert groups.stopped == "time_limit"
-    assert groups.seconds < 0.5 + SLACK
-    assert len(set(groups[0].vertices) & set(instance.vertices)) >= 25
+def test_a_search_cut_short_ranks_what_it_has(monkeypatch):
+    def out_of_time(*_, **__):
+        raise TimeUp
+
+    instance = hc.plant_into(hc.communities(2000, rng=0), 20, rng=0)
+    monkeypatch.setattr(finding, "_from_parts", out_of_time)
+    groups = hc.find_groups(instance.graph)
+    assert groups.verdict.startswith("search incomplete (time limit)")
+    assert (groups[0].vertices, groups[0].hidden) == (instance.vertices, True)
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -64,8 +66,8 @@ def test_the_size_of_the_pieces_does_not_change_the_groups(monkeypatch, threads)
     graph = hc.plant_into(hc.plant_into(hc.chung_lu(3000, rng=1), 30, 0.8, rng=1).graph, 40, 0.6, rng=2).graph
     whole = hc.find_groups(graph)
     monkeypatch.setattr(growing, "_SLICE", 10_000)
-    monkeypatch.setattr(growing, "_CHUNK", 1000)
-    monkeypatch.setattr(ranking, "_BLOCK", 100)
+    monkeypatch.setattr(partition, "_CHUNK", 1000)
+    monkeypatch.setattr(refining, "_SLICE", 20_000)
     assert len(whole) == 2
     assert list(hc.find_groups(graph, threads=threads)) == list(whole)
 

@@ -1,28 +1,17 @@
-import csv
-import json
-from pathlib import Path
-from xml.etree import ElementTree
+import math
 
 import networkx as nx
 import numpy as np
 import pytest
-from matplotlib.figure import Figure
 
 import hiddenclique as hc
-from hiddenclique.core.budget import Budget
-from hiddenclique.groups.ranking import rank
-from hiddenclique.groups.refining import Refiner, Search
+from hiddenclique.graph.base import all_edges
+from hiddenclique.groups import search
 from hiddenclique.theory import significance
-
-CONTACTS = Path(__file__).parents[1] / "examples" / "contacts.csv"
 
 
 def jaccard(a, b):
     return len(set(a) & set(b)) / len(set(a) | set(b))
-
-
-def search_of(graph):
-    return Search(graph, significance.fit_weights(graph.degrees()), 3, 1000, Budget())
 
 
 @pytest.mark.parametrize(("k", "q"), [(12, 1), (25, 0.7), (30, 0.4)])
@@ -42,7 +31,12 @@ def test_every_figure_of_a_group_is_true():
     assert group.links == inner.sum(axis=1).tolist()
     assert group.expected_links == pytest.approx(chances.sum(axis=1) - chances.diagonal())
     assert (group.edges, group.expected_edges) == (sum(group.links) / 2, pytest.approx(sum(group.expected_links) / 2))
-    assert group.log10_p == pytest.approx(significance.log10_p(800, group.size, group.edges, group.expected_edges))
+    assert group.outside_links == (graph.degrees()[group.vertices] - inner.sum(axis=1)).tolist()
+    # The manual's formula, pair by pair. The search replaces one of its terms by a bound that is a little weaker.
+    upper, k, q = np.triu_indices(group.size, 1), group.size, group.density
+    ratio = np.log(np.where(inner[upper], q / chances[upper], (1 - q) / (1 - chances[upper]))).sum()
+    exact = (math.log(math.comb(800, k) * k * (k + 1) * 2 * math.sqrt(math.comb(k, 2))) - ratio) / math.log(10)
+    assert exact <= group.log10_p < exact + 1
 
 
 @pytest.mark.parametrize(
@@ -78,16 +72,6 @@ def test_three_groups_stay_three(make, sizes):
     assert all(max(jaccard(group.vertices, vertices) for group in found) >= 0.9 for vertices in planted)
 
 
-def test_a_union_of_two_groups_is_split_and_hangers_on_leave():
-    one = hc.plant_into(hc.plant(3000, 0, 0.003, rng=0).graph, 20, 0.8, rng=1)
-    two = hc.plant_into(one.graph, 25, 0.8, rng=2)
-    search = search_of(two.graph)
-    halves = rank(search, [search.scored(np.union1d(one.planted, two.planted))], 10)
-    assert [half.vertices.tolist() for half in halves] == [two.vertices, one.vertices]
-    rough = np.union1d(one.planted[:12], two.graph.neighbours(one.planted[0]))
-    assert Refiner(search).improve(rough).vertices.tolist() == one.vertices
-
-
 @pytest.mark.parametrize("k", [10, 20, 23])
 def test_with_k_groups_have_exactly_that_size(k):
     instance = hc.plant_into(hc.chung_lu(2000, rng=0), 20, 0.9, rng=0)
@@ -102,6 +86,18 @@ def test_neither_the_order_of_the_rows_nor_the_threads_matter():
     found = hc.find_groups(nx.Graph(edges), threads=1)
     assert len(found) == 10
     assert found == hc.find_groups(nx.Graph(shuffled), threads=3)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_renumbering_the_vertices_changes_no_group(seed):
+    rng, edges = np.random.default_rng(seed), np.array(all_edges(hc.communities(700, 14, rng=seed))).T
+    edges = np.concatenate([edges, edges[rng.random(len(edges)) < 0.2 * seed]])
+    names = rng.permutation(700)
+    before, after = (hc.find_groups(own.tolist(), top=None, candidates=True) for own in (edges, names[edges]))
+    assert before.total > 20
+    assert [(sorted(names[g.vertices]), g.log10_p, g.overlap) for g in before] == [
+        (g.vertices, g.log10_p, g.overlap) for g in after
+    ]
 
 
 def test_a_search_cut_short_never_says_nothing_unusual():
@@ -121,39 +117,9 @@ def test_chung_lu_has_its_expected_degrees():
     assert np.sort(graph.degrees())[:-6:-1] == pytest.approx(chances.sum(axis=1)[:5], rel=0.1)
 
 
-def test_labels_stay_text_in_every_output(command, tmp_path):
-    names = ["=1+1", r"$\frac$", "<b>x</b>", "\x1b[31m", "[red]", "-2", "@a", *"abcde"]
-    graph = nx.union(nx.complete_graph(names), nx.cycle_graph(map(str, range(300))))
-    hc.write(graph, tmp_path / "g.csv")
-    done = command("groups", "g.csv", "--csv", "out.csv", "--plot", "out.svg")
-    assert (done.returncode, "\x1b" in done.stdout, "[red]" in done.stdout) == (0, False, True)
-    with (tmp_path / "out.csv").open(encoding="utf-8") as stream:
-        assert {"'=1+1", "'@a", "-2"} <= {row["vertex"] for row in csv.DictReader(stream)}
-    assert ElementTree.parse(tmp_path / "out.svg").getroot().tag.endswith("svg")
-    assert "<b>" not in hc.find_groups(graph)._repr_html_() + hc.find(graph)._repr_html_()
-    answer = json.loads(command("groups", "g.csv", "--json").stdout)
-    assert (list(answer), set(answer["groups"][0]["vertices"])) == (
-        ["graph", "null_model", "stopped", "groups"],
-        set(names),
-    )
-
-
-def test_the_example_and_its_exit_codes(command, tmp_path):
-    assert command("groups", CONTACTS).stdout.startswith("1 significant group\n")
-    assert command("groups", CONTACTS, "-k", 3).returncode == 1
-    assert command("groups", CONTACTS, "--csv", CONTACTS).returncode == 2
-    assert command("find", CONTACTS, "--plot", "p.png").returncode == 0
-    assert (tmp_path / "p.png").read_bytes().startswith(b"\x89PNG")
-
-
-@pytest.mark.parametrize(
-    ("n", "k", "p"), [(0, 0, 0.5), (1, 1, 0.5), (40, 40, 0.5), (150, 15, 0.5), (4000, 150, 0.5), (3000, 12, 0.002)]
-)
-def test_pictures(tmp_path, n, k, p):
-    instance = hc.plant(n, k, p, rng=0)
-    hc.plots.save(hc.plots.overview(instance.graph, instance), tmp_path / "p.png")
-    left, right = hc.plots.adjacency(instance.graph, instance, Figure().subplots(1, 2))
-    if k > 1:
-        corner = right.collections[0].get_array()[:2, :2]
-        assert corner[0, 1] == corner[1, 0] == 1
-        assert left.collections[0].get_array().mean() == pytest.approx(instance.graph.density, rel=0.05)
+def test_a_graph_too_dense_to_list_gives_the_same_hidden_group(monkeypatch):
+    instance = hc.plant(2500, 120, 0.5, 0.9, rng=0)
+    listed = hc.find_groups(instance.graph)
+    monkeypatch.setattr(search, "_MOST_LISTED", 0)
+    for (group,) in listed, hc.find_groups(instance.graph), hc.find_groups(instance.graph, around=instance.vertices[0]):
+        assert (group.vertices, group.hidden) == (instance.vertices, True)

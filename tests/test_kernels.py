@@ -7,10 +7,7 @@ import numpy as np
 import pytest
 import reference
 
-import hiddenclique as hc
-from hiddenclique.graph.sparse import as_sparse
-from hiddenclique.kernels import branching, metropolis, seeds, surprise, walks
-from hiddenclique.theory.significance import fit_weights
+from hiddenclique.kernels import branching, metropolis, walks
 
 GUARD, GUARD_BYTES = 0x5A, 256
 
@@ -101,42 +98,3 @@ def test_a_chain_resumes():
     chain = metropolis.new_chain(65, 1)
     assert_resumes(chain, lambda chain: metropolis.walk(bits, chain, 0.5, 1000), 5)
     assert len(chain.clique()) > 5
-
-
-@pytest.fixture
-def network():
-    graph = as_sparse(hc.plant_into(hc.chung_lu(2000, rng=0), 40, 0.7, rng=0).graph)
-    return surprise.Network(graph.offsets, graph.targets, fit_weights(graph.degrees()), graph.n, np.zeros(2000, bool))
-
-
-@pytest.mark.parametrize("start", [np.arange(2), np.arange(250)])
-def test_the_search_for_a_large_group_keeps_to_its_budget(network, start):
-    def first_set(budget):
-        state, calls = surprise.new_state(network.n, 300), 1
-        while surprise.improve(network, state, start, surprise.Limits(300, 300, budget))[0] == surprise.PAUSED:
-            calls += 1
-        assert not state.links.any()
-        assert not state.flags.any()
-        return state.best.tolist(), calls
-
-    (often, many), (seldom, few) = first_set(1000), first_set(10_000)
-    assert often == seldom
-    assert len(set(often)) == 300
-    assert many > few > 5
-
-
-def test_triangles_are_weighed_alike_in_slices(network):
-    def weighed(budget):
-        n, start, calls = network.n, 0, 0
-        heavier = np.empty(len(network.neighbours), np.int32)
-        logs = np.log(np.maximum(network.x, 1e-30))
-        triangles = seeds.Triangles(np.zeros(n + 1, np.int64), heavier, logs, np.zeros(n), np.zeros(n, np.int64))
-        seeds.unlikely_edges(network, triangles, 0, n)
-        while start < n:
-            start = seeds.weigh_triangles(network, triangles, np.zeros(n, np.float32), start, n, budget)
-            calls += 1
-        return (triangles.evidence.tolist(), triangles.partners.tolist()), calls
-
-    (sliced, many), (whole, one) = weighed(10_000), weighed(10**12)
-    assert sliced == whole
-    assert many > one == 1

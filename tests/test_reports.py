@@ -74,15 +74,15 @@ def test_the_verdict_counts_what_was_found_and_not_what_is_listed(facts, verdict
     ("changes", "said", "unsaid"),
     [
         ({}, "45 links inside where 2.5 are expected; its members are strangers", "heavier"),
-        ({"overlap": 1.3}, "1.3 times as much", "no more than"),
+        ({"overlap": 1.3}, "contacts is 1.3", "too few"),
         ({"overlap": None}, "too few have outside links", "overlap"),
         ({"heaviness": 0.5}, "45 links", "heavier"),
         ({"heaviness": 0.9}, "and a typical one is heavier than 90%", "by weight"),
         ({"heaviness": 0.999, "expected_edges": 46}, "by weight: a typical link is heavier than over 99%", "100%"),
-        ({"hidden": False, "overlap": 4.2}, "overlap 4.2 times as much", "are strangers"),
+        ({"hidden": False, "overlap": 4.2}, "contacts is 4.2", "are strangers"),
         ({"hidden": False, "independent": 3}, "only 3 of the 10 have a life", "overlap"),
         ({"hidden": False, "independent": 0, "overlap": None}, "because none of its members has a life", "overlap"),
-        ({"hidden": False, "overlap": 1.4}, "not clearly strangers", "same circles"),
+        ({"hidden": False, "overlap": 1.4}, "to count as strangers", "same circles"),
         ({"hidden": False, "significant": False}, "too little to rule out chance", "strangers"),
     ],
 )

@@ -24,12 +24,13 @@ class Group:
         density: The share of their pairs that are edges. In a two-sided graph a pair has one vertex of each side.
         expected_edges: The edges that the null model expects among them.
         log10_p: Base-10 logarithm of a bound on the chance that the null model gives any set this surprising.
+            It is 0 for a candidate that is a variant of a listed group.
         significant: Whether that chance is under 0.01. Only `candidates=True` lists groups for which it is not.
         hidden: Whether the group is significant, and its members are strangers outside it. A significant group
             that is not hidden is a community.
         independent: The number of members with a life of their own: an ordinary number of links outside the group.
-        overlap: How much the members' outside contacts overlap, as a multiple of what is usual for strangers.
-            It is None if too few members have outside links to tell.
+        overlap: How close linked members are through their outside contacts. Strangers score about 1, and the
+            members of a community often 2 or more. It is None if too few members have outside links to tell.
         heaviness: The share of comparable edges that are lighter than a typical edge of the group, so 0.5 is
             ordinary. It is None if the search used no weights.
         links: For each member, its links inside the group.

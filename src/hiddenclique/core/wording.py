@@ -32,6 +32,8 @@ TERMS = {
     "log10 p": "A bound on that chance, as a power of ten: -6 is one in a million. It allows for the whole search.",
     "density": "The share of the possible links among the members that are present.",
     "life of their own": "An ordinary number of links outside the group.",
+    "overlap": "How close linked members are through their outside contacts, scored against random pairs in the same "
+    "network. Strangers score about 1, and the members of a community often 2 or more.",
 }
 #: What the two sides of a two-sided graph are called. Pictures put them there too.
 SIDES = "left", "right"
@@ -182,12 +184,13 @@ def _reason_for_kind(group: "Group") -> str:
     lives += f" {'have' if group.independent > 1 else 'has'} a life of their own"
     overlap = "too few have outside links to compare their contacts"
     if group.overlap is not None:
-        multiple = f"{group.overlap:,.{int(group.overlap < 10)}f} times as much as"
-        overlap = f"their outside contacts overlap {'no more than' if group.overlap <= 1 else multiple} strangers' do"
+        overlap = f"the overlap of their outside contacts is {group.overlap:.1f}, where that of strangers is about 1"
     if group.hidden:
         return f"its members are strangers outside it: {lives}, and {overlap}"
     if group.overlap is not None and group.overlap > _OVERLAPPING:
         return f"its members move in the same circles: {overlap}"
     if group.independent < _FEW_INDEPENDENT * group.size:
         return f"it is not marked as hidden, because {'only ' * bool(group.independent)}{lives} outside it"
-    return f"its members are not clearly strangers outside it: {lives}, and {overlap}"
+    return (
+        f"its members have too few links outside it, or too close ones, to count as strangers: {lives}, and {overlap}"
+    )

@@ -11,6 +11,7 @@ from hiddenclique.groups.network import Model, View
 from hiddenclique.groups.ranking import Ranked, shared_members, unjudged
 from hiddenclique.groups.refining import Candidate, Refiner, Sizes
 from hiddenclique.groups.search import Search
+from hiddenclique.groups.weights import rank_intervals
 
 #: The penalties, in edges of average weight. The high one finds the cores that are surest, and those are listed first.
 _PENALTIES = 8.0, 2.0
@@ -24,15 +25,15 @@ def _strengths(search: Search) -> Array:
     """Each edge's rank by weight, scaled to a mean of 1. Ranks make the unit of the weights, and outliers, harmless."""
     if search.amounts is None:
         return np.ones(len(search.view.keys), np.float32)
-    _, places, counts = np.unique(search.amounts, return_inverse=True, return_counts=True)
-    return np.asarray(((2 * np.cumsum(counts) - counts) / len(places))[places], np.float32)
+    places, shares = rank_intervals(search.amounts)
+    return np.asarray((shares[:-1] + shares[1:])[places], np.float32)
 
 
 def _cohesive(search: Search, strengths: Array, penalty: float) -> list[Vertices]:
     """The sets that grow from single vertices, from the most cohesive and dense to the least."""
     view, (least, most) = search.view, search.sizes
     model, degrees = view.model, view.graph.degrees()
-    touching = penalty + sum(np.bincount(end, strengths, view.n) for end in view.ends)
+    touching = penalty + view.sums(strengths)
     cohesive = View(
         Model(model.null._replace(cohesive=True), touching, model.sides, model.suspects), view.keys, strengths
     )

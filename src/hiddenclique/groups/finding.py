@@ -12,6 +12,7 @@ from hiddenclique.groups.partition import cores, partitions
 from hiddenclique.groups.refining import Candidate, Refiner
 from hiddenclique.groups.search import Search
 from hiddenclique.groups.sensing import sense
+from hiddenclique.kernels.pool import both
 from hiddenclique.theory import significance
 
 #: In a random graph with more paths of two edges than this, seeds are slow to find and show nothing.
@@ -39,33 +40,38 @@ def _seeds(view: View) -> Array:
     return np.concatenate(chosen)
 
 
-def _from_some_edges(refiner: Refiner, kept: Array) -> list[Candidate]:
-    """The groups of the edges that a mask keeps, each as it is and as the other edges improve it.
+def _from_some_edges(refiner: Refiner, view: View, afresh: bool = True) -> list[Candidate]:
+    """The groups of a view of some edges, each as it is and as the other edges improve it.
 
-    Improving a set can lead into a member's community, so the set as it was found must compete too.
+    Improving a set can lead into a member's community, so the set as it was found must compete too. Unless the search
+    starts `afresh`, it passes over the seeds that lie in known groups.
     """
-    if not kept.any():
-        return []
-    view = refiner.view.only(kept)
-    sets = [found.vertices for found in grow(Refiner(view, refiner.sizes), _seeds(view))]
-    return refiner.improve(sets, turns=0) + refiner.improve([own for own in sets if refiner.holder(own) < 0])
+    own = Refiner(view, refiner.sizes, None if afresh else refiner.home)
+    sets = [found.vertices for found in grow(own, _seeds(view))] if len(view.keys) else []
+    return refiner.improve(sets, turns=0) + refiner.improve(sets)
 
 
 def _from_parts(refiner: Refiner, parts: Array, finest: bool) -> Iterator[Candidate]:
     """Sets from the parts of a partition, and from the edges between them."""
-    view, (tails, heads) = refiner.view, refiner.view.ends
-    inside, suspects = parts[tails] == parts[heads], view.model.suspects
+    view, home, (tails, heads) = refiner.view, refiner.home, refiner.view.ends
+    inside = parts[tails] == parts[heads]
+    # The core of a coarse part would be the known groups in it, unless their edges are left out.
+    open_edges = inside if finest else inside & ((home[tails] != home[heads]) | (home[tails] < 0))
+    starts, between = both(
+        lambda: cores(view, parts, open_edges, refiner.sizes.most),
+        lambda: view.only(~inside) if inside.mean() > _CLUSTERED else None,
+        work=view.graph.pass_work,
+    )
     # A large, loose group has no seed that stands out, but it tends to be the core of a part.
-    starts = cores(view, parts, inside, refiner.sizes.most)
-    starts = [start for start in starts if suspects[start].any()] if view.model.null.suspects else starts
-    known = [np.count_nonzero(refiner.home[start] >= 0) > _KNOWN * len(start) for start in starts]
+    starts = [start for start in starts if view.model.suspects[start].any()] if view.model.null.suspects else starts
+    known = [np.count_nonzero(home[start] >= 0) > _KNOWN * len(start) for start in starts]
     yield from refiner.improve([start for start, old in zip(starts, known, strict=True) if not old])
     if finest:
         # Improving the others would only lead to the known groups again, but they may be tight cores of those.
         yield from refiner.improve(list(compress(starts, known)), turns=0)
     # A hidden group's members lie in different communities, so it stands out among the edges between them.
-    if inside.mean() > _CLUSTERED:
-        yield from _from_some_edges(refiner, ~inside)
+    if between:
+        yield from _from_some_edges(refiner, between, afresh=not finest)
 
 
 def _from_edges(search: Search, view: View, levels: list[Array]) -> Iterator[Candidate]:
@@ -74,7 +80,7 @@ def _from_edges(search: Search, view: View, levels: list[Array]) -> Iterator[Can
     yield from grow(refiner, _seeds(view))
     search.run.stage = "looking between communities"
     for level, parts in enumerate(levels):
-        yield from _from_parts(refiner, parts, finest=not level)
+        yield from _from_parts(refiner, parts, finest=level + 1 < len(levels))
 
 
 def _from_weights(search: Search, view: View) -> Iterator[Candidate]:
@@ -82,7 +88,7 @@ def _from_weights(search: Search, view: View) -> Iterator[Candidate]:
     if view.scores is not None:
         search.run.stage, refiner = "looking at heavy edges", Refiner(view, search.sizes)
         for least in _HEAVY:
-            yield from _from_some_edges(refiner, view.scores > least)
+            yield from _from_some_edges(refiner, view.only(view.scores > least))
 
 
 def _everywhere(search: Search) -> Iterator[Candidate]:

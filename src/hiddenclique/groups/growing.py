@@ -18,7 +18,7 @@ _WAVE, _SMALLEST_WAVE, _LARGEST_WAVE = 1 / 8, 4, 1024
 #: The seeds that are looked through for each place in a wave.
 _AHEAD = 64
 #: The paths of two edges that are followed: so many for each edge, and this many in any graph.
-_PATHS_PER_EDGE, _PATHS = 40, 3e8
+_PATHS_PER_EDGE, _PATHS = 30, 3e8
 #: The work between two looks at the clock, in nanoseconds.
 _SLICE = 40_000_000
 
@@ -38,20 +38,13 @@ def seeds_of(view: View) -> Array:
     work = kernels.PATH_WORK * np.cumsum(view.graph.matvec(degrees * pairing.middles + kernels.PATHS_PER_VISIT))
     pieces = max(8, int(work[-1] / _SLICE))
     spans = list(pairwise([0, *np.searchsorted(work, np.arange(1, pieces) * work[-1] / pieces).tolist(), n]))
-    scratches: list[Array] = []
 
     def pair(piece: int) -> None:
-        try:
-            scratch = scratches.pop()
-        except IndexError:
-            scratch = np.zeros((2, n + 1), np.int32)
-        kernels.find_partners(network, pairing, scratch[0], scratch[1], *spans[piece])
-        scratches.append(scratch)
+        counts, twice = np.zeros((2, n + 1), np.int32 if view.graph.m < 2**30 else np.int64)
+        kernels.find_partners(network, pairing, counts, twice, *spans[piece])
 
     spread(pair, pieces, work[-1])
     paired = np.flatnonzero(pairing.surprises)
-    # Two vertices that chose each other are one seed.
-    paired = paired[(pairing.partners[pairing.partners[paired]] != paired) | (paired < pairing.partners[paired])]
     order = paired[np.argsort(-pairing.surprises[paired], kind="stable")]
     return np.column_stack([order, pairing.partners[order]])
 

@@ -1,7 +1,7 @@
 """A graph as the search for groups sees it: its edges, the scores of their weights, and the null model."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -56,6 +56,8 @@ class View:
     #: The `edge_keys` in ascending order, and the normal score of each edge's weight if weights count.
     keys: Array
     scores: Array | None = None
+    #: The same edges as sparse rows, if those are at hand.
+    rows: SparseGraph | None = None
 
     @classmethod
     def of(cls, graph: Graph, model: Model) -> "View":
@@ -65,7 +67,7 @@ class View:
         for tails, heads in graph.edges():
             current().check()
             keys.append(edge_keys(tails, heads))
-        return cls(model, np.concatenate(keys))
+        return cls(model, np.concatenate(keys), rows=graph if isinstance(graph, SparseGraph) else None)
 
     @property
     def n(self) -> int:
@@ -82,7 +84,7 @@ class View:
     def graph(self) -> SparseGraph:
         """The edges as sparse rows."""
         current().check()
-        return from_keys(self.n, self.keys)
+        return self.rows or from_keys(self.n, self.keys)
 
     @cached_property
     def network(self) -> Network:
@@ -96,11 +98,11 @@ class View:
             csr.spread_values(self.keys, self.scores, graph.offsets.copy(), scores)
         return Network(graph.offsets, graph.targets, scores, vertices, model.null)
 
-    def weighed(self, scores: Array) -> "View":
-        """The same view with other scores."""
-        view = replace(self, scores=scores)
-        vars(view)["graph"] = self.graph
-        return view
+    def sums(self, values: Array) -> Array:
+        """For each vertex, the sum of a value over its edges."""
+        current().check()
+        tails, heads = self.ends
+        return np.asarray(np.bincount(tails, values, self.n) + np.bincount(heads, values, self.n))
 
     def on(self, vertices: Vertices) -> "View":
         """The edges among distinct `vertices`, under the same model. Its vertex i is `vertices[i]`."""
@@ -118,6 +120,5 @@ class View:
 
     def only(self, kept: Array) -> "View":
         """The edges that a mask keeps, with no weights, and with a model that is fitted to them alone."""
-        view = View(self.model, self.keys[kept])
-        degrees = sum(np.bincount(end, minlength=self.n) for end in view.ends)
-        return replace(view, model=Model.fit(np.asarray(degrees), self.model.sides, self.model.suspects))
+        graph = from_keys(self.n, keys := self.keys[kept])
+        return View(Model.fit(graph.degrees(), self.model.sides, self.model.suspects), keys, rows=graph)

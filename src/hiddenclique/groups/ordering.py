@@ -32,7 +32,7 @@ def _mixed(words: Array) -> Array:
     words = words.astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
     for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB):
         words = (words ^ words >> np.uint64(shift)) * np.uint64(factor)
-    return words ^ words >> np.uint64(31)
+    return np.asarray(words ^ words >> np.uint64(31))
 
 
 def _short(words: Array) -> Array:
@@ -49,7 +49,7 @@ def by_shape(view: View, ties: Vertices) -> Vertices:
     colours = _mixed(4 * degrees + 2 * model.suspects + (0 if model.sides is None else model.sides))
     if view.scores is not None:
         marks = _short(_mixed(view.scores.view(np.uint32)))
-        colours ^= np.asarray(sum(np.bincount(end, marks, view.n) for end in view.ends)).astype(np.uint64)
+        colours ^= view.sums(marks).astype(np.uint64)
     count = 0
     for _ in range(_ROUNDS):
         colours = _mixed(_mixed(colours) + view.graph.matvec(_short(colours)).astype(np.uint64))

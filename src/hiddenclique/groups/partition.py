@@ -47,7 +47,8 @@ def partitions(view: View) -> list[Array]:
 
     They may be one and the same, and then there is only one.
     """
-    rows, degrees, levels = view.graph, view.graph.degrees().astype(np.float64), list[Array]()
+    degrees: Array = view.graph.degrees().astype(np.float64)
+    rows, levels = view.graph, list[Array]()
     parts, (tails, heads) = np.arange(view.n, dtype=np.int32), view.ends
     while len(tails) and (merged := _one_level(rows, degrees)).max() + 1 < rows.n:
         parts, tails, heads, degrees = merged[parts], merged[tails], merged[heads], np.bincount(merged, degrees)

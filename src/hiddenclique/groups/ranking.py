@@ -7,9 +7,10 @@ import numpy as np
 
 from hiddenclique.core.arrays import Vertices
 from hiddenclique.core.budget import current
+from hiddenclique.groups.lives import Ties
+from hiddenclique.groups.overlap import are_strangers
 from hiddenclique.groups.refining import Candidate
 from hiddenclique.groups.search import Search
-from hiddenclique.groups.strangers import Ties, are_strangers
 from hiddenclique.theory import significance
 
 #: Two sets are one group if each has over this share of its members in the other.
@@ -110,7 +111,9 @@ def unjudged(search: Search, candidates: list[Candidate]) -> list[Ranked]:
 def with_overlaps(search: Search, groups: list[Ranked]) -> list[Ranked]:
     """The same groups with their overlaps, which ranking measures only where they matter."""
     missing = [i for i, group in enumerate(groups) if group.overlap is None]
-    overlaps = dict(zip(missing, search.outside.overlaps([groups[i].found.vertices for i in missing]), strict=True))
+    if not missing:
+        return groups
+    overlaps = dict(zip(missing, search.overlap.of([groups[i].found.vertices for i in missing]), strict=True))
     return [group._replace(overlap=overlaps.get(i, group.overlap)) for i, group in enumerate(groups)]
 
 
@@ -121,8 +124,8 @@ def rank(search: Search, candidates: list[Candidate]) -> list[Ranked]:
     search.run.stage, candidates, suspects = "ranking", _distinct(candidates), search.model.suspects
     search.look_around([found.vertices for found in candidates])
     groups = unjudged(search, candidates)
-    possible = [group for group in groups if search.outside.has_lives(group.ties)]
-    groups = [group for group in groups if not search.outside.has_lives(group.ties)] + [
+    possible = [group for group in groups if group.ties.share]
+    groups = [group for group in groups if not group.ties.share] + [
         group._replace(hidden=are_strangers(group.overlap, len(group.found.vertices)))
         for group in with_overlaps(search, possible)
     ]

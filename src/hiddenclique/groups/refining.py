@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hiddenclique.core.arrays import Vertices
+from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.budget import current
 from hiddenclique.groups.network import View
 from hiddenclique.kernels import climbing
@@ -45,14 +45,14 @@ class Candidate(NamedTuple):
 class Refiner:
     """The local search on one view."""
 
-    def __init__(self, view: View, sizes: Sizes) -> None:
+    def __init__(self, view: View, sizes: Sizes, home: Array | None = None) -> None:
         self.view, self.sizes = view, sizes
         #: For each vertex, the number of the last known group that holds it, or -1.
-        self.home = np.full(view.n, -1, np.int32)
-        self._known = 0
+        self.home = np.full(view.n, -1, np.int32) if home is None else home.copy()
+        self._known = int(self.home.max(initial=-1)) + 1
         self._states: list[climbing.State] = []
 
-    def holder(self, vertices: Vertices) -> int:
+    def _holder(self, vertices: Vertices) -> int:
         """The known group that holds over half of these vertices, or -1."""
         homes = np.sort(self.home[vertices])
         middle = int(homes[len(homes) // 2])
@@ -60,7 +60,7 @@ class Refiner:
 
     def learn(self, group: Vertices) -> bool:
         """Take note of a group, so that seeds inside it are not grown again. Returns whether it is mostly new."""
-        if (known := self.holder(group)) >= 0:
+        if (known := self._holder(group)) >= 0:
             self.home[group[self.home[group] < 0]] = known
         else:
             self.home[group] = self._known

@@ -8,12 +8,13 @@ import numpy as np
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.budget import Budget
 from hiddenclique.graph.base import Graph
+from hiddenclique.groups.lives import Outside
 from hiddenclique.groups.network import Model, View
 from hiddenclique.groups.ordering import by_label, by_shape
+from hiddenclique.groups.overlap import Overlap
 from hiddenclique.groups.partition import partitions
 from hiddenclique.groups.refining import Refiner, Sizes
-from hiddenclique.groups.strangers import Outside
-from hiddenclique.groups.weights import weight_scores
+from hiddenclique.groups.weights import marked_down, normal_scores
 
 #: A dense graph with more edges than this is turned into lists of neighbours only if it must be.
 _MOST_LISTED = 5_000_000
@@ -34,7 +35,7 @@ class Search:
     run: Budget
     #: All the edges, if they have been listed.
     listed: View | None = None
-    #: The weight of each of those edges, if weights count.
+    #: The `normal_scores` of those edges' weights, if weights count.
     amounts: Array | None = None
     #: The `partitions` of the listed edges, if they have been found.
     levels: list[Array] | None = None
@@ -48,12 +49,10 @@ class Search:
         model = Model.fit(graph.degrees(), graph.sides, marked)
         # Rounding hides the order in which a pair's rows were added up.
         amounts = graph.amounts.astype(np.float32) if weighted and graph.m and graph.amounts is not None else None
-        amounts = None if amounts is None or amounts.min() == amounts.max() else amounts
+        amounts = None if amounts is None or amounts.min() == amounts.max() else normal_scores(amounts)
         if graph.m > _MOST_LISTED and not graph.is_sparse and amounts is None:
             return cls(graph, order, np.arange(graph.n), model.of(order), sizes, run)
         view = replace(View.of(graph, model), scores=amounts)
-        if graph.lists_at_hand:
-            vars(view)["graph"] = graph
         ranks = by_shape(view, order)
         order = order[ranks]
         view = view.on(order)
@@ -65,7 +64,7 @@ class Search:
             view, order, ranks, levels = view.on(local), order[local], ranks[local], [own[local] for own in levels]
         if (amounts := view.scores) is not None:
             run.stage = "scoring the weights"
-            view = view.weighed(weight_scores(view, amounts))
+            view = replace(view, scores=marked_down(view, amounts), rows=view.graph)
         return cls(graph, order, ranks, view.model, sizes, run, view, amounts, levels)
 
     @cached_property
@@ -91,12 +90,18 @@ class Search:
         """The measures of sets that look outside them."""
         return Outside(self.view, np.arange(len(self.order)))
 
+    @cached_property
+    def overlap(self) -> Overlap:
+        """The measure of how much members' outside contacts overlap."""
+        return Overlap(self.outside)
+
     def look_around(self, sets: list[Vertices]) -> None:
-        """Prepare `outside` for these sets. If the edges are too many to list, a sample stands for the other vertices."""
+        """Prepare `outside` for these sets. If the edges are not listed, a sample stands for the other vertices."""
         if not self.listed:
             n = len(self.order)
             vertices = np.union1d(np.concatenate(sets), np.arange(0, n, 1 + n // _SAMPLE))
             self.outside = Outside(self.part(vertices), vertices)
+            self.overlap = Overlap(self.outside)
 
     def part(self, vertices: Vertices) -> View:
         """The edges among some vertices, without their weights."""

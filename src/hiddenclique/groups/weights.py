@@ -1,7 +1,7 @@
-"""Edge weights as evidence: normal scores, which are standard normal whatever the weights' own distribution.
+"""Edge weights as evidence: scores that are about standard normal, whatever the weights' own distribution.
 
-Only the order of the weights counts, so neither their unit nor a few huge ones matter. An edge is compared with edges
-whose ends have like degrees, and is then marked down if its ends have heavy edges throughout.
+Only the order of the weights counts, so neither their unit nor a few huge ones matter. An edge is then marked down if
+its ends have heavy edges throughout, or if edges between such ends are heavy as a rule.
 """
 
 import math
@@ -12,56 +12,71 @@ from hiddenclique.core.arrays import Array
 from hiddenclique.core.budget import current
 from hiddenclique.groups.network import View
 
-#: Edges are compared if the logarithms of their chances in the null model lie in one interval of this length.
-_LIKE_DEGREES = 0.25
 #: The rounds of fitting each vertex's level.
 _ROUNDS = 6
-#: What the levels leave is scaled back up, but by no more than this, as it may be nothing but their misfit.
+#: Vertices are alike in level if theirs round to the same multiple of this. The highest and the lowest few count as
+#: one, or else a heavy group would make up a class of its own and look ordinary there.
+_LIKE_LEVELS, _EXTREME = 0.3, 0.05
+#: Edges are alike in their ends' degrees if the logarithms of their chances lie in one interval of this length.
+_LIKE_DEGREES = 0.25
+#: What is left after marking down is scaled back up, but by no more than this, as it may be nothing but misfit.
 _MOST_SCALE = 2.0
 
 
-def normal_scores(values: Array, classes: Array) -> Array:
-    """For each value, the mean of a standard normal variable over the quantiles that it takes up in its class."""
+def rank_intervals(values: Array) -> tuple[Array, Array]:
+    """For each value, the number of its distinct value; and the shares of the values that lie below each of those."""
+    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return places, np.append(0, np.cumsum(counts)) / len(values)
+
+
+def normal_scores(values: Array) -> Array:
+    """For each value, the mean of a standard normal variable over the quantiles that it and its equals take up."""
     from scipy.special import ndtri
 
-    order = np.argsort(values)
-    order = order[np.argsort(classes[order], kind="stable")]
-    values, classes, sizes = values[order], classes[order], np.bincount(classes)
-    current().check()
-    firsts = np.flatnonzero(np.append(True, (values[1:] != values[:-1]) | (classes[1:] != classes[:-1])))
-    ties, classes = np.diff(firsts, append=len(values)), classes[firsts]
-    # One run of ties ends where the next begins, and the normal density is 0 at both ends of a class.
-    density = np.exp(-(ndtri((firsts - (np.cumsum(sizes) - sizes)[classes]) / sizes[classes]) ** 2) / 2)
-    means = -np.diff(density, append=0) * sizes[classes] / ties / math.sqrt(2 * math.pi)
-    scores = np.empty(len(values), np.float32)
-    scores[order] = np.repeat(means.astype(np.float32), ties)
-    return scores
+    places, shares = rank_intervals(values)
+    density = np.exp(-(ndtri(shares) ** 2) / 2) / math.sqrt(2 * math.pi)
+    return np.asarray((-np.diff(density) / np.diff(shares)).astype(np.float32)[places])
 
 
-def _without_levels(view: View, scores: Array) -> Array:
-    """The scores less a level for each end. A level is shrunk towards 0 as far as the vertex's edges are few."""
-    tails, heads = (np.ascontiguousarray(end) for end in view.ends)
-
-    def sums(values: Array) -> Array:
-        current().check()
-        return np.asarray(np.bincount(tails, values, view.n) + np.bincount(heads, values, view.n))
-
-    degrees, variance = view.graph.degrees().astype(np.float64), float(np.mean(scores**2, dtype=np.float64))
+def _levels(view: View, scores: Array) -> Array:
+    """What each vertex adds to the scores of its edges. A level is shrunk towards 0 as far as its edges are few."""
+    (tails, heads), sums = view.ends, view.sums
+    degrees, levels = view.graph.degrees().astype(np.float64), np.zeros(view.n, np.float32)
     # The variance of the levels is the covariance of two edges that meet.
     between = float((sums(scores) ** 2 - sums(scores**2)).sum()) / max(1.0, float(degrees @ (degrees - 1)))
-    if between <= 0:
-        return scores
-    shrinking, levels, left = max(0.1, variance / between - 2), np.zeros(view.n, np.float32), scores
-    for _ in range(_ROUNDS):
-        # Both ends of an edge move at once, so a full step could overshoot.
-        levels += 0.7 * (sums(left) - shrinking * levels) / (degrees + shrinking)
-        left = scores - levels[tails] - levels[heads]
-    return np.asarray(left * min(_MOST_SCALE, math.sqrt(variance / float(np.mean(left**2, dtype=np.float64)))))
+    if between > 0:
+        shrinking = max(0.1, _variance(scores) / between - 2)
+        for _ in range(_ROUNDS):
+            # Both ends of an edge move at once, so a full step could overshoot.
+            levels += 0.7 * (sums(scores - levels[tails] - levels[heads]) - shrinking * levels) / (degrees + shrinking)
+    return levels
 
 
-def weight_scores(view: View, amounts: Array) -> Array:
-    """The normal score of each edge of a view, whose weights are `amounts`."""
-    tails, heads = view.ends
+def _variance(scores: Array) -> float:
+    return float(np.mean(scores**2, dtype=np.float64))
+
+
+def _within(classes: Array, scores: Array) -> Array:
+    """The scores less the mean of their class, and scaled down where its variance is over 1."""
+    current().check()
+    sizes = np.maximum(1, np.bincount(classes))
+    scores = scores - (np.bincount(classes, scores) / sizes).astype(np.float32)[classes]
+    return np.asarray(
+        scores / np.sqrt(np.maximum(1, np.bincount(classes, scores**2) / sizes), dtype=np.float32)[classes]
+    )
+
+
+def marked_down(view: View, scores: Array) -> Array:
+    """What is left of the `normal_scores` of a view's edges, once their ends have been allowed for."""
+    (tails, heads), levels = view.ends, _levels(view, scores)
+    left = scores - levels[tails] - levels[heads]
+    left *= min(_MOST_SCALE, math.sqrt(_variance(scores) / max(_variance(left), 1e-12)))
+
+    grades = np.round(np.clip(levels, *np.quantile(levels, [_EXTREME, 1 - _EXTREME])) / _LIKE_LEVELS).astype(np.int16)
+    grades -= grades.min()
+    low, high = np.minimum(grades[tails], grades[heads]), np.maximum(grades[tails], grades[heads])
     logs = np.log(np.maximum(view.model.x, 1e-30), dtype=np.float32)
     chances = logs[tails] + logs[heads]
-    return _without_levels(view, normal_scores(amounts, ((chances - chances.min()) / _LIKE_DEGREES).astype(np.int16)))
+    return _within(
+        ((chances - chances.min()) / _LIKE_DEGREES).astype(np.int16), _within(low * (grades.max() + 1) + high, left)
+    )

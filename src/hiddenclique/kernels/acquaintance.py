@@ -95,7 +95,8 @@ def measure_pairs(graph: Network, sets: Sets, s: int, linked: bool, marks: Array
     first, last, count = sets.ends[s], sets.ends[s + 1], 0
     for j in range(first, last):
         marks[sets.members[j]] = 1
-    for a in range(first, last, 1 + (last - first - 1) // SAMPLE):
+    # A large set has pairs enough with fewer starts.
+    for a in range(first, last, 1 + (last - first - 1) // (SAMPLE if last - first < 2 * SAMPLE else SAMPLE // 2)):
         v, facing, beside = sets.members[a], 0, 0
         if _degree(graph, v) == sets.links[a]:
             continue

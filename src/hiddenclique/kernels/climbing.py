@@ -22,6 +22,7 @@ from hiddenclique.kernels.jit import inline, kernel, routine
 from hiddenclique.kernels.scalars import Status, new_status, prefetch
 from hiddenclique.kernels.surprise import (
     Network,
+    Null,
     arrangement,
     cohesion,
     edge_evidence,
@@ -40,10 +41,12 @@ _TOLERANCE = 0.5
 _MANY = 300
 #: The most common neighbours that complete a start of two vertices.
 _COMMON = 64
+#: A common neighbour is left out if the null model expects over half of its links.
+_BUSY = 2
 #: After one scan, a set may move one vertex for every so many of its members.
 _STRIDE = 12
 #: A set that has grown to this size, mostly over one known group, is on its way to that group.
-_FAMILIAR = 40
+_FAMILIAR = 20
 #: A smaller gain in surprise may be a rounding error, and following it could go round in circles.
 LEAST_GAIN = 1e-6
 #: The work of a scan and of each record in it, and of visiting a neighbour, in nanoseconds.
@@ -99,12 +102,12 @@ class State(NamedTuple):
     #: For each vertex, its place in `near`. Place 0 stands for none.
     places: Array
     near: Array
-    #: The places of the vertices that have had two links, and of the members.
+    #: All the places, those of the vertices that have had two links, and those of the members.
+    everywhere: Array
     linked: Array
     members: Array
-    #: During a scan: the `arrangement` after a move, by side and links, and the `price` after it, by side and suspect.
+    #: During a scan: the `arrangement` after a move, by the links of the vertex, or 1 if it is not yet known.
     arrangements: Array
-    prices: Array
     #: The best sets of the searches that this call has finished, one after another, and then that of the present one.
     found: Array
 
@@ -136,10 +139,10 @@ def new_state(n: int, most: int) -> State:
         masses=np.zeros(2),
         places=np.zeros(n, np.int32),
         near=np.zeros(n + 1, _NEAR),
+        everywhere=np.arange(1, n + 1, dtype=np.int32),
         linked=np.zeros(n, np.int32),
         members=np.zeros(room, np.int32),
-        arrangements=np.zeros((2, room)),
-        prices=np.zeros((2, 2)),
+        arrangements=np.zeros(room),
         found=np.zeros(most + 65_536, np.int32),
     )
 
@@ -172,12 +175,12 @@ def _expected(graph: Network, state: State, own: Any) -> float:
 
 
 @inline
-def _belongs(graph: Network, state: State, own: Any) -> bool:
+def _belongs(null: Null, own: Any, expected: float) -> bool:
     """Whether a vertex has more links than expected, or heavy ones.
 
     A busy vertex that the members avoid is unlikely too, and would raise the surprise, but it is no member.
     """
-    return bool(graph.null.cohesive or own.links > _expected(graph, state, own) or own.score > math.sqrt(own.links))
+    return bool(null.cohesive or own.links > expected or (own.score > 0 and own.score**2 > own.links))
 
 
 @routine
@@ -240,26 +243,50 @@ def _surprise(graph: Network, state: State) -> float:
         return cohesion(status.score, state.masses[0] + state.masses[1])
     value = linking(graph.null, pairs, status.edges, status.evidence, status.mass, arrangement(pairs, status.edges))
     if len(graph.scores):
-        value += with_weights(status.edges, weighing(status.edges, status.score))
+        value += with_weights(weighing(status.edges, status.score), math.log(status.edges + 1) / 2)
     return value - _price(graph, state, 0, 0, 0)
 
 
-@inline
-def _after(graph: Network, state: State, own: Any, sign: int, weights_cost: float) -> float:
-    """The surprise of the set after a move. The small logarithm in `with_weights` is taken as it is now."""
-    status = state.status[0]
-    if graph.null.cohesive:
-        return cohesion(status.score + sign * own.score, state.masses[0] + state.masses[1] + sign * own.mass)
-    pairs = _pairs(graph, state.counts[0] + sign * (1 - own.side), state.counts[1] + sign * own.side)
-    edges = status.edges + sign * own.links
-    if state.arrangements[own.side, own.links] > 0:
-        state.arrangements[own.side, own.links] = arrangement(pairs, edges)
-    mass = status.mass + sign * _expected(graph, state, own)
-    arranged = state.arrangements[own.side, own.links]
-    value = linking(graph.null, pairs, edges, status.evidence + sign * own.evidence, mass, arranged)
-    if len(graph.scores):
-        value += max(0.0, weighing(edges, status.score + sign * own.score) - weights_cost) - math.log(2.0)
-    return float(value - state.prices[own.side, own.suspect])
+@routine
+def _scan(graph: Network, state: State, places: Array, side: int, forced: bool) -> int:
+    """Set the `gain` of moving each vertex of one side at these places. Returns the place of the best, or 0."""
+    status, null, near, arrangements = state.status[0], graph.null, state.near, state.arrangements
+    sign, weighted = 1 if status.phase == _GROWING else -1, len(graph.scores) > 0
+    edges, evidence, mass, score, now = status.edges, status.evidence, status.mass, status.score, status.surprise
+    pairs = _pairs(graph, state.counts[0] + sign * (1 - side), state.counts[1] + sign * side)
+    facing, touching = state.masses[_facing(graph, side)], state.masses[0] + state.masses[1]
+    ordinary = _price(graph, state, side, sign, 0)
+    suspect = _price(graph, state, side, sign, sign) if null.suspects else ordinary
+    # The logarithm in `with_weights` changes little with one move, so it is taken as it is now.
+    unknown_rise = math.log(edges + 1) / 2 if weighted else 0.0
+    for links in range(status.size + 1):
+        arrangements[links] = 1
+
+    best, most = 0, -math.inf
+    for place in places:
+        own = near[place]
+        if own.side != side:
+            continue
+        own.gain, links = -math.inf, own.links
+        expected = own.mass * (facing - own.mass * (sign < 0 and not null.second))
+        if sign > 0 and (own.member or not links or not (forced or _belongs(null, own, expected))):
+            continue
+        if null.cohesive:
+            value = cohesion(score + sign * own.score, touching + sign * own.mass)
+        else:
+            after = edges + sign * links
+            if arrangements[links] > 0:
+                arrangements[links] = arrangement(pairs, after)
+            value = linking(
+                null, pairs, after, evidence + sign * own.evidence, mass + sign * expected, arrangements[links]
+            )
+            if weighted:
+                value += with_weights(weighing(after, score + sign * own.score), unknown_rise)
+            value -= suspect if own.suspect else ordinary
+        own.gain = value - now
+        if own.gain > most:
+            best, most = place, own.gain
+    return best
 
 
 @routine
@@ -268,44 +295,35 @@ def _step(graph: Network, state: State, room: int, forced: bool) -> bool:
 
     Unless it is `forced`, a move that loses too much is not made. Returns whether any was.
     """
-    status = state.status[0]
-    sign, weights_cost = 1 if status.phase == _GROWING else -1, 0.5 * math.log(status.edges + 1)
+    status, sign = state.status[0], 1
+    if status.phase == _SHRINKING:
+        places, sign = state.members[: status.size], -1
+    elif status.near < _MANY or status.linked <= status.size:
+        places = state.everywhere[: status.near]
+    else:
+        places = state.linked[: status.linked]
+    status.work += _SCAN_WORK + _RECORD_WORK * len(places)
+    best = 0
     for side in range(2 if graph.null.second else 1):
-        for links in range(status.size + 1):
-            state.arrangements[side, links] = 1
-        for suspect in range(2 if graph.null.suspects else 1):
-            state.prices[side, suspect] = _price(graph, state, side, sign, sign * suspect)
-    everyone = sign > 0 and (status.near < _MANY or status.linked <= status.size)
-    places = state.linked if sign > 0 else state.members
-    count = status.near if everyone else status.linked if sign > 0 else status.size
-    status.work += _SCAN_WORK + _RECORD_WORK * count
-
-    best, most = 0, -math.inf
-    for i in range(count):
-        own = state.near[i + 1 if everyone else places[i]]
-        own.gain = -math.inf
-        if own.member if sign < 0 else own.links and not own.member and (forced or _belongs(graph, state, own)):
-            own.gain = _after(graph, state, own, sign, weights_cost) - status.surprise
-            if own.gain > most:
-                best, most = i + 1 if everyone else places[i], own.gain
+        place = _scan(graph, state, places, side, forced)
+        if place and (not best or state.near[place].gain > state.near[best].gain):
+            best = place
     if not best:
         return False
+    most, state.near[best].gain = state.near[best].gain, -math.inf
     if most < 0 and not forced:
-        side = state.near[best].side
-        allowed = abs(state.prices[side, 0] - _price(graph, state, 0, 0, 0))
-        if -most > allowed * (_TOLERANCE if status.record > 0 else 1.0):
+        fee = abs(_price(graph, state, state.near[best].side, sign, 0) - _price(graph, state, 0, 0, 0))
+        if -most > fee * (_TOLERANCE if status.record > 0 else 1.0):
             return False
-    state.near[best].gain = -math.inf
     _move(graph, state, best)
 
     # Backwards, because dropping a member moves the last one into its position.
-    room = min(room, status.size // _STRIDE) - 1
-    for i in range(min(count, status.size) - 1 if sign < 0 else count - 1, -1, -1):
-        if room <= 0 or most <= 0:
+    room = min(room, status.size // _STRIDE) - 1 if most > 0 else 0
+    for i in range(len(places) - 1 - (sign < 0), -1, -1):
+        if room <= 0:
             break
-        place = i + 1 if everyone else places[i]
-        if state.near[place].gain > most / 2:
-            _move(graph, state, place)
+        if state.near[places[i]].gain > most / 2:
+            _move(graph, state, places[i])
             room -= 1
     return True
 
@@ -333,8 +351,7 @@ def _note(graph: Network, state: State, task: Task) -> None:
         status.best_size, status.record, status.idle_turns = size, status.surprise, 0
         for j in range(size):
             state.found[status.found + j] = state.near[state.members[j]].vertex
-        from_pair = task.ends[status.start + 1] - task.ends[status.start] == 2
-        if from_pair and size >= _FAMILIAR and _is_familiar(state, task.home):
+        if task.turns and size >= _FAMILIAR and _is_familiar(state, task.home):
             status.best_size, status.idle_turns = 0, task.turns
 
 
@@ -347,9 +364,16 @@ def _load(graph: Network, state: State, task: Task) -> None:
         _move(graph, state, _place(graph, state, task.starts[first + status.size]))
         return
     for i in range(min(status.linked, _COMMON, task.most - 2) if length == 2 else 0):
-        _move(graph, state, state.linked[i])
+        own = state.near[state.linked[i]]
+        if own.links > _expected(graph, state, own) * _BUSY or status.size < 4:
+            _move(graph, state, state.linked[i])
     for j in range(status.size - 1, -1, -1):
-        if status.size > max(3, task.least) and task.turns and not _belongs(graph, state, state.near[state.members[j]]):
+        own = state.near[state.members[j]]
+        if (
+            status.size > max(3, task.least)
+            and task.turns
+            and not _belongs(graph.null, own, _expected(graph, state, own))
+        ):
             _move(graph, state, state.members[j])
     status.phase, status.idle_turns, status.record = _GROWING, 0, -math.inf
     _note(graph, state, task)

@@ -5,8 +5,12 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextvars import copy_context
 from functools import cache
+from typing import Any, TypeVar
 
 from hiddenclique.core.budget import current
+
+First = TypeVar("First")
+Second = TypeVar("Second")
 
 #: Work is counted in nanoseconds of one ordinary core. Waking a thread costs about this much.
 _WORTH_A_THREAD = 150_000
@@ -50,6 +54,13 @@ def spread(job: Callable[[int], object], count: int, work: float) -> None:
         _wait_out(helpers)
     for helper in helpers:
         helper.result()
+
+
+def both(first: Callable[[], First], second: Callable[[], Second], work: float) -> tuple[First, Second]:
+    """The results of two calls, which run side by side if the work is worth a second thread."""
+    calls, results = (first, second), dict[int, Any]()
+    spread(lambda i: results.update({i: calls[i]()}), 2, work)
+    return results[0], results[1]
 
 
 def _wait_out(helpers: list[Future[None]]) -> None:

@@ -1,9 +1,9 @@
 """Where to start looking for a group: at two vertices with more common neighbours than chance would give them.
 
-Computes: for each vertex, its partner, which is the vertex with the most surprising number of common neighbours, and
-that surprise. In a two-sided graph the partner is on the same side.
+Computes: for each vertex, its partner, which is the earlier vertex with the most surprising number of common
+neighbours, and that surprise. In a two-sided graph the partner is on the same side.
 
-Needs: sparse rows without loops. A middle is a vertex that may count as a common neighbour.
+Needs: sparse rows in ascending order, without loops. A middle is a vertex that may count as a common neighbour.
 
 Why fast: the caller rules out the hubs as middles, which hold most of the paths and little of the evidence. Only the
 vertices that are reached twice are scored.
@@ -18,7 +18,7 @@ from hiddenclique.kernels.scalars import prefetch
 from hiddenclique.kernels.surprise import Network
 
 #: The work of following one path of two edges, in nanoseconds, and the paths that visiting a middle is worth.
-PATH_WORK, PATHS_PER_VISIT = 4, 10
+PATH_WORK, PATHS_PER_VISIT = 3, 10
 
 
 class Pairing(NamedTuple):
@@ -36,11 +36,12 @@ class Pairing(NamedTuple):
 def find_partners(graph: Network, pairing: Pairing, counts: Array, twice: Array, start: int, stop: int) -> None:
     """Fill `partners` and `surprises` for the vertices `start` to `stop`.
 
-    `counts` and `twice` are scratch for n integers. `counts` is all zero on entry and on return.
+    `counts` and `twice` are scratch for n integers, and `counts` holds no value above `offsets[start]`.
     """
     offsets, neighbours, (middles, x, partners, surprises) = graph.offsets, graph.neighbours, pairing
     for v in range(start, stop):
-        length, mass = 0, 0.0
+        # A count starts from this base, which is above all the earlier vertices' counts, so none needs clearing.
+        length, mass, base = 0, 0.0, offsets[v]
         for i in range(offsets[v], offsets[v + 1]):
             prefetch(offsets, neighbours[min(i + 8, len(neighbours) - 1)])
             prefetch(neighbours, offsets[neighbours[min(i + 4, len(neighbours) - 1)]])
@@ -49,18 +50,16 @@ def find_partners(graph: Network, pairing: Pairing, counts: Array, twice: Array,
                 mass += x[middle]
                 for j in range(offsets[middle], offsets[middle + 1]):
                     u = neighbours[j]
-                    counts[u] += 1
+                    if u >= v:
+                        break
+                    counts[u] = max(counts[u], base) + 1
                     twice[length] = u
-                    length += counts[u] == 2
+                    length += counts[u] == base + 2
         for j in range(length):
             u = twice[j]
             # Under the null model the count is about Poisson. This is minus the logarithm of Chernoff's bound.
-            count, expected = counts[u], mass * x[u]
-            if u != v and count > expected and (count - expected) ** 2 > 2 * expected * surprises[v]:
+            count, expected = counts[u] - base, mass * x[u]
+            if count > expected and (count - expected) ** 2 > 2 * expected * surprises[v]:
                 surprise = count * math.log(count / expected) - count + expected
                 if surprise > surprises[v]:
                     partners[v], surprises[v] = u, surprise
-        for i in range(offsets[v], offsets[v + 1]):
-            if middles[neighbours[i]]:
-                for j in range(offsets[neighbours[i]], offsets[neighbours[i] + 1]):
-                    counts[neighbours[j]] = 0

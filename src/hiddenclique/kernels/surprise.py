@@ -104,6 +104,9 @@ def weighing(edges: float, score: float) -> float:
 
 
 @inline
-def with_weights(edges: float, weighed: float) -> float:
-    """The log likelihood ratio of the weights, given even odds that a group's weights are ordinary."""
-    return max(0.0, weighed - 0.5 * math.log(edges + 1)) - math.log(2.0)
+def with_weights(weighed: float, unknown_rise: float) -> float:
+    """The log likelihood ratio of the weights, given even odds that a group's weights are ordinary.
+
+    `weighed` is their `weighing`, and `unknown_rise` is ln(edges + 1) / 2, the price of not knowing the amount.
+    """
+    return max(0.0, weighed - unknown_rise) - math.log(2.0)

@@ -27,7 +27,7 @@ def _reach(x: Array, others: Array, counts: Array) -> Array:
 
 
 def _expected_degrees(x: list[Array], counts: list[Array]) -> list[Array]:
-    """The degrees that the null model expects. Each side has ascending positive values `x` that occur `counts` times."""
+    """The expected degrees on each side, which has ascending positive values `x` that occur `counts` times."""
     if len(x) == 1:
         return [_reach(x[0], x[0], counts[0]) - np.minimum(1, x[0] * x[0])]
     return [_reach(x[0], x[1], counts[1]), _reach(x[1], x[0], counts[0])]
