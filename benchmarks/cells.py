@@ -67,19 +67,19 @@ def with_cells(graph, cells, seed, by_degree=False):
 
 
 def _cells(by_degree):
-    header("first, and in the first three, of 10", *(f"{k} at {q}" for k, q in CELLS), "median (s)")
+    header("first, and in the first three, of 10", *(f"{k} at {q}" for k, q in CELLS))
     everything = []
     for name, graph in networks().items():
-        cells, times = [], []
+        cells = []
         for cell in CELLS:
             places = []
             for seed in seeds(10):
                 larger, (members,) = with_cells(graph, [cell], seed, by_degree)
                 found = hc.find_groups(larger)
-                places, times = [*places, place(found, members)], [*times, found.seconds]
+                places.append(place(found, members))
             cells.append(f"{places.count(1)}, {sum(own <= 3 for own in places)}")
             everything += places
-        row(name, *cells, median(times))
+        row(name, *cells)
     row("all", f"{everything.count(1)}, {sum(own <= 3 for own in everything)} of {len(everything)}")
 
 
@@ -141,9 +141,9 @@ def two_sided_networks():
 
 
 def rings():
-    header("first, and in the first three, of 20", "30 × 10 at 1", "20 × 20 at 0.7", "median (s)")
+    header("first, and in the first three, of 20", "30 × 10 at 1", "20 × 20 at 0.7")
     for name, graph in (two_sided_networks() | {"ratings": None}).items():
-        cells, times = [], []
+        cells = []
         for a, b, q in (30, 10, 1.0), (20, 20, 0.7):
             places = []
             for seed in seeds(20):
@@ -151,9 +151,9 @@ def rings():
                 rows, columns = (rng.choice(np.flatnonzero(base.sides == s), k, False) for s, k in enumerate((a, b)))
                 i, j = np.nonzero(rng.random((a, b)) < q)
                 found = hc.find_groups(with_edges(base, rows[i], columns[j]))
-                places, times = [*places, place(found, [*rows, *columns], f1, 0.9)], [*times, found.seconds]
+                places.append(place(found, [*rows, *columns], f1, 0.9))
             cells.append(f"{places.count(1)}, {sum(own <= 3 for own in places)}")
-        row(name, *cells, median(times))
+        row(name, *cells)
 
 
 def with_fraud(graph, kind, seed, size=200, density=0.05):
@@ -261,7 +261,7 @@ def complexes():
 def ten_million():
     header("the whole command, on ten million edges", "edges", "rank", "groups", "seconds", "peak (GB)")
     for cell in CELLS[0], CELLS[3]:
-        graph, (members,) = with_cells(hc.communities(1_000_000, 14.5, rng=FIRST_SEED), [cell], FIRST_SEED)
+        graph, (members,) = with_cells(hc.communities(1_000_000, 15.4, rng=FIRST_SEED), [cell], FIRST_SEED)
         with tempfile.TemporaryDirectory() as folder:
             hc.write(graph, Path(folder, "graph.txt"))
             start = time.perf_counter()

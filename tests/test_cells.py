@@ -131,7 +131,7 @@ def test_two_sides_have_their_own_null():
 def test_a_large_loose_block_that_hides_behind_popular_columns():
     rng = np.random.default_rng(0)
     popularity = np.arange(1, 301) ** -0.8
-    honest = rng.random((20_000, 300)) < 2 * popularity / popularity.sum()
+    honest = rng.random((20_000, 300)) < rng.lognormal(0, 1.2, (20_000, 1)) * popularity / popularity.sum()
     camouflage = rng.random((150, 300)) < 10 * popularity / popularity.sum()
     matrix = scipy.sparse.bmat([[honest, None], [camouflage, rng.random((150, 150)) < 0.1]])
     graph = hc.as_graph(matrix, two_sided=True)

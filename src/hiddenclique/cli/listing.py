@@ -21,7 +21,7 @@ _WIDTH, _LONGEST = 100, 60
 def print_groups(groups: "Groups") -> None:
     """The verdict and its meaning, then the first groups, then what is left out."""
     print(groups.verdict)
-    print(textwrap.fill(" ".join(wording.meaning(groups)), _WIDTH))
+    print(textwrap.fill(" ".join(wording.meaning(groups)), _WIDTH, break_on_hyphens=False))
     for rank, group in enumerate(groups[:_LINES], 1):
         print("\n" * (rank <= _EXPLAINED + 1) + f"group {rank}: {wording.headline(group)}")
         if rank <= _EXPLAINED:

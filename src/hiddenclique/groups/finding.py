@@ -21,8 +21,8 @@ _MOST_PATHS = 1e9
 _DENSE = 0.1
 #: A set is known if over this share of its members are in groups that seeds have given.
 _KNOWN = 0.8
-#: If the parts hold a smaller share of the edges than this, the edges between them are too like the whole graph.
-_CLUSTERED = 0.3
+#: If the parts have less modularity than this, the edges between them are too like the whole graph to show more.
+_CLUSTERED = 0.25
 #: The edges with normal scores over each of these are searched by themselves.
 _HEAVY = 1.0, 2.0
 #: Around suspects: the vertices that are searched for each, and the seeds that are grown for each in one view.
@@ -54,12 +54,12 @@ def _from_some_edges(refiner: Refiner, view: View, afresh: bool = True) -> list[
 def _from_parts(refiner: Refiner, parts: Array, finest: bool) -> Iterator[Candidate]:
     """Sets from the parts of a partition, and from the edges between them."""
     view, home, (tails, heads) = refiner.view, refiner.home, refiner.view.ends
-    inside = parts[tails] == parts[heads]
+    inside, volumes = parts[tails] == parts[heads], np.bincount(parts, view.graph.degrees()) / (2 * len(tails))
     # The core of a coarse part would be the known groups in it, unless their edges are left out.
     open_edges = inside if finest else inside & ((home[tails] != home[heads]) | (home[tails] < 0))
     starts, between = both(
         lambda: cores(view, parts, open_edges, refiner.sizes.most),
-        lambda: view.only(~inside) if inside.mean() > _CLUSTERED else None,
+        lambda: view.only(~inside) if inside.mean() - (volumes**2).sum() > _CLUSTERED else None,
         work=view.graph.pass_work,
     )
     # A large, loose group has no seed that stands out, but it tends to be the core of a part.

@@ -20,7 +20,9 @@ from hiddenclique.kernels.pool import spread_range
 #: but never more than the last.
 _OVERLAP, _OVERLAP_LUCK, _MOST_OVERLAP = 1.15, 1.6, 1.55
 #: The random sets whose pairs show how close strangers are, and the classes of degrees that the pairs are sorted into.
-_CONTROLS, _CLASSES = 24, 12
+_CONTROLS, _CLASSES = 28, 16
+#: The degree past which the square of the degree stops favouring a vertex, so that hubs do not take all the draws.
+_BUSY = 40
 #: A mean over less than this share of a set's pairs tells nothing.
 _TELLING = 0.1
 #: The work of measuring a usual set, in nanoseconds.
@@ -53,11 +55,13 @@ class Overlap:
 
     @cached_property
     def _controls(self) -> kernels.Pairs:
-        """Pairs of random vertices. Half of those are drawn by degree, so that every class of degrees has some."""
-        rng, draws = stream(0, "groups/controls"), min(kernels.SAMPLE // 2, 1 + self.view.n // 16)
-        linked, targets = np.flatnonzero(self.outside.degrees), self.view.graph.targets
-        sets = [np.union1d(rng.choice(linked, draws), rng.choice(targets, draws)) for _ in range(_CONTROLS)]
-        return self._pairs([self.outside.vertices[own] for own in sets], linked=False)[1]
+        """Pairs of random vertices. Some are drawn by degree or by its square, so that every class has pairs."""
+        rng, degrees, sides = stream(0, "groups/controls"), self.outside.degrees, self.outside.sides
+        shape, draws = (_CONTROLS, min(kernels.SAMPLE // 3, 1 + self.view.n // 24)), []
+        for odds in np.minimum(degrees, 1), degrees, np.minimum(degrees, _BUSY) ** 2:
+            odds = odds / np.bincount(sides, odds)[sides].clip(1)
+            draws.append(rng.choice(self.outside.vertices, shape, p=odds / odds.sum()))
+        return self._pairs([np.unique(own) for own in np.hstack(draws)], linked=False)[1]
 
     def of(self, sets: list[Vertices]) -> list[float | None]:
         """For each set, the mean `_rarity` of its linked pairs. It is None if no such pair has outside links.

@@ -12,7 +12,7 @@ from hiddenclique.groups.network import View
 from hiddenclique.kernels import modularity
 
 #: The sweeps over one level end after so many, or when under this share of the vertices has moved.
-_SWEEPS, _SETTLED = 8, 0.02
+_SWEEPS, _SETTLED = 8, 0.05
 #: The neighbours that are visited between two looks at the clock.
 _CHUNK = 1 << 21
 
