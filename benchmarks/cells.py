@@ -22,7 +22,7 @@ from hiddenclique.graph.sparse import from_edges
 
 #: The size and density of each cell.
 CELLS = (10, 1.0), (15, 0.8), (20, 0.5), (30, 0.3)
-#: The networks on which the search was developed. The others were first tried when it was finished.
+#: The networks on which the search was developed. Four of the others moved two thresholds, late on.
 DEVELOPED = "CA-GrQc.txt", "email-Eu-core.txt", "facebook_combined.txt", "bio-grid-human.edges", "Email-Enron.txt"
 
 
