@@ -40,6 +40,8 @@ if TYPE_CHECKING:
     from hiddenclique.lab.sweeping import sweep as sweep
     from hiddenclique.models.adversaries import plant_camouflaged as plant_camouflaged
     from hiddenclique.models.adversaries import plant_semirandom as plant_semirandom
+    from hiddenclique.models.blocks import BlockInstance as BlockInstance
+    from hiddenclique.models.blocks import plant_block as plant_block
     from hiddenclique.models.chung_lu import chung_lu as chung_lu
     from hiddenclique.models.communities import communities as communities
     from hiddenclique.models.planted import Instance as Instance
@@ -74,6 +76,7 @@ _MODULES = {
     "lab.store": ["load_sweep"],
     "lab.sweeping": ["replay", "sweep"],
     "models.adversaries": ["plant_camouflaged", "plant_semirandom"],
+    "models.blocks": ["BlockInstance", "plant_block"],
     "models.chung_lu": ["chung_lu"],
     "models.communities": ["communities"],
     "models.planted": ["Instance", "plant", "plant_into"],

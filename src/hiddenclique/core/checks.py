@@ -1,6 +1,7 @@
 """Checks on arguments, each with its one message."""
 
 import math
+from collections.abc import Iterable
 from numbers import Integral, Real
 
 from hiddenclique.core.errors import InputError
@@ -32,6 +33,14 @@ def set_size(k: object, n: int, least: int = 1) -> int:
     if size > n:
         raise InputError(f"k = {size} is larger than the graph, which has n = {n} vertices")
     return size
+
+
+def shape(name: str, value: object, least: int) -> tuple[int, int]:
+    """`value` as the numbers of rows and of columns. One number stands for both."""
+    pair = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value, value]
+    if len(pair) != 2:
+        raise InputError(f"{name} must be the numbers of rows and of columns, not {value!r}")
+    return whole(f"the rows of {name}", pair[0], least), whole(f"the columns of {name}", pair[1], least)
 
 
 def inner_density(q: object, p: float | None = None) -> float:
