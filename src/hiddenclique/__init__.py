@@ -12,12 +12,15 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from hiddenclique import plots as plots
     from hiddenclique import theory as theory
+    from hiddenclique.api.blocks import find_blocks as find_blocks
     from hiddenclique.api.find import find as find
     from hiddenclique.api.groups import find_groups as find_groups
     from hiddenclique.api.steps import certify as certify
     from hiddenclique.api.steps import cliques as cliques
     from hiddenclique.api.steps import complete as complete
     from hiddenclique.api.steps import decode as decode
+    from hiddenclique.core.blocks import Block as Block
+    from hiddenclique.core.blocks import Blocks as Blocks
     from hiddenclique.core.errors import FormatError as FormatError
     from hiddenclique.core.errors import InputError as InputError
     from hiddenclique.core.errors import Interrupted as Interrupted
@@ -27,6 +30,8 @@ if TYPE_CHECKING:
     from hiddenclique.core.groups import Group as Group
     from hiddenclique.core.groups import Groups as Groups
     from hiddenclique.core.result import Result as Result
+    from hiddenclique.formats.measurements import Matrix as Matrix
+    from hiddenclique.formats.measurements import load_matrix as load_matrix
     from hiddenclique.formats.objects import as_graph as as_graph
     from hiddenclique.formats.objects import complement as complement
     from hiddenclique.formats.reading import load as load
@@ -54,9 +59,11 @@ __version__ = "0.2.0.dev0"
 
 # Each name is imported on first use, so that `--help` does not wait for NumPy and Numba.
 _MODULES = {
+    "api.blocks": ["find_blocks"],
     "api.find": ["find"],
     "api.groups": ["find_groups"],
     "api.steps": ["certify", "cliques", "complete", "decode"],
+    "core.blocks": ["Block", "Blocks"],
     "core.errors": [
         "FormatError",
         "InputError",
@@ -67,6 +74,7 @@ _MODULES = {
     ],
     "core.groups": ["Group", "Groups"],
     "core.result": ["Result"],
+    "formats.measurements": ["Matrix", "load_matrix"],
     "formats.reading": ["load", "read"],
     "formats.writing": ["write"],
     "graph.base": ["Graph"],

@@ -3,7 +3,6 @@
 import json
 import textwrap
 from dataclasses import fields
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -11,7 +10,7 @@ import typer
 import hiddenclique as hc
 from hiddenclique.cli import options
 from hiddenclique.cli.listing import print_groups
-from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, draw, graph_facts, note, progress, write_csv
+from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, draw, graph_facts, note, progress, write_csv, write_report
 from hiddenclique.core import checks, wording
 from hiddenclique.core.members import COLUMNS, member_rows
 
@@ -39,7 +38,7 @@ def groups(
     seed: options.Seed = 0,
     as_json: options.Json = False,
     csv: Annotated[str | None, typer.Option(metavar="FILE", help="Write a row for each member.")] = None,
-    report: Annotated[str | None, typer.Option(metavar="FILE.html", help="Write a web page to hand on.")] = None,
+    report: options.Report = None,
     export: Annotated[
         str | None, typer.Option(metavar="FILE.graphml", help="Write the graph and groups for Gephi or Cytoscape.")
     ] = None,
@@ -86,9 +85,7 @@ def groups(
             rows = ((row | {"vertex": str(row["vertex"])}).values() for row in member_rows(found))
             write_csv(csv, [COLUMNS, *rows])
         if report:
-            with progress(f"writing {report}"):
-                hc.write_report(reading, found, report, name="standard input" if file == "-" else Path(file).name)
-            note(f"wrote {report}")
+            write_report(reading, found, report, file)
         if plot and found.stopped != "interrupted":
             draw(lambda: _figure(reading, found, plot_top), plot)
         if export:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from hiddenclique import __version__
-from hiddenclique.cli import convert, demo, find, groups, methods, plant, report, sweep, theory, verify
+from hiddenclique.cli import blocks, convert, demo, find, groups, methods, plant, report, sweep, theory, verify
 from hiddenclique.cli.output import BAD_INPUT, INTERRUPTED, note
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -16,6 +16,7 @@ for command in (
     plant.plant,
     find.find,
     groups.groups,
+    blocks.blocks,
     verify.verify,
     convert.convert,
     methods.methods,

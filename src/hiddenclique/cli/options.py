@@ -25,6 +25,11 @@ Threads = Annotated[int | None, typer.Option(metavar="T", help="Threads to use. 
 Seed = Annotated[int, typer.Option(metavar="S", help="The seed of the random choices.")]
 Complement = Annotated[bool, typer.Option("--complement", help="Work on the complement: independent sets.")]
 Plot = Annotated[str | None, typer.Option(metavar="FILE", help="Draw a picture: PNG, SVG or PDF.")]
+Report = Annotated[str | None, typer.Option(metavar="FILE.html", help="Write a web page to hand on.")]
+Header = Annotated[bool | None, typer.Option(help="Whether the first row names the columns.")]
+Delimiter = Annotated[str | None, typer.Option(metavar="NAME", help="tab, comma, semicolon, bar or space.")]
+Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The text's encoding, if not recognised.")]
+Decimal = Annotated[str | None, typer.Option(metavar="NAME", help="The decimal mark: point or comma.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 MethodOptions = Annotated[
     list[str] | None,
@@ -81,14 +86,14 @@ class Reader:
     """The options that settle how a file is read."""
 
     format: Annotated[str | None, typer.Option(metavar="NAME", help="The file's format, if not recognised.")] = None
-    header: Annotated[bool | None, typer.Option(help="Whether the first row names the columns.")] = None
+    header: Header = None
     columns: Annotated[
         str | None,
         typer.Option(metavar="A,B[,W]", help="The endpoint and weight columns, by name or from 1."),
     ] = None
-    delimiter: Annotated[str | None, typer.Option(metavar="NAME", help="tab, comma, semicolon, bar or space.")] = None
-    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="The text's encoding, if not recognised.")] = None
-    decimal: Annotated[str | None, typer.Option(metavar="NAME", help="The decimal mark: point or comma.")] = None
+    delimiter: Delimiter = None
+    encoding: Encoding = None
+    decimal: Decimal = None
     mutual: Annotated[bool, typer.Option("--mutual", help="Keep only pairs with arcs both ways.")] = False
     min_weight: Annotated[float | None, typer.Option(metavar="W", help="Keep edges of at least this weight.")] = None
     two_sided: Annotated[

@@ -4,6 +4,7 @@ import sys
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hiddenclique.core.display import csv_bytes, harmless
@@ -98,6 +99,15 @@ def write_csv(path: str, rows: Iterable[Iterable[object]]) -> None:
 
     with whole_file(path) as stream:
         stream.write(csv_bytes(rows))
+
+
+def write_report(searched: Any, found: Any, path: str, file: str) -> None:
+    """A web page on what was found in an input file."""
+    from hiddenclique.reports.groups import write_report
+
+    with progress(f"writing {path}"):
+        write_report(searched, found, path, name="standard input" if file == "-" else Path(file).name)
+    note(f"wrote {path}")
 
 
 def draw(figure: Callable[[], Any], path: str) -> None:

@@ -53,15 +53,24 @@ _MANY_EDGES = 1.5
 _OVERLAPPING, _FEW_INDEPENDENT = 1.5, 2 / 3
 
 
+def so_far(count: str, stopped: str, found: bool) -> str:
+    """A search's count of findings, which must not pass for complete if the search was cut short."""
+    if stopped != "done":
+        return f"search incomplete ({stopped.replace('_', ' ')}): {count} so far"
+    return count if found else "nothing unusual"
+
+
+def cut_short(stopped: str, findings: str) -> list[str]:
+    """The warning that a search did not finish, if it did not."""
+    cause = "ran out of time" if stopped == "time_limit" else "was interrupted"
+    return [f"The search {cause}, so it may have missed {findings}, even obvious ones."] * (stopped != "done")
+
+
 def verdict(groups: "Groups") -> str:
     """What a search has shown, in one line."""
     hidden, communities, candidates = (groups.counts.get(kind, 0) for kind in KINDS)
     significant = hidden + communities
-    text = f"{significant} significant group{'s' * (significant != 1)}"
-    if groups.stopped != "done":
-        text = f"search incomplete ({groups.stopped.replace('_', ' ')}): {text} so far"
-    elif not significant:
-        text = "nothing unusual"
+    text = so_far(f"{significant} significant group{'s' * (significant != 1)}", groups.stopped, bool(significant))
     if significant:
         text += f": {hidden} hidden and {communities} communit{'y' if communities == 1 else 'ies'}"
     if groups.around:
@@ -81,10 +90,7 @@ def _few(labels: Sequence[Hashable]) -> str:
 def meaning(groups: "Groups") -> list[str]:
     """The sentences that say what the verdict means."""
     hidden, communities = groups.counts.get("hidden", 0), groups.counts.get("community", 0)
-    sentences = []
-    if groups.stopped != "done":
-        cause = "ran out of time" if groups.stopped == "time_limit" else "was interrupted"
-        sentences.append(f"The search {cause}, so it may have missed groups, even obvious ones.")
+    sentences = cut_short(groups.stopped, "groups")
     if hidden:
         sentences.append(
             "A hidden group is tightly linked although its members are strangers outside it, so look there first."

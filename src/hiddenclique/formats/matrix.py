@@ -69,7 +69,8 @@ def not_a_graph(origin: Origin, values: Array, cause: str, sparse: bool = False)
     least = float(values[values > 0].min()) if sparse and (values > 0).any() else top
     return FormatError(
         f"not a graph, but a real-valued matrix: {cause}. Its entries run from {values.min():g} to {values.max():g}. "
-        f"Say with min_weight which of them are edges, as in {origin.option('min_weight', least)}"
+        f"Say with min_weight which of them are edges, as in {origin.option('min_weight', least)}\n"
+        "To find blocks of raised values in it, use `hiddenclique blocks` or find_blocks"
     )
 
 
@@ -184,22 +185,29 @@ def from_dense(origin: Origin, matrix: Array, labels: Sequence[Hashable] | None 
     return graph
 
 
+def npy_array(source: Source) -> Array:
+    """The array in a `.npy` file, or in an archive of one."""
+    if len(source.members) > 1:
+        raise FormatError(f"it holds {len(source.members)} arrays: save the matrix alone, with numpy.save")
+    stream, source.data = io.BytesIO(source.data), b""
+    try:
+        return np.asarray(np.load(stream)[source.members[0]] if source.members else np.load(stream))
+    except Exception as error:
+        raise FormatError(f"truncated or damaged .np{'z' if source.members else 'y'}: {error}") from None
+
+
 def read_npy(source: Source) -> Graph:
     """A square array."""
-    try:
-        matrix = np.lib.format.read_array(io.BytesIO(source.data), allow_pickle=False)
-    except Exception as error:
-        raise FormatError(f"truncated or damaged .npy: {error}") from None
-    return from_dense(source, matrix)
+    return from_dense(source, npy_array(source))
 
 
 def read_npz(source: Source) -> Graph:
     """A sparse matrix as `scipy.sparse.save_npz` writes it, or an archive of one full matrix."""
     import scipy.sparse
 
+    if len(source.members) == 1:
+        return read_npy(source)
     try:
-        if len(source.members) == 1:
-            return from_dense(source, np.load(io.BytesIO(source.data))[source.members[0]])
         matrix = scipy.sparse.load_npz(io.BytesIO(source.data))
         side(source, matrix)
         if hasattr(matrix, "check_format"):

@@ -61,14 +61,19 @@ def complement(source: Any) -> Graph:
     return complement_of(as_graph(source))
 
 
-def _is(source: object, module: str, name: str) -> bool:
+def is_instance(source: object, module: str, name: str) -> bool:
     """`isinstance`, without importing a library that the caller has not."""
     return module in sys.modules and isinstance(source, getattr(sys.modules[module], name))
 
 
 def _converted(origin: Origin, source: Any) -> Graph:
-    sparse = _is(source, "scipy.sparse", "sparray") or _is(source, "scipy.sparse", "spmatrix")
-    if sparse or isinstance(source, Graph) or _is(source, "networkx", "Graph") or _is(source, "igraph", "Graph"):
+    sparse = is_instance(source, "scipy.sparse", "sparray") or is_instance(source, "scipy.sparse", "spmatrix")
+    if (
+        sparse
+        or isinstance(source, Graph)
+        or is_instance(source, "networkx", "Graph")
+        or is_instance(source, "igraph", "Graph")
+    ):
         if origin.columns:
             raise InputError(f"columns is for tables, and a {type(source).__name__} has none")
         return matrix.from_sparse(origin, source) if sparse else _from_graph(origin, source)
@@ -76,7 +81,7 @@ def _converted(origin: Origin, source: Any) -> Graph:
         return from_array(origin, source)
     if isinstance(source, list | tuple):
         return from_list(origin, source)
-    if _is(source, "pandas", "DataFrame") and (graph := _from_square_frame(origin, source)):
+    if is_instance(source, "pandas", "DataFrame") and (graph := _from_square_frame(origin, source)):
         return graph
 
     from hiddenclique.formats.tables import frames, reading
@@ -98,7 +103,7 @@ def _from_graph(origin: Origin, source: Any) -> Graph:
         graph = assemble(origin, source.labels, *all_edges(source), source.edge_weights)
         graph.vertex_weights = source.vertex_weights
         return set_sides(origin, graph, source.sides)
-    if _is(source, "igraph", "Graph"):
+    if is_instance(source, "igraph", "Graph"):
         names, sides = (source.vs[key] if key in source.vs.attributes() else [] for key in ("name", "type"))
         labels = names if len(set(names)) == source.vcount() else range(source.vcount())
         ends = np.array(source.get_edgelist(), np.int32).ravel()

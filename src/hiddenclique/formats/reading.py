@@ -1,9 +1,10 @@
 """Reading a graph file of any format."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from hiddenclique.core import checks
 from hiddenclique.core.display import harmless
@@ -13,6 +14,9 @@ from hiddenclique.formats.recognition import recognise
 from hiddenclique.formats.registry import ALIASES, READERS, TABLES
 from hiddenclique.formats.source import Source
 from hiddenclique.graph.base import Graph
+
+if TYPE_CHECKING:
+    from hiddenclique.formats.tables.table import Table
 
 
 @dataclass(frozen=True)
@@ -59,13 +63,11 @@ def load(
     Raises:
         InputError: If the file is missing, damaged, ambiguous or too large. The message names the cause.
     """
-    if not isinstance(path, str | os.PathLike):
-        raise InputError(f"the path must be text or a Path, not {type(path).__name__}")
     format = format and ALIASES.get(format.lower(), format.lower())
     if format is not None and format not in (*TABLES, *READERS):
         raise InputError(f"unknown format {format!r}; the formats are {', '.join([*TABLES, *READERS])}")
     place = None if index is None else checks.whole("--index", index)
-    try:
+    with naming(path):
         source = Source(
             path,
             encoding,
@@ -83,6 +85,15 @@ def load(
             source.choose(1)
         check_options(source, reading.graph)
         return reading
+
+
+@contextmanager
+def naming(path: str | os.PathLike[str]) -> Iterator[None]:
+    """Begin the message of any refusal with the name of the file."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"the path must be text or a Path, not {type(path).__name__}")
+    try:
+        yield
     except InputError as error:
         raise type(error)(f"{'standard input' if path == '-' else harmless(os.fspath(path))}: {error}") from None
 
@@ -92,21 +103,29 @@ def _read(source: Source, format: str | None) -> Reading:
         if source.columns:
             raise InputError(f"--columns is for tables, and this is {format}. If it is a table, add --format edgelist")
         return Reading(READERS[format](source), format, source.notes)
-    # Arrow is imported only for the formats that need it.
-    from hiddenclique.formats.tables import delimited, frames
     from hiddenclique.formats.tables.reading import table_graph
 
-    if source.data.startswith(b"PAR1") or format == "parquet":
-        graph, form = table_graph(source, frames.read_parquet(source), _form(format), find_header=False)
-    elif source.members or source.data.startswith(b"\xd0\xcf") or format == "workbook":
-        graph, form = table_graph(source, frames.read_workbook(source), _form(format))
-    else:
-        graph, form = table_graph(source, delimited.read(source), format)
+    container = _container(source, format)
+    form = format if format in ("edgelist", "matrix") else None
+    graph, form = table_graph(source, read_table(source, container), form, find_header=container != "parquet")
     return Reading(graph, format or form, source.notes)
 
 
-def _form(format: str | None) -> str | None:
-    return format if format in ("edgelist", "matrix") else None
+def _container(source: Source, format: str | None) -> str | None:
+    """Whether a table is in Parquet or in a workbook; None if it is text."""
+    if source.data.startswith(b"PAR1") or format == "parquet":
+        return "parquet"
+    return "workbook" if source.members or source.data.startswith(b"\xd0\xcf") or format == "workbook" else None
+
+
+def read_table(source: Source, container: str | None, most_columns: int | None = None) -> "Table":
+    """The cells of a Parquet file, a workbook, or else of delimited text with up to `most_columns` columns."""
+    # Arrow is imported only for the formats that need it.
+    from hiddenclique.formats.tables import delimited, frames
+
+    if container:
+        return frames.read_parquet(source) if container == "parquet" else frames.read_workbook(source)
+    return delimited.read(source, most_columns or delimited.MOST_COLUMNS)
 
 
 def read(path: str | os.PathLike[str], format: str | None = None, **options: Any) -> Graph:

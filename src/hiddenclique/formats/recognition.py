@@ -60,6 +60,14 @@ def _foreign(name: str) -> FormatError:
 
 def recognise(source: Source) -> str | None:
     """The name of a file's format, or None for delimited text, which is an edge list or a matrix."""
+    if format := binary_format(source):
+        return format
+    head = plain_lines(source.decoded[:HEAD])
+    return _declared(head, source.suffix) or _by_its_lines(head, source.suffix, source)
+
+
+def binary_format(source: Source) -> str | None:
+    """The name of a format that shows in a file's bytes, before they are decoded. XML is one of those."""
     start = source.data[:HEAD]
     if source.members:
         return "npz" if source.members[0].endswith(".npy") else "workbook"
@@ -79,8 +87,7 @@ def recognise(source: Source) -> str | None:
                 {b"graph": "XGMML", b"html": "HTML"}.get(root[1].lower(), f"XML with the root {shown(root[1])}")
             )
         return root[1].decode() if root else "graphml"
-    head = plain_lines(source.decoded[:HEAD])
-    return _declared(head, source.suffix) or _by_its_lines(head, source.suffix, source)
+    return None
 
 
 def _declared(head: bytes, suffix: str) -> str | None:

@@ -15,7 +15,6 @@ from hiddenclique.groups.network import Model, View
 from hiddenclique.groups.ranking import Ranked, unjudged
 from hiddenclique.groups.refining import Candidate, Refiner, Sizes
 from hiddenclique.groups.search import Search
-from hiddenclique.groups.weights import rank_intervals
 
 #: The penalties, in edges of average weight. The high one finds tight cores, and the low one whole groups.
 _PENALTIES = 8.0, 2.0
@@ -27,7 +26,8 @@ def _strengths(search: Search) -> Array:
     """Each edge's rank by weight, scaled to a mean of 1. Ranks make the unit of the weights, and outliers, harmless."""
     if search.amounts is None:
         return np.ones(len(search.view.keys), np.float32)
-    places, shares = rank_intervals(search.amounts)
+    _, places, counts = np.unique(search.amounts, return_inverse=True, return_counts=True)
+    shares = np.append(0, np.cumsum(counts)) / len(places)
     return np.asarray((shares[:-1] + shares[1:])[places], np.float32)
 
 

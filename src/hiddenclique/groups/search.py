@@ -14,7 +14,8 @@ from hiddenclique.groups.ordering import by_label, by_shape
 from hiddenclique.groups.overlap import Overlap
 from hiddenclique.groups.partition import partitions
 from hiddenclique.groups.refining import Refiner, Sizes
-from hiddenclique.groups.weights import marked_down, normal_scores
+from hiddenclique.groups.weights import marked_down
+from hiddenclique.theory.ranks import normal_scores
 
 #: A dense graph with more edges than this is turned into lists of neighbours only if it must be.
 _MOST_LISTED = 5_000_000

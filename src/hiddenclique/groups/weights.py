@@ -23,21 +23,6 @@ _LIKE_DEGREES = 0.25
 _MOST_SCALE = 2.0
 
 
-def rank_intervals(values: Array) -> tuple[Array, Array]:
-    """For each value, the number of its distinct value; and the shares of the values that lie below each of those."""
-    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return places, np.append(0, np.cumsum(counts)) / len(values)
-
-
-def normal_scores(values: Array) -> Array:
-    """For each value, the mean of a standard normal variable over the quantiles that it and its equals take up."""
-    from scipy.special import ndtri
-
-    places, shares = rank_intervals(values)
-    density = np.exp(-(ndtri(shares) ** 2) / 2) / math.sqrt(2 * math.pi)
-    return np.asarray((-np.diff(density) / np.diff(shares)).astype(np.float32)[places])
-
-
 def _levels(view: View, scores: Array) -> Array:
     """What each vertex adds to the scores of its edges. A level is shrunk towards 0 as far as its edges are few."""
     (tails, heads), sums = view.ends, view.sums

@@ -93,10 +93,9 @@ def _weigh(graph: _Graph, model: Model) -> None:
     store(graph.fields, graph.n, splat(np.float32(ABSENT)))
 
 
-@routine
-def _believe(graph: _Graph, k: float, model: Model, odds: Pointer) -> None:
-    """Turn the fields into new beliefs that sum to about k. `odds` is scratch."""
-    n, fields = graph.n, graph.fields
+@inline
+def _normalise(n: int, fields: Pointer, k: float, cap: float, odds: Pointer) -> tuple[float, float]:
+    """Turn n fields into odds. Returns the scale at which their beliefs sum to about k, and Σ a(1 - a) under `cap`."""
     highest = load(fields, 0)
     for i in range(16, n, 16):
         highest = select(load(fields, i) > highest, load(fields, i), highest)
@@ -108,10 +107,7 @@ def _believe(graph: _Graph, k: float, model: Model, odds: Pointer) -> None:
         total += load(odds, i)
 
     # Newton's method for the scale e^z. The sum of the beliefs is concave in it, so the steps never overshoot.
-    scale, cap = k / max(lane_sum(total), 1.0), model.cap
-    if 2 * k > cap * n:
-        cap = max(cap, min(0.9, 2 * k / n))
-    response = 0.0
+    scale, response = k / max(lane_sum(total), 1.0), 0.0
     for _ in range(30):
         total, slope, free = splat(np.float32(0)), splat(np.float32(0)), splat(np.float32(0))
         for i in range(0, n, 16):
@@ -124,8 +120,16 @@ def _believe(graph: _Graph, k: float, model: Model, odds: Pointer) -> None:
         if lane_sum(total) > 0.97 * k or scale > 1e25:
             break
         scale *= 1 + (k - lane_sum(total)) / max(lane_sum(slope), 1e-3)
+    return scale, response
 
-    kept = model.damping
+
+@routine
+def _believe(graph: _Graph, k: float, model: Model, odds: Pointer) -> None:
+    """Turn the fields into new beliefs that sum to about k. `odds` is scratch."""
+    n, cap, kept = graph.n, model.cap, model.damping
+    if 2 * k > cap * n:
+        cap = max(cap, min(0.9, 2 * k / n))
+    scale, response = _normalise(n, graph.fields, k, cap, odds)
     gain = (1 - kept) * response * (model.q - model.p) ** 2 / (model.p * (1 - model.p))
     for i in range(0, n, 16):
         before = load(graph.beliefs, i)
@@ -172,6 +176,20 @@ def iterate(state: Array, packed: Packed, hidden: Array, model: Array, odds: Arr
         for remaining in range(iterations - 1, -1, -1):
             multiply(packed, g, graph.weights, graph.fields)
             _update(graph, hidden[g], model, odds, False, remaining > 0)
+
+
+@kernel
+def believe_rows(fields: Array, n: int, hidden: Array, cap: float, odds: Array, responses: Array) -> None:
+    """Replace the n fields in each row g with beliefs that sum to about `hidden[g]`, and write their Σ a(1 - a).
+
+    This is the one step that message passing on a real-valued matrix shares. A row's padding must hold `ABSENT`.
+    """
+    for g in range(len(hidden)):
+        row = at(fields, g * fields.shape[1])
+        scale, responses[g, 0] = _normalise(n, row, hidden[g], cap, at(odds, 0))
+        for i in range(0, n, 16):
+            belief = load(odds, i) * scale / (1.0 + load(odds, i) * scale)
+            store(row, i, select(belief < cap, belief, cap))
 
 
 class State(NamedTuple):

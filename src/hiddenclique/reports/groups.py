@@ -1,34 +1,37 @@
 """The report on a search for groups: what is particular to groups, put into the terms of a `Page`."""
 
 import os
-from collections.abc import Iterable
-from itertools import accumulate
 from typing import Any
 
 from hiddenclique.core import wording
 from hiddenclique.core.arrays import Vertices
+from hiddenclique.core.blocks import Blocks
 from hiddenclique.core.display import counted, harmless
 from hiddenclique.core.groups import Group, Groups
+from hiddenclique.formats.measurements import as_matrix
 from hiddenclique.formats.objects import as_graph
 from hiddenclique.formats.reading import Reading
 from hiddenclique.graph.base import Graph
 from hiddenclique.plots.layout import arrange
+from hiddenclique.reports.blocks import blocks_page
 from hiddenclique.reports.drawing import network_svg
 from hiddenclique.reports.members import member_numbers
-from hiddenclique.reports.page import Detail, Finding, Page, check_page_name, write_page
+from hiddenclique.reports.page import (
+    MEMBER_ROWS,
+    Detail,
+    Finding,
+    Page,
+    check_page_name,
+    undetailed,
+    within_limits,
+    write_page,
+)
 
-# These limits keep the page to a few megabytes, which a browser opens at once and an email can carry.
-#: The most groups that get a row in the table of groups, and the most members that they may have in all.
-_LISTED, _LISTED_MEMBERS = 3000, 150_000
-#: The same for the groups that also get a picture and a member table.
-_DETAILED, _DETAILED_MEMBERS = 200, 15_000
-#: The most rows of one member table.
-_MEMBER_ROWS = 1000
 #: The most members in each of a picture's two columns, and the most neighbours. More are not legible on a phone.
 _PICTURE_ROWS, _NEIGHBOURS = 20, 20
 
 
-def write_report(graph: Any, groups: Groups, path: str | os.PathLike[str], *, name: str | None = None) -> None:
+def write_report(graph: Any, groups: Groups | Blocks, path: str | os.PathLike[str], *, name: str | None = None) -> None:
     """Write one web page that shows the listed groups to someone who does not have the data or this library.
 
     The page has the verdict, a table of the groups, a search by name, and for each group a picture, its members and
@@ -36,7 +39,7 @@ def write_report(graph: Any, groups: Groups, path: str | os.PathLike[str], *, na
 
     Args:
         graph: The graph that was searched. Give the `Reading` from `load`, and the page says how the file was read.
-        groups: What `find_groups` returned.
+        groups: What `find_groups` returned. For what `find_blocks` returned, give its matrix in place of the graph.
         path: A name that ends in `.html`. The file appears whole or not at all.
         name: What the page calls the network, such as the name of its file.
 
@@ -44,10 +47,11 @@ def write_report(graph: Any, groups: Groups, path: str | os.PathLike[str], *, na
         InputError: If the file cannot be written, or a member is not in the graph.
     """
     check_page_name(path)
+    if isinstance(groups, Blocks):
+        return write_page(blocks_page(as_matrix(graph), groups, name), path)
     reading = graph if isinstance(graph, Reading) else None
     graph = reading.graph if reading else as_graph(graph)
-    listed = groups[: _fitting((group.size for group in groups[:_LISTED]), _LISTED_MEMBERS)]
-    pictured = listed[: _fitting((min(group.size, _MEMBER_ROWS) for group in listed[:_DETAILED]), _DETAILED_MEMBERS)]
+    listed, pictured = (groups[:count] for count in within_limits([group.size for group in groups]))
     numbers = member_numbers(graph, pictured)
     findings = [
         Finding(
@@ -60,11 +64,7 @@ def write_report(graph: Any, groups: Groups, path: str | os.PathLike[str], *, na
         for i, group in enumerate(listed)
     ]
     omissions = [wording.unlisted(groups, len(listed))] * (len(listed) < groups.total)
-    if len(pictured) < len(listed):
-        omissions.append(
-            f"To keep this page small, pictures and member tables stop after group {len(pictured):,}. "
-            "The search covers every group in the table above."
-        )
+    omissions += undetailed("group", len(listed), len(pictured))
     about = {
         "How the file was read" if reading else "The network": _input(graph, reading, name),
         "How to read this page": _terms(groups),
@@ -83,14 +83,9 @@ def write_report(graph: Any, groups: Groups, path: str | os.PathLike[str], *, na
     write_page(page, path)
 
 
-def _fitting(sizes: Iterable[int], room: int) -> int:
-    """How many of the first sizes fit in `room` together. The first is taken in any case."""
-    return sum(i == 0 or total <= room for i, total in enumerate(accumulate(sizes)))
-
-
 def _detail(graph: Graph, group: Group, members: Vertices) -> Detail:
     layout = arrange(graph, members, _PICTURE_ROWS, _NEIGHBOURS)
-    titles, rows = wording.member_table(group, _MEMBER_ROWS)
+    titles, rows = wording.member_table(group, MEMBER_ROWS)
     return Detail(wording.why(group), wording.caveat(group), network_svg(layout), f"{layout.caption}.", titles, rows)
 
 

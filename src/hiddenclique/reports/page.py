@@ -7,6 +7,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cache
 from importlib import resources
+from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +16,14 @@ from hiddenclique.core.files import whole_file
 
 if TYPE_CHECKING:
     from jinja2 import Environment
+
+# These limits keep the page to a few megabytes, which a browser opens at once and an email can carry.
+#: The most findings that get a row in the table of findings, and the most members that they may have in all.
+_LISTED, _LISTED_MEMBERS = 3000, 150_000
+#: The same for the findings that also get a picture and a member table.
+_DETAILED, _DETAILED_MEMBERS = 200, 15_000
+#: The most rows of one member table.
+MEMBER_ROWS = 1000
 
 
 @dataclass(frozen=True)
@@ -81,6 +90,25 @@ class Page:
     total: int
     omissions: list[str]
     about: dict[str, list[tuple[str, str]]]
+
+
+def within_limits(sizes: list[int]) -> tuple[int, int]:
+    """Of findings with so many members, how many fit in the table of findings, and how many get a `Detail`."""
+    listed = _fitting(sizes[:_LISTED], _LISTED_MEMBERS)
+    return listed, _fitting([min(size, MEMBER_ROWS) for size in sizes[: min(listed, _DETAILED)]], _DETAILED_MEMBERS)
+
+
+def _fitting(sizes: list[int], room: int) -> int:
+    """How many of the first sizes fit in `room` together. The first is taken in any case."""
+    return sum(i == 0 or total <= room for i, total in enumerate(accumulate(sizes)))
+
+
+def undetailed(noun: str, listed: int, detailed: int) -> list[str]:
+    """The sentence which says that some listed findings have no `Detail`, if that is so."""
+    return [
+        f"To keep this page small, pictures and member tables stop after {noun} {detailed:,}. "
+        f"The search covers every {noun} in the table above."
+    ] * (detailed < listed)
 
 
 def check_page_name(path: str | os.PathLike[str]) -> None:

@@ -1,5 +1,6 @@
 """What the theory says: thresholds, the papers' constants, and significance."""
 
+from hiddenclique.theory.blocks import block_message_passing_threshold, block_signal, block_significance_threshold
 from hiddenclique.theory.dgp import c_tilde, degree_failure_bound, failure_exponents, optimum, rho, tau
 from hiddenclique.theory.regimes import regime
 from hiddenclique.theory.spectra import sin_theta_bound, spectral_outlier, spectral_overlap
@@ -12,6 +13,9 @@ from hiddenclique.theory.thresholds import (
 )
 
 __all__ = [
+    "block_message_passing_threshold",
+    "block_signal",
+    "block_significance_threshold",
     "c_tilde",
     "degree_failure_bound",
     "failure_exponents",

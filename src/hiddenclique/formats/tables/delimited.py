@@ -31,7 +31,7 @@ _MOST_JOINED = 64
 _MARKED_NAME = re.compile(rb'(?m)^[#%]?[^\s#%,;][^\s,;]*+(?: *+[,;\t] *+| ++)"?([#%])[^\s#%]')
 
 
-def read(source: Source) -> Table:
+def read(source: Source, most_columns: int = MOST_COLUMNS) -> Table:
     """The table in a text file. Its delimiter is the caller's, or else the one that best explains the first lines."""
     text = source.take()
     if found := re.match(rb'"?sep=(.?)"?(?=[\r\n])', text):
@@ -46,7 +46,12 @@ def read(source: Source) -> Table:
     if delimiter and delimiter not in DELIMITERS.values():
         raise InputError(f"--delimiter must be one of {', '.join(DELIMITERS)}, not {delimiter!r}")
     lines = [_masked(line[:2000]) for line in _first_lines(head, marks)]
-    return parse(text, delimiter or max(DELIMITERS.values(), key=lambda each: _fit(lines, each)), marks)
+    return parse(
+        text,
+        delimiter or max(DELIMITERS.values(), key=lambda each: _fit(lines, each)),
+        marks,
+        most_columns=most_columns,
+    )
 
 
 def _first_lines(head: bytes, marks: Sequence[bytes]) -> list[str]:
@@ -86,14 +91,20 @@ def _fit(lines: list[str], delimiter: str) -> tuple[bool, ...]:
 
 
 def parse(
-    text: bytes, delimiter: str, marks: Sequence[bytes], first_line: int = 1, start: int = 0, remarks: bytes = REMARK
+    text: bytes,
+    delimiter: str,
+    marks: Sequence[bytes],
+    first_line: int = 1,
+    start: int = 0,
+    remarks: bytes = REMARK,
+    most_columns: int = MOST_COLUMNS,
 ) -> Table:
     """The rows of a text from an offset on, but for blank lines. `Tidier` explains `marks` and `remarks`."""
     first = _first_lines(plain_lines(text[start : start + HEAD]), marks)
     widths = Counter(len(_masked(line, numbers=False).split(delimiter.strip(" ") or None)) for line in first)
     width = max(1, widths.most_common(1)[0][0]) if widths else 1
-    if width > MOST_COLUMNS and width > 100 * len(LINE_END.findall(text)):
-        raise TooLargeError(f"too wide: its rows have over {MOST_COLUMNS:,} cells, and are too few for a matrix")
+    if width > most_columns and width > 100 * len(LINE_END.findall(text)):
+        raise TooLargeError(f"too wide: its rows have over {most_columns:,} cells, and are too few for a matrix")
     blocks = list(_blocks(text, start, Tidier(delimiter, marks, remarks), width, first_line))
     blanks = as_text(pa.nulls(max(map(len, blocks)), pa.string()))
     columns = [

@@ -15,10 +15,10 @@ from hiddenclique.formats.tables.titles import is_series
 from hiddenclique.graph.base import Graph
 
 #: With more columns of numbers than this, a table is hardly an edge list with a weight and a time.
-_WIDEST_EDGE_LIST = 6
+WIDEST_EDGE_LIST = 6
 
 
-def _numeric(cells: list[str]) -> bool:
+def is_numeric(cells: list[str]) -> bool:
     """Whether cells are numbers, but for a damaged one here and there."""
     return 10 * sum(kind_of(cell) in ("text", "date") for cell in cells[:500]) <= len(cells[:500])
 
@@ -33,8 +33,8 @@ def _split_header(origin: Origin, table: Table) -> tuple[list[str], Table]:
     diagonal = {as_number(row[i]) for i, row in enumerate(table.top[1:]) if i < len(row)}
     counting = first in ([str(i + start) for i in range(width)] for start in (0, 1))
     counting = len(table) == width + 1 and (counting or (diagonal == {0} and len(set(first)) == width > 2))
-    corner = (not _numeric(first[:1]) and _numeric(names)) or (not first[0] and all(names))
-    if origin.header or counting or corner or table.lengths[0] == width - 1 > 1 or not _numeric(first[1:]):
+    corner = (not is_numeric(first[:1]) and is_numeric(names)) or (not first[0] and all(names))
+    if origin.header or counting or corner or table.lengths[0] == width - 1 > 1 or not is_numeric(first[1:]):
         return first, table[1:]
     return [], table
 
@@ -54,14 +54,14 @@ class Grid:
         #: Whether the rows and the columns have the same names.
         self.same_names = known >= max(2, 0.8 * len(self.firsts)) and kind_of(self.titles[0]) != "whole"
         #: Whether the first column names the rows, and the number of the other columns.
-        self.named = self.same_names or not _numeric(self.firsts) or self.titles[:1] == [""]
+        self.named = self.same_names or not is_numeric(self.firsts) or self.titles[:1] == [""]
         self.n = max(len(self.titles), widest, 0 if titles else int(table.lengths[0])) - self.named
 
     def is_matrix(self) -> bool:
         """Whether the table is a matrix, perhaps a damaged one, and no edge list. Asks where it could be either."""
         rows, n, series = self.table.top, self.n, is_series(self.titles[1:])
         cells = [cell for row in rows[:20] for cell in row[self.named : 50]]
-        if len(rows) < 2 or n + self.named < 3 or self.origin.columns or not _numeric(cells):
+        if len(rows) < 2 or n + self.named < 3 or self.origin.columns or not is_numeric(cells):
             return False
         if self.same_names:
             return True
@@ -73,13 +73,13 @@ class Grid:
             n > 2 or self.titles
         ):
             return n > 4 or all(as_number(cell or "0") in (0, 1, -1, None) for cell in cells)
-        words = not _numeric(self.firsts)
-        if n > _WIDEST_EDGE_LIST or (words and n > 2 and series):
+        words = not is_numeric(self.firsts)
+        if n > WIDEST_EDGE_LIST or (words and n > 2 and series):
             return words or len(self.table) <= n + 1 or "real" in map(kind_of, leading)
         as_list, as_matrix = (self.origin.option("format", form) for form in ("edgelist", "matrix"))
-        return not self.named and len(self.table) == n and square_is_matrix(self._entries()[0], as_list, as_matrix)
+        return not self.named and len(self.table) == n and square_is_matrix(self.entries()[0], as_list, as_matrix)
 
-    def _entries(self) -> tuple[Array, Array]:
+    def entries(self) -> tuple[Array, Array]:
         """The entries, with 0 for a blank cell, and which cells are blank."""
         table, height = self.table, len(self.table)
         places = range(self.named, min(self.n + self.named, len(table.columns)))
@@ -95,20 +95,24 @@ class Grid:
         values[blank] = 0
         return values.T, blank.T
 
+    def check_lengths(self) -> None:
+        """Refuse a row that was cut off. Those of a triangle stop at the diagonal."""
+        table, n = self.table, self.n
+        lengths = np.minimum(table.lengths - self.named, n)
+        if (lengths < n).any() and (len(table) != n or np.ptp(lengths - np.arange(n))):
+            raise FormatError(f"truncated or uneven: {table.place((lengths < n).argmax())} is too short")
+
     def graph(self) -> Graph:
         """The graph whose adjacency matrix this is. A blank cell is no edge."""
         origin, table, n = self.origin, self.table, self.n
-        (values, blank), two_sided = self._entries(), origin.option("two_sided", True)
+        (values, blank), two_sided = self.entries(), origin.option("two_sided", True)
         rows, columns = as_text(table.columns[0]).to_pylist() if self.named else [], self.titles[self.named :]
         if origin.two_sided:
             return from_dense(origin, values, _two_sided_names(rows, columns, values.shape))
         if len(table) != n and values.size and (values.min() < 0 or values.all()) and values.min() < values.max():
             raise not_a_graph(origin, values, f"it is {len(table):,} by {n:,}, and so would also need {two_sided}")
         check_square(origin, len(table), n)
-        # A triangle's rows stop at the diagonal. Any other short row was cut off.
-        lengths = np.minimum(table.lengths - self.named, n)
-        if (lengths < n).any() and np.ptp(lengths - np.arange(n)):
-            raise FormatError(f"truncated or not square: {table.place((lengths < n).argmax())} is too short")
+        self.check_lengths()
         names = columns or rows
         if (odd := sorted(set(rows or names) ^ set(names))) or len(set(names)) < len(names):
             cause = f"{shown(odd[0])} names only a row or only a column" if odd else "a name repeats"
