@@ -27,47 +27,50 @@ def climb(scores: Scores, columns: Array, heights: Array, signs: Array, fixed_st
     members = [np.zeros((len(signs), scores.shape[0]), np.bool_), columns.copy()]
     sizes, values = [heights.copy(), columns.sum(axis=1)], np.full(len(signs), -np.inf)
     means, live = np.zeros((len(signs), 1), np.float32), np.arange(len(signs))
+    if scores.block_shape:
+        sizes, fixed_steps = [np.full(len(signs), size) for size in scores.block_shape], _MOST_STEPS
     for step in range(_MOST_STEPS):
         side, other = step % 2, members[1 - step % 2][live]
-        sums, counts = scores.sums(side, other) * signs[live, None].astype(np.float32), scores.counts(side, other)
+        sums, counts = scores.sums(side, other)
+        sums *= signs[live, None].astype(np.float32)
         # This is a line's log-likelihood ratio over the block's mean. A line with few observed cells needs less.
-        merits = sums if scores.observed is None else sums - means[live] * counts / 2
-        if scores.block_shape or step < fixed_steps:
+        merits = sums if scores.observed is None else sums - means[live] / 2 * counts.astype(np.float32)
+        if step < fixed_steps:
             chosen = best_lines(merits, sizes[side][live])
         else:
-            chosen = best_lines(merits, _best_sizes(scores, side, merits, sums, counts, sizes[1][live]))
+            chosen = best_lines(merits, _best_sizes(scores, side, merits, sums, counts, sizes[0][live]))
         new = chosen.sum(axis=1), sizes[1 - side][live]
         total, cells = sums.sum(axis=1, where=chosen, dtype=np.float64), counts.sum(axis=1, where=chosen)
-        value = _evidence(scores, total, cells, new[1 - side]) - scores.prices[side][new[0]]
+        value = _evidence(scores, total, cells, new[side]) - scores.prices[side][new[0]]
         value -= scores.prices[1 - side][new[1]]
-        gained = value > values[live] + 1e-3
+        # The columns of a start need not be as many as they should, so the first step's value does not count.
+        gained = (value > values[live] + 1e-3) | (step < 2)
         kept = live[gained]
         members[side][kept], sizes[side][kept], values[kept] = chosen[gained], new[0][gained], value[gained]
         means[kept, 0] = (total / np.maximum(cells, 1))[gained]
-        live = live if step <= (0 if scores.block_shape else fixed_steps) else kept
+        live = live if step <= fixed_steps < _MOST_STEPS else kept
         if not len(live):
             break
     return [_settled(scores, *own) for own in zip(*members, strict=True)]
 
 
-def _evidence(scores: Scores, sums: Array, cells: Array, widths: Array) -> Array:
+def _evidence(scores: Scores, sums: Array, cells: Array, heights: Array) -> Array:
     """The S²/2V of `Scores.judged`, as if every row had as many observed cells."""
-    share = scores.variance(widths, scores.shape[1]) / widths
-    return np.asarray(np.maximum(sums, 0) ** 2 / (2 * np.maximum(cells * share, 1)))
+    return np.asarray(np.maximum(sums, 0) ** 2 / (2 * np.maximum(heights * scores.variance(cells / heights), 1)))
 
 
-def _best_sizes(scores: Scores, side: int, merits: Array, sums: Array, counts: Array, widths: Array) -> Array:
+def _best_sizes(scores: Scores, side: int, merits: Array, sums: Array, counts: Array, heights: Array) -> Array:
     """How many lines of a side, in the order of their merits, make the most surprising block."""
     n = scores.shape[side]
     # Among ranks, a block that is raised on most columns is the same as one that is lowered on the others.
-    most = n if side == 0 or not scores.ranked else n - 1 if scores.symmetric else n // 2
+    most = n // 2 if side == 1 and scores.ranked else n
     sizes = np.arange(1, most + 1)
     if scores.observed is None:
         sums, cells = np.sort(sums, axis=1)[:, ::-1][:, :most], counts[:, :1] * sizes
     else:
         order = np.argsort(-merits, axis=1)[:, :most]
         sums, cells = np.take_along_axis(sums, order, axis=1), np.take_along_axis(counts, order, axis=1).cumsum(axis=1)
-    evidence = _evidence(scores, sums.cumsum(axis=1, dtype=np.float64), cells, sizes if side else widths[:, None])
+    evidence = _evidence(scores, sums.cumsum(axis=1, dtype=np.float64), cells, heights[:, None] if side else sizes)
     return np.asarray(1 + (evidence - scores.prices[side][sizes]).argmax(axis=1))
 
 

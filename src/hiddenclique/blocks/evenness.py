@@ -7,18 +7,20 @@ import numpy as np
 from hiddenclique.core.arrays import Array
 from hiddenclique.theory.ranks import normal_scores
 
-#: The most lines of a side that are looked at, and the most cells.
-_SAMPLE_SIDE, _SAMPLE_CELLS = 512, 1 << 17
+#: The most cells that are looked at.
+_SAMPLE_CELLS = 1 << 16
 #: Ranks within a row of fewer cells keep too little of a block's strength.
 _SHORT = 32
 #: The columns are ranked in place of the rows if they differ this many times as much.
 _CLEARLY = 2.0
+#: If only a few columns differ, they may be a tall block. They must then add this share to the variance.
+_MUCH = 0.1
 
 
 def sample(matrix: Array) -> Array:
     """Evenly spaced rows and columns of a matrix."""
     short = min(*matrix.shape, math.isqrt(_SAMPLE_CELLS))
-    counts = (min(n, max(_SAMPLE_SIDE // 2, _SAMPLE_CELLS // short)) for n in matrix.shape)
+    counts = (min(n, _SAMPLE_CELLS // short) for n in matrix.shape)
     lines = (np.arange(count) * n // count for n, count in zip(matrix.shape, counts, strict=True))
     return np.asarray(matrix[np.ix_(*lines)], np.float64)
 
@@ -47,7 +49,7 @@ def _excess(values: Array) -> float:
     """The variance between the rows beyond what chance gives, as a share of that within them."""
     means = standard_means(values)
     count = max(2, int(np.count_nonzero(means == means)))
-    return max(0.0, float(np.nansum(means**2)) / (count - 1) - 1 - 4 * math.sqrt(2 / count)) / values.shape[1]
+    return max(0.0, float(np.nansum(means**2)) / (count - 1) - 1 - 4 * math.sqrt(2 / count)) / int(values.shape[1])
 
 
 def overall_scores(matrix: Array) -> Array:
@@ -58,10 +60,11 @@ def overall_scores(matrix: Array) -> Array:
 
 def ranks_columns(scores: Array, shape: tuple[int, ...]) -> bool:
     """Whether to rank within the columns of a matrix, and not within its rows. `scores` are its `overall_scores`."""
-    # The sizes of the scores differ between lines that differ in scale.
+    # Lines that differ in scale differ in the level of their scores' sizes.
     by_rows, by_columns = (_excess(own) + _excess(abs(own)) for own in (scores, scores.T))
-    if by_columns > _CLEARLY * by_rows:
-        return True
-    return shape[1] < min(_SHORT, shape[0]) and not (
-        uneven(standard_means(scores)) or uneven(standard_means(abs(scores)))
+    rows_differ, columns_differ = (
+        uneven(standard_means(own)) or uneven(standard_means(abs(own))) for own in (scores, scores.T)
     )
+    if by_columns > _CLEARLY * by_rows and (columns_differ or by_columns > _MUCH):
+        return True
+    return shape[1] < min(_SHORT, shape[0]) and not rows_differ

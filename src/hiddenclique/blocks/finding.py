@@ -5,15 +5,18 @@ from itertools import islice
 
 import numpy as np
 
-from hiddenclique.blocks.guessing import guessing, work_of_run
+from hiddenclique.blocks.guessing import guessing
 from hiddenclique.blocks.ranking import Ranking
 from hiddenclique.blocks.readings import as_the_values_show, without_gaps
 from hiddenclique.blocks.scores import Found, Scores
-from hiddenclique.blocks.starts import BATCH, from_blocks, from_extremes, from_ladder
+from hiddenclique.blocks.starts import BATCH, from_blocks, from_extremes, from_ladder, may_be_too_small
+from hiddenclique.blocks.triangles import allowing_for_triangles
 from hiddenclique.core.budget import current
 
-#: The work, in nanoseconds, and the most rounds of guessing for a first block, without its shape and with it.
-_GUESSING = {False: (3e9, 12), True: (2e10, 128)}
+#: The rounds of guessing for a first block of unknown shape. The first few guesses bring most of the successes.
+_ROUNDS = 6
+#: With the shape known, there is a round for every so many lines, but the rounds times the cells stay under this.
+_LINES_PER_ROUND, _MOST_CELLS = 64, 4e8
 #: The blocks that wait their turn are good enough while the best keeps this share of the surprise of the last one.
 _STILL_FRESH = 0.6
 #: A block that takes in this share of the rows says only that its columns differ in level.
@@ -33,7 +36,7 @@ class Search:
         ranking, waiting, last = self.ranking, list[Found](), np.inf
         while True:
             scores = ranking.scores()
-            waiting = _significant(from_blocks(scores, waiting))
+            waiting = _significant(self._checked(scores, from_blocks(scores, waiting)))
             if not waiting or waiting[0].surprise < _STILL_FRESH * last:
                 waiting = _significant(waiting + self._look(scores))
             if not waiting:
@@ -43,7 +46,8 @@ class Search:
                 if len(block.rows) >= _ALL_ROWS * scores.shape[0] and not ranking.levelled:
                     ranking.levelled, waiting = True, []
                     continue
-                block = as_the_values_show(ranking, without_gaps(scores, block))
+                (piece,) = self._checked(scores, [without_gaps(ranking, scores, block)])
+                block = as_the_values_show(ranking, piece if piece.significant else block)
             # A single line that stands out is an outlier, and no block.
             if min(len(block.rows), len(block.columns)) > 1:
                 self._count, self.surprise = self._count + 1, max(self.surprise, block.surprise)
@@ -53,20 +57,28 @@ class Search:
     def _look(self, scores: Scores) -> list[Found]:
         """Blocks from the cheap starts, and if none is significant, from guesses."""
         current().stage = "passing messages"
-        found = from_ladder(scores)
-        if not scores.block_shape or not _significant(found):
-            found += from_extremes(scores)
+        found = self._checked(scores, from_ladder(scores))
+        if not scores.block_shape or (not _significant(found) and may_be_too_small(scores)):
+            found += self._checked(scores, from_extremes(scores))
         if not _significant(found):
             current().stage = "guessing"
-            work, most = _GUESSING[scores.block_shape is not None]
-            rounds = min(most, round(work / (2 * BATCH * work_of_run(scores))))
-            # A further block gets about as much effort as those before it needed.
-            rounds = min(rounds, 1 + 2 * self._rounds_needed) if self._count else rounds
-            for done, more in enumerate(islice(guessing(scores), rounds), 1):
-                found += more
-                if _significant(more):
+            for done, more in enumerate(islice(guessing(scores), self._rounds(scores)), 1):
+                found += self._checked(scores, more)
+                if _significant(found):
                     self._rounds_needed = max(self._rounds_needed, done)
                     break
+        return found
+
+    def _rounds(self, scores: Scores) -> int:
+        """The rounds of guessing. A further block gets about as many as those before it needed."""
+        most = min(sum(scores.shape) // _LINES_PER_ROUND, int(_MOST_CELLS / scores.values.size))
+        rounds = max(_ROUNDS, most) if scores.block_shape else _ROUNDS
+        return min(rounds, 1 + 2 * self._rounds_needed) if self._count else rounds
+
+    def _checked(self, scores: Scores, found: list[Found]) -> list[Found]:
+        """The same blocks, with their final surprise."""
+        if scores.symmetric:
+            found = [allowing_for_triangles(self.ranking, scores, own) if own.significant else own for own in found]
         self.surprise = max([self.surprise, *(block.surprise for block in found if not block.significant)])
         return found
 

@@ -18,20 +18,11 @@ from hiddenclique.search.frontier import Frontier
 
 #: The most lines in a guess, and the children of each guess.
 _DEPTH, _CHILDREN = 5, 32
-#: A failed run is too sure of itself, so no belief counts for more than this.
-SUREST = 0.3
-#: A right guess of one more line is worth this many times as much.
-GAIN = 2.0
 #: One run in this many is cleaned: those whose beliefs fit the matrix best.
 _CLEANED = 8
 #: With no shape given, the sides that are tried, as multiples of the root of the matrix's side. Larger blocks need no
 #: guessing once they are significant.
 _SIDES = 0.25, 0.45, 0.8
-
-
-def work_of_run(scores: Scores) -> float:
-    """The work of one run of message passing, in nanoseconds."""
-    return 0.6 * scores.values.size + 100.0 * sum(scores.shape)
 
 
 def guessing(scores: Scores) -> Iterator[list[Found]]:
@@ -66,7 +57,7 @@ class _Guesser:
             return []
         beliefs = pass_messages(scores, [self.assumption] * len(numbers), guesses)
         self._add_children(beliefs, numbers, guesses, priorities, _CHILDREN)
-        fits = mean * np.einsum("ij,ij->i", scores.sums(0, beliefs[1]), beliefs[0])
+        fits = mean * np.einsum("ij,ij->i", scores.times(0, beliefs[1]), beliefs[0])
         best = np.argsort(-fits, kind="stable")[: max(1, len(fits) // _CLEANED)]
         heights, widths, signs = (np.full(len(best), value) for value in (height, width, np.sign(mean)))
         return climb(scores, best_lines(beliefs[1][best], widths), heights, signs)
@@ -80,5 +71,5 @@ class _Guesser:
         lines[runs, guesses[runs, places]] = 0
         lines[(guesses >= 0).sum(axis=1) == _DEPTH] = 0
         runs, children = np.nonzero(best_lines(lines, np.full(len(lines), min(count, lines.shape[1]))) & (lines > 0))
-        chances = SUREST * lines[runs, children] ** 0.5
-        self._frontier.push(priorities[runs] + np.log(GAIN * chances), numbers[runs], children)
+        # A guess's priority is the logarithm of the chance that all of its lines are right.
+        self._frontier.push(priorities[runs] + np.log(lines[runs, children]), numbers[runs], children)

@@ -18,11 +18,12 @@ from hiddenclique.blocks.scores import Scores
 from hiddenclique.core.arrays import Array
 from hiddenclique.kernels.beliefs import ABSENT, believe_rows
 
+#: More iterations would find a few more blocks, at the cost of as many guesses.
 ITERATIONS = 12
-CAP = 0.9
-SIGNAL = 0.5
-MARGIN = 1.1
-DAMP = 0.0
+#: The signal λ = μ²ab/√(rc) that a run assumes at least. At the sizes that fit in memory most blocks are found there.
+_SIGNAL = 0.6
+#: A run assumes a block with this multiple of the evidence that would just pay for the search.
+_MARGIN = 1.1
 
 
 class Assumption(NamedTuple):
@@ -36,7 +37,7 @@ class Assumption(NamedTuple):
 def faintest(scores: Scores, rows: int, columns: int, sign: int) -> Assumption:
     """The faintest block of a shape that is significant and within reach. A run for it also finds stronger ones."""
     price = scores.prices[0][rows] + scores.prices[1][columns]
-    squared = max(MARGIN * 2 * price, SIGNAL * math.sqrt(scores.values.size))
+    squared = max(_MARGIN * 2 * price, _SIGNAL * math.sqrt(scores.values.size))
     return Assumption(rows, columns, sign * math.sqrt(squared / (rows * columns)))
 
 
@@ -62,13 +63,13 @@ def pass_messages(scores: Scores, assumptions: list[Assumption], guesses: Array 
     def update(side: int, fields: Array | float) -> None:
         beliefs[side][:] = fields
         padded[side][:, scores.shape[side] :] = beliefs[side][known[side]] = ABSENT
-        believe_rows(padded[side], scores.shape[side], sizes[side], CAP, odds, responses)
+        believe_rows(padded[side], scores.shape[side], sizes[side], odds, responses)
         beliefs[side][known[side]] = 1
 
     update(1, 0)
     update(0, hints[0])
     responses[:] = 0
     for side in (1, 0) * ITERATIONS:
-        sums = scores.sums(side, beliefs[1 - side])
+        sums = scores.times(side, beliefs[1 - side])
         update(side, means / scores.deviation * sums - means**2 * responses * beliefs[side] + hints[side])
     return beliefs

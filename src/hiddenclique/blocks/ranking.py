@@ -10,8 +10,8 @@ from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.kernels.pool import spread
 from hiddenclique.theory.ranks import normal_scores
 
-#: The bytes that ranking keeps for each cell.
-BYTES_PER_CELL = 7
+#: The bytes that a search keeps for each cell.
+BYTES_PER_CELL = 9
 #: Normal scores are kept as 16-bit multiples of this.
 _STEP = np.float32(1 / 4096)
 #: The cells that one thread ranks at once, and the work for each, in nanoseconds.
@@ -97,8 +97,8 @@ def _moments(values: Array, observed: Array | None) -> tuple[Array, Array, Array
 
 
 def _shrink(values: Array, counts: Array, sums: Array, squares: Array) -> None:
-    """Scale down each column whose variance is over 1 by more than chance."""
-    excess = np.sqrt(np.maximum(squares / counts - (sums / counts) ** 2, 0)) / (1 + 2.5 / np.sqrt(counts))
+    """Scale down each column whose variance is over 1 by more than chance usually puts it."""
+    excess = np.sqrt(np.maximum(squares / counts - (sums / counts) ** 2, 0)) / (1 + 1 / np.sqrt(counts))
     wide = np.flatnonzero(excess > 1)
     for own in strips(values.shape) if len(wide) else ():
         values[own, wide] /= excess[wide].astype(np.float32)

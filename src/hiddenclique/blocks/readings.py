@@ -19,9 +19,11 @@ _MOST_CELLS = 1 << 21
 _COMPARED = 150
 #: Three quarters are alike if they differ by less than this share of what sets the fourth apart.
 _ALIKE = 0.3
+#: Where the values cannot tell, a block that is lowered on this share of the columns is called raised on the others.
+_ABOUT_HALF = 0.4
 
 
-def without_gaps(scores: Scores, block: Found) -> Found:
+def without_gaps(ranking: Ranking, scores: Scores, block: Found) -> Found:
     """One of the blocks that `block` is a union of, or else `block` itself.
 
     Two blocks that overlap are more surprising together than alone. Their union has gaps, where the rows of one meet
@@ -33,15 +35,9 @@ def without_gaps(scores: Scores, block: Found) -> Found:
     inner = block.sign * scores.values[np.ix_(rows, columns)]
     seen = np.ones(inner.shape, np.bool_) if scores.observed is None else scores.observed[np.ix_(rows, columns)]
     mean = float(inner.mean(where=seen))
-    # Ranks lower the rest of a row as far as they raise the block.
-    rest = -mean * len(columns) / (scores.shape[1] - len(columns))
     parts = from_ladder(Scores(np.where(seen, inner - np.float32(mean), 0), None if seen.all() else seen, ranked=False))
-    gaps = [
-        gap
-        for gap in parts
-        if gap.significant
-        and inner[(own := np.ix_(gap.rows, gap.columns))].mean(where=seen[own]) - rest < _GAP * (mean - rest)
-    ]
+    parts = [part for part in parts if part.significant and part.sign < 0]
+    gaps = _gaps(_leads(ranking, scores, block), parts) if parts else []
     if not gaps:
         return block
     gap = max(gaps, key=lambda found: found.surprise)
@@ -49,7 +45,30 @@ def without_gaps(scores: Scores, block: Found) -> Found:
     pieces = [(own, own) for own in fewer] if scores.symmetric else [(fewer[0], columns), (rows, fewer[1])]
     judged = [scores.judged(*piece) for piece in pieces]
     best = max(judged, key=lambda found: found.surprise)
-    return without_gaps(scores, best) if best.significant and best.sign == block.sign else block
+    return without_gaps(ranking, scores, best) if best.significant and best.sign == block.sign else block
+
+
+def _leads(ranking: Ranking, scores: Scores, block: Found) -> Array:
+    """How far each cell of a block stands out from the rest of its rows. It is NaN where a cell is missing."""
+    rows, columns = block.rows, block.columns
+    inside = block.sign * ranking.observed_values(rows, columns)
+    if scores.symmetric:
+        # The values of a symmetric matrix share one unit, and they show a gap more plainly than their ranks do.
+        others = np.delete(np.arange(scores.shape[1]), columns)
+        beside = block.sign * ranking.observed_values(rows[:_COMPARED], others[:: 1 + len(others) // _COMPARED])
+        return np.asarray(inside - (np.median(known) if len(known := beside[beside == beside]) else 0))
+    inside = np.where(inside == inside, block.sign * scores.values[np.ix_(rows, columns)], np.nan)
+    # Ranks lower the rest of a row as far as they raise the block.
+    return np.asarray(inside + np.nanmean(inside) * len(columns) / (scores.shape[1] - len(columns)))
+
+
+def _gaps(leads: Array, parts: list[Found]) -> list[Found]:
+    """The parts of a block that hardly stand out, beside the rest of it."""
+    total, count, gaps = np.nansum(leads), np.count_nonzero(leads == leads), []
+    for part in parts:
+        own = (own := leads[np.ix_(part.rows, part.columns)])[own == own]
+        gaps += [part] * bool(own.mean() < _GAP * (total - own.sum()) / max(1, count - len(own)))
+    return gaps
 
 
 def as_the_values_show(ranking: Ranking, block: Found) -> Found:
@@ -67,7 +86,8 @@ def as_the_values_show(ranking: Ranking, block: Found) -> Found:
     quarters = [np.hsplit(half, [len(left)]) for half in np.vsplit(values, [len(top)])]
     larger = quarters[len(rows[1]) > len(rows[0])][len(columns[1]) > len(columns[0])]
     if any(np.isnan(own).all() for half in quarters for own in half) or uneven(standard_means(larger)):
-        return block
+        about_half = len(columns[0]) >= _ABOUT_HALF * ranking.matrix.shape[1] and not ranking.symmetric
+        return Found(rows[0], columns[1], 1, block.surprise) if block.sign < 0 and about_half else block
     means: Array = np.array([[np.nanmean(own) for own in half] for half in quarters])
     contrast = abs(means[0, 0] - means[0, 1] - means[1, 0] + means[1, 1])
     for i, j in product((0, 1), repeat=2):

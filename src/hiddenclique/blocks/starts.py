@@ -21,6 +21,8 @@ BATCH = 32
 _SMALLEST, _RUNG = 5, 2.5
 #: Entries are extreme if two rows share this many of them by chance, but no more than this share of them is.
 _SHARED_BY_CHANCE, _MOST_EXTREME = 0.25, 0.1
+#: A block with a smaller mean has too few extreme entries to be found by them.
+_EXTREME = 1.5
 
 
 def in_batches(scores: Scores, count: int, job: Callable[[slice], list[Found]]) -> list[Found]:
@@ -71,20 +73,14 @@ def _from_columns(scores: Scores, starts: list[tuple[Array, int, int]], fixed_st
     return in_batches(scores, len(starts), job) if starts else []
 
 
+def may_be_too_small(scores: Scores) -> bool:
+    """Whether a block of the given shape could have extreme entries, and yet be too faint for message passing."""
+    return _EXTREME**2 * math.prod(scores.block_shape or (1,)) < math.sqrt(scores.values.size)
+
+
 def from_extremes(scores: Scores) -> list[Found]:
     """Small, strong blocks. The extreme entries form a two-sided graph, whose seeds are found as for groups."""
-    starts = [start for sign in (1, -1) for start in _seeds(scores, sign)]
-    if scores.block_shape:
-        # Each start is first given the columns that the shape asks for.
-        height, width = scores.block_shape
-        free = _from_columns(Scores(scores.values, scores.observed), starts, fixed_steps=2)
-        rows = np.zeros((len(free), scores.shape[0]), np.bool_)
-        for mask, block in zip(rows, free, strict=True):
-            mask[block.rows] = True
-        sums = scores.sums(1, rows) * np.array([block.sign for block in free])[:, None]
-        columns = best_lines(sums, np.full(len(free), width))
-        starts = [(np.flatnonzero(mask), height, block.sign) for mask, block in zip(columns, free, strict=True)]
-    return _from_columns(scores, starts, fixed_steps=2)
+    return _from_columns(scores, [start for sign in (1, -1) for start in _seeds(scores, sign)], fixed_steps=2)
 
 
 def _seeds(scores: Scores, sign: int) -> Iterator[tuple[Array, int, int]]:

@@ -94,6 +94,12 @@ def _weigh(graph: _Graph, model: Model) -> None:
 
 
 @inline
+def _raised(cap: float, k: float, n: int) -> float:
+    """The cap on a belief, which must stay well above the mean belief where the hidden set is a large share."""
+    return max(cap, min(0.9, 2 * k / n))
+
+
+@inline
 def _normalise(n: int, fields: Pointer, k: float, cap: float, odds: Pointer) -> tuple[float, float]:
     """Turn n fields into odds. Returns the scale at which their beliefs sum to about k, and Σ a(1 - a) under `cap`."""
     highest = load(fields, 0)
@@ -126,9 +132,7 @@ def _normalise(n: int, fields: Pointer, k: float, cap: float, odds: Pointer) -> 
 @routine
 def _believe(graph: _Graph, k: float, model: Model, odds: Pointer) -> None:
     """Turn the fields into new beliefs that sum to about k. `odds` is scratch."""
-    n, cap, kept = graph.n, model.cap, model.damping
-    if 2 * k > cap * n:
-        cap = max(cap, min(0.9, 2 * k / n))
+    n, cap, kept = graph.n, _raised(model.cap, k, graph.n), model.damping
     scale, response = _normalise(n, graph.fields, k, cap, odds)
     gain = (1 - kept) * response * (model.q - model.p) ** 2 / (model.p * (1 - model.p))
     for i in range(0, n, 16):
@@ -179,13 +183,13 @@ def iterate(state: Array, packed: Packed, hidden: Array, model: Array, odds: Arr
 
 
 @kernel
-def believe_rows(fields: Array, n: int, hidden: Array, cap: float, odds: Array, responses: Array) -> None:
+def believe_rows(fields: Array, n: int, hidden: Array, odds: Array, responses: Array) -> None:
     """Replace the n fields in each row g with beliefs that sum to about `hidden[g]`, and write their Σ a(1 - a).
 
     This is the one step that message passing on a real-valued matrix shares. A row's padding must hold `ABSENT`.
     """
     for g in range(len(hidden)):
-        row = at(fields, g * fields.shape[1])
+        row, cap = at(fields, g * fields.shape[1]), _raised(CAP, hidden[g], n)
         scale, responses[g, 0] = _normalise(n, row, hidden[g], cap, at(odds, 0))
         for i in range(0, n, 16):
             belief = load(odds, i) * scale / (1.0 + load(odds, i) * scale)
