@@ -48,13 +48,17 @@ def _are_titles(line: list[str], others: list[list[str]]) -> bool:
     if _rises(line) and 2 * sum(map(_rises, others)) < len(others):
         return True
     kinds = [kind_of(cell) for other in others for cell in other[:50]]
-    return len(line) > 3 and all(kind_of(cell) == "whole" for cell in line) and kinds.count("real") > 0.7 * len(kinds)
+    return len(line) > 3 and _are_ids(line) and kinds.count("real") > 0.7 * len(kinds)
+
+
+def _are_ids(line: list[str]) -> bool:
+    """Whether cells are whole numbers that seldom repeat. Lists of ids often have a few names among them."""
+    return all(kind_of(cell) in ("whole", "text") for cell in line) and len(set(line)) > 0.8 * len(line)
 
 
 def _names_rows(grid: Grid) -> bool:
     """Whether a first column of numbers holds the titles of the rows."""
-    firsts, rows = grid.firsts, grid.table.top
-    ids = all(kind_of(cell) == "whole" for cell in firsts) and len(set(firsts)) == len(firsts)
+    firsts, rows, ids = grid.firsts, grid.table.top, _are_ids(grid.firsts)
     if grid.titles and ids and not is_series(grid.titles[:3]) and words_of(grid.titles[0]) & _NAMING:
         return True
     others = [[row[i] for row in rows if i < len(row)] for i in range(1, min(_COMPARED, grid.n))]
