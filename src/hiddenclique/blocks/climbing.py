@@ -24,6 +24,19 @@ def best_lines(values: Array, sizes: Array) -> Array:
 
 def climb(scores: Scores, columns: Array, heights: Array, signs: Array, fixed_steps: int = _FIXED_STEPS) -> list[Found]:
     """The block that each start leads to. A start is a mask of `columns`, a number of rows and a sign."""
+    rows, columns = _climbed(scores, columns, heights, signs, fixed_steps)
+    found = [_settled(scores, *own) for own in zip(rows, columns, strict=True)]
+    # A block that would grow past half of the columns is found from the other side, as one of the opposite sign.
+    wide = np.flatnonzero(columns.sum(axis=1) == scores.shape[1] // 2)
+    if len(wide) and scores.ranked and not scores.block_shape:
+        rows, columns = _climbed(scores, ~columns[wide], rows[wide].sum(axis=1), -signs[wide], 1)
+        for i, *own in zip(wide, rows, columns, strict=True):
+            found[i] = max(found[i], _settled(scores, *own), key=lambda block: block.surprise)
+    return found
+
+
+def _climbed(scores: Scores, columns: Array, heights: Array, signs: Array, fixed_steps: int) -> list[Array]:
+    """The masks of the rows and of the columns at which the starts come to rest."""
     members = [np.zeros((len(signs), scores.shape[0]), np.bool_), columns.copy()]
     sizes, values = [heights.copy(), columns.sum(axis=1)], np.full(len(signs), -np.inf)
     means, live = np.zeros((len(signs), 1), np.float32), np.arange(len(signs))
@@ -51,7 +64,7 @@ def climb(scores: Scores, columns: Array, heights: Array, signs: Array, fixed_st
         live = live if step <= fixed_steps < _MOST_STEPS else kept
         if not len(live):
             break
-    return [_settled(scores, *own) for own in zip(*members, strict=True)]
+    return members
 
 
 def _evidence(scores: Scores, sums: Array, cells: Array, heights: Array) -> Array:

@@ -1,4 +1,4 @@
-"""One block after another: find the most surprising, set its cells aside, and look again."""
+"""One block after another: find the sharpest, set its cells aside, and look again."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -9,7 +9,7 @@ from hiddenclique.blocks.guessing import guessing
 from hiddenclique.blocks.ranking import Ranking
 from hiddenclique.blocks.readings import as_the_values_show, without_gaps
 from hiddenclique.blocks.scores import Found, Scores
-from hiddenclique.blocks.starts import BATCH, from_blocks, from_extremes, from_ladder, may_be_too_small
+from hiddenclique.blocks.starts import BATCH, from_blocks, from_extremes, from_ladder, from_samples, may_be_too_small
 from hiddenclique.blocks.triangles import allowing_for_triangles
 from hiddenclique.core.budget import current
 
@@ -17,7 +17,7 @@ from hiddenclique.core.budget import current
 _ROUNDS = 6
 #: With the shape known, there is a round for every so many lines, but the rounds times the cells stay under this.
 _LINES_PER_ROUND, _MOST_CELLS = 64, 4e8
-#: The blocks that wait their turn are good enough while the best keeps this share of the surprise of the last one.
+#: The blocks that wait their turn are good enough while the best keeps this share of the sharpness of the last one.
 _STILL_FRESH = 0.6
 #: A block that takes in this share of the rows says only that its columns differ in level.
 _ALL_ROWS = 0.95
@@ -31,17 +31,18 @@ class Search:
         #: The greatest surprise of a block so far, significant or not.
         self.surprise = -np.inf
         self._count = self._rounds_needed = 0
+        self._taken = np.empty(0, np.int64)
 
     def __iter__(self) -> Iterator[Found]:
         ranking, waiting, last = self.ranking, list[Found](), np.inf
         while True:
             scores = ranking.scores()
-            waiting = _significant(self._checked(scores, from_blocks(scores, waiting)))
-            if not waiting or waiting[0].surprise < _STILL_FRESH * last:
-                waiting = _significant(waiting + self._look(scores))
+            waiting = _significant(scores, self._checked(scores, from_blocks(scores, waiting)))
+            if not waiting or scores.sharpness(waiting[0]) < _STILL_FRESH * last:
+                waiting = _significant(scores, waiting + self._look(scores))
             if not waiting:
                 return
-            block, last = waiting[0], waiting[0].surprise
+            block, last = waiting[0], scores.sharpness(waiting[0])
             if not scores.block_shape:
                 if len(block.rows) >= _ALL_ROWS * scores.shape[0] and not ranking.levelled:
                     ranking.levelled, waiting = True, []
@@ -53,18 +54,21 @@ class Search:
                 self._count, self.surprise = self._count + 1, max(self.surprise, block.surprise)
                 yield block
             ranking.set_aside(block.rows, block.columns)
+            self._taken = np.union1d(self._taken, block.rows)
 
     def _look(self, scores: Scores) -> list[Found]:
         """Blocks from the cheap starts, and if none is significant, from guesses."""
         current().stage = "passing messages"
         found = self._checked(scores, from_ladder(scores))
-        if not scores.block_shape or (not _significant(found) and may_be_too_small(scores)):
+        if not scores.block_shape or (not _significant(scores, found) and may_be_too_small(scores)):
             found += self._checked(scores, from_extremes(scores))
-        if not _significant(found):
+        if not scores.block_shape and (self._count or _significant(scores, found)):
+            found += self._checked(scores, from_samples(scores))
+        if not _significant(scores, found):
             current().stage = "guessing"
             for done, more in enumerate(islice(guessing(scores), self._rounds(scores)), 1):
                 found += self._checked(scores, more)
-                if _significant(found):
+                if _significant(scores, found):
                     self._rounds_needed = max(self._rounds_needed, done)
                     break
         return found
@@ -78,12 +82,15 @@ class Search:
     def _checked(self, scores: Scores, found: list[Found]) -> list[Found]:
         """The same blocks, with their final surprise."""
         if scores.symmetric:
-            found = [allowing_for_triangles(self.ranking, scores, own) if own.significant else own for own in found]
+            found = [
+                allowing_for_triangles(self.ranking, scores, own, self._taken) if own.significant else own
+                for own in found
+            ]
         self.surprise = max([self.surprise, *(block.surprise for block in found if not block.significant)])
         return found
 
 
-def _significant(blocks: list[Found]) -> list[Found]:
-    """The most surprising of the significant blocks, without repeats."""
+def _significant(scores: Scores, blocks: list[Found]) -> list[Found]:
+    """The sharpest of the significant blocks, without repeats."""
     distinct = {(block.rows.tobytes(), block.columns.tobytes()): block for block in blocks if block.significant}
-    return sorted(distinct.values(), key=lambda block: -block.surprise)[:BATCH]
+    return sorted(distinct.values(), key=scores.sharpness, reverse=True)[:BATCH]

@@ -32,12 +32,13 @@ def without_gaps(ranking: Ranking, scores: Scores, block: Found) -> Found:
     rows, columns = block.rows, block.columns
     if min(len(rows), len(columns)) < 4 or len(rows) * len(columns) > _MOST_CELLS:
         return block
-    inner = block.sign * scores.values[np.ix_(rows, columns)]
-    seen = np.ones(inner.shape, np.bool_) if scores.observed is None else scores.observed[np.ix_(rows, columns)]
-    mean = float(inner.mean(where=seen))
-    parts = from_ladder(Scores(np.where(seen, inner - np.float32(mean), 0), None if seen.all() else seen, ranked=False))
-    parts = [part for part in parts if part.significant and part.sign < 0]
-    gaps = _gaps(_leads(ranking, scores, block), parts) if parts else []
+    leads = _leads(ranking, scores, block)
+    seen = leads == leads
+    if not seen.any():
+        return block
+    inner = normal_scores(leads.ravel()).reshape(leads.shape) if scores.symmetric else leads - np.nanmean(leads)
+    parts = from_ladder(Scores(np.where(seen, inner, 0).astype(np.float32), None if seen.all() else seen, ranked=False))
+    gaps = _gaps(leads, [part for part in parts if part.significant and part.sign < 0])
     if not gaps:
         return block
     gap = max(gaps, key=lambda found: found.surprise)

@@ -17,6 +17,8 @@ from hiddenclique.theory.significance import SIGNIFICANT
 _CELLS = 1 << 20
 #: Cleaning adds up values that are rounded to this many steps in a standard deviation, so that each fits in a byte.
 _PER_UNIT = 28
+#: Rows are far fewer than columns if there are this many columns for each.
+_FAR_FEWER = 4
 #: The sharper bound is worth its time for blocks whose rows have up to this many cells. It tries these values of θ.
 _FEW_CELLS, _SLOPES = 50_000, (3, 6, 12, 50)
 
@@ -62,6 +64,15 @@ class Scores:
     def shape(self) -> tuple[int, ...]:
         """The numbers of rows and of columns."""
         return self.values.shape
+
+    @property
+    def samples(self) -> int:
+        """The side whose lines are taken to be the samples: the columns, unless the rows are far fewer."""
+        return int(_FAR_FEWER * self.shape[0] >= self.shape[1])
+
+    def sharpness(self, block: Found) -> float:
+        """A block's surprise for each of its samples. By surprise alone, two classes together would outrank each."""
+        return block.surprise / len((block.rows, block.columns)[self.samples])
 
     @cached_property
     def deviation(self) -> float:

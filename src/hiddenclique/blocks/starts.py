@@ -23,6 +23,8 @@ _SMALLEST, _RUNG = 5, 2.5
 _SHARED_BY_CHANCE, _MOST_EXTREME = 0.25, 0.1
 #: A block with a smaller mean has too few extreme entries to be found by them.
 _EXTREME = 1.5
+#: A start from one sample takes its most extreme values: one in this many.
+_ONE_IN = 20
 
 
 def in_batches(scores: Scores, count: int, job: Callable[[slice], list[Found]]) -> list[Found]:
@@ -71,6 +73,17 @@ def _from_columns(scores: Scores, starts: list[tuple[Array, int, int]], fixed_st
         return climb(scores, columns, np.array(heights), np.array(signs), fixed_steps)
 
     return in_batches(scores, len(starts), job) if starts else []
+
+
+def from_samples(scores: Scores) -> list[Found]:
+    """The blocks that single samples lead to. Message passing is drawn to the largest ones, and passes over these."""
+    n, length = scores.shape[scores.samples], max(2, scores.shape[1 - scores.samples] // _ONE_IN)
+    lines = product(np.arange(min(n, 2 * BATCH)) * n // min(n, 2 * BATCH), (1, -1))
+    if scores.samples:
+        starts = [(np.array([line]), length, sign) for line, sign in lines]
+    else:
+        starts = [(np.argsort(-sign * scores.values[line])[:length], 2, sign) for line, sign in lines]
+    return _from_columns(scores, starts, fixed_steps=1)
 
 
 def may_be_too_small(scores: Scores) -> bool:

@@ -57,7 +57,7 @@ class Block:
 
 @dataclass(frozen=True)
 class Blocks(Sequence[Block]):
-    """The significant blocks of a matrix, in the order in which they were found, which is about that of their p-values.
+    """The significant blocks of a matrix, the sharpest first: that with the most evidence for each of its columns.
 
     Attributes:
         stopped: Whether the search was cut short.

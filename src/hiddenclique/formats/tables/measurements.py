@@ -53,7 +53,7 @@ def _are_titles(line: list[str], others: list[list[str]]) -> bool:
 
 def _are_ids(line: list[str]) -> bool:
     """Whether cells are whole numbers that seldom repeat. Lists of ids often have a few names among them."""
-    return all(kind_of(cell) in ("whole", "text") for cell in line) and len(set(line)) > 0.8 * len(line)
+    return all(kind_of(cell) in ("whole", "text", "missing") for cell in line) and len(set(line)) > 0.8 * len(line)
 
 
 def _names_rows(grid: Grid) -> bool:
