@@ -49,6 +49,10 @@ def search_groups():
     assert hc.find_groups(hc.as_graph(ratings, two_sided=True), candidates=True)
 
 
+def search_blocks():
+    assert hc.find_blocks(hc.plant_block((65, 48), (12, 9), 3.0, rng=0).matrix)
+
+
 def read_and_write(folder):
     # So many names make the table of names grow, and the long ones take the path that compares their letters.
     lines = [f"a long name {i},n{(7 * i + 1) % 3000}\nn{i},{i + 1}\n" for i in range(3000)]
@@ -79,6 +83,7 @@ def refuses_a_bad_index():
 if __name__ == "__main__":
     search_cliques()
     search_groups()
+    search_blocks()
     with tempfile.TemporaryDirectory() as folder:
         read_and_write(Path(folder))
     print(json.dumps({"unreached": unreached(), "checked": refuses_a_bad_index()}))

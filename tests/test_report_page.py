@@ -5,6 +5,7 @@ import os
 import shutil
 
 import networkx as nx
+import pandas as pd
 import pytest
 from made_groups import HOSTILE, community_of, group_of, groups_of, network_with
 
@@ -96,6 +97,19 @@ def test_hostile_names_stay_text_and_nothing_is_fetched(show):
     events = [json.loads(entry["message"])["message"] for entry in page.get_log("performance")]
     requests = [event["params"]["request"]["url"] for event in events if event["method"] == "Network.requestWillBeSent"]
     assert requests == [page.current_url]
+
+
+@pytest.mark.parametrize("width", [320, 1280])
+def test_a_page_of_blocks(show, width):
+    values = hc.plant_block((60, 40), (1, 1), 0, rng=0).matrix
+    values[:12, :9] += 4
+    frame = pd.DataFrame(values, [*HOSTILE, *(f"gene{i}" for i in range(len(HOSTILE), 60))])
+    page = show(frame, hc.find_blocks(frame), width)
+    assert search(page, HOSTILE[0]).startswith("Found")
+    assert texts(page, "#matches bdi") == [HOSTILE[0]]
+    assert len(page.find_elements("css selector", "article svg")) == 1
+    assert page.find_elements("css selector", "img, b") == page.get_log("browser") == []
+    assert page.execute_script("return document.documentElement.scrollWidth") <= width
 
 
 def test_the_policy_runs_no_other_script(show):

@@ -73,7 +73,7 @@ class Ranking:
         np.multiply(self._ranks, _STEP, out=values)
         counts, sums, squares = _moments(values, observed)
         typical = max(float(squares.sum() / counts.sum()), 1e-12)
-        if self.levelled or uneven(sums / np.sqrt(counts * typical)):
+        if centred := self.levelled or uneven(sums / np.sqrt(counts * typical)):
             _centre(values, observed)
             values *= min(_MOST_SCALE, math.sqrt(typical * counts.sum() / max(_moments(values, observed)[2].sum(), 1)))
             _shrink(values.T, *_moments(values.T, None if observed is None else observed.T))
@@ -83,7 +83,7 @@ class Ranking:
             values[own, own.start :] = (values[own, own.start :] + values[own.start :, own].T) / 2
             values[own.start :, own] = values[own, own.start :].T
         levels = normal_scores(self._means) if self._rows_alike and not self.symmetric else None
-        return Scores(values, observed, self.symmetric, self.block_shape, levels=levels)
+        return Scores(values, observed, self.symmetric, self.block_shape, levels=levels, centred=centred)
 
 
 def _moments(values: Array, observed: Array | None) -> tuple[Array, Array, Array]:

@@ -59,6 +59,8 @@ class Scores:
     ranked: bool = True
     #: For each row, a normal score of its level before it was ranked. Only the search uses it, and no p-value does.
     levels: Array | None = None
+    #: Whether each column adds up to about 0 as well.
+    centred: bool = False
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -135,6 +137,9 @@ class Scores:
                 variance += float(self.variance(seen[:, columns].sum(axis=1), seen.sum(axis=1)).sum())
         if self.observed is None:
             variance = len(rows) * float(self.variance(np.array(len(columns))))
+            # Centring hides a block that has most of the rows. A free search finds the other rows in its place.
+            if self.centred and self.block_shape:
+                variance *= max(0.1, (self.shape[0] - len(rows)) / (self.shape[0] - 1))
         sign, evidence = 1 if total > 0 else -1, total**2 / (2 * max(variance, 1))
         price = float(self.prices[0][len(rows)] + self.prices[1][len(columns)])
         if (

@@ -23,7 +23,7 @@ def is_numeric(cells: list[str]) -> bool:
     return 10 * sum(kind_of(cell) in ("text", "date") for cell in cells[:500]) <= len(cells[:500])
 
 
-def _split_header(origin: Origin, table: Table) -> tuple[list[str], Table]:
+def _split_header(table: Table, header: bool | None) -> tuple[list[str], Table]:
     """The titles of a matrix's columns, if it has any, and its rows."""
     # Titles of the whole table are narrower than its rows.
     width = min(map(len, table.top[len(table.top) // 2 :]))
@@ -34,18 +34,18 @@ def _split_header(origin: Origin, table: Table) -> tuple[list[str], Table]:
     counting = first in ([str(i + start) for i in range(width)] for start in (0, 1))
     counting = len(table) == width + 1 and (counting or (diagonal == {0} and len(set(first)) == width > 2))
     corner = (not is_numeric(first[:1]) and is_numeric(names)) or (not first[0] and all(names))
-    if origin.header or counting or corner or table.lengths[0] == width - 1 > 1 or not is_numeric(first[1:]):
+    if header or counting or corner or table.lengths[0] == width - 1 > 1 or not is_numeric(first[1:]):
         return first, table[1:]
     return [], table
 
 
 class Grid:
-    """A table seen as a matrix."""
+    """A table seen as a matrix. With `titled`, its first row is known to hold the titles."""
 
-    def __init__(self, origin: Origin, table: Table, find_header: bool) -> None:
+    def __init__(self, origin: Origin, table: Table, find_header: bool, titled: bool = False) -> None:
         titles = table.titles or []
         if find_header and origin.header is not False:
-            titles, table = _split_header(origin, table)
+            titles, table = _split_header(table, titled or origin.header)
         widest = max(map(len, table.top), default=0)
         # R gives the column of names no title.
         self.titles = ["", *titles] if titles and titles[0] and len(titles) + 1 == widest else titles

@@ -74,7 +74,7 @@ def measurements(origin: Origin, table: Table, find_header: bool, row_titles: bo
     if find_header and origin.header is None and not grid.titles:
         first, *others = (row[1:] for row in grid.table.top[:_COMPARED])
         if _are_titles(first, others):
-            grid = Grid(replace(origin, header=True), table, True)
+            grid = Grid(origin, table, True, titled=True)
     if not len(grid.table):
         raise FormatError("the matrix is empty: there is nothing in it but titles or comments")
     named = grid.named or _names_rows(grid) if row_titles is None else row_titles

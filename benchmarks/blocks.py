@@ -1,0 +1,117 @@
+"""`find_blocks`, on the Gaussian model, on noise of several kinds, and on matrices of gene expression."""
+
+import math
+import os
+import time
+from collections import Counter
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+from common import data_folder, header, in_fresh_process, row, run_sections, seeds, timed
+
+import hiddenclique as hc
+
+N, K = 2000, 40
+
+
+def planted(signal, seed):
+    return hc.plant_block(N, K, math.sqrt(signal * N) / K, rng=seed)
+
+
+def f1(rows, columns, instance):
+    common = len(set(rows) & set(instance.rows)) + len(set(columns) & set(instance.columns))
+    return 2 * common / (len(rows) + len(columns) + len(instance.rows) + len(instance.columns))
+
+
+def _first_matches(found, instance):
+    return bool(found) and f1(found[0].rows, found[0].columns, instance) >= 0.85
+
+
+def _recovery(shape, signals):
+    header("λ", "shape given", "F1 ≥ 0.85, of 20", "median (s)", "worst (s)")
+    hc.find_blocks(planted(1, 0).matrix)
+    for signal in signals:
+        runs = []
+        for seed in seeds(20):
+            instance = planted(signal, seed)
+            found, seconds = timed(hc.find_blocks, instance.matrix, shape)
+            runs.append((_first_matches(found, instance), seconds))
+        hits, times = zip(*runs, strict=True)
+        row(signal, "yes" if shape else "no", sum(hits), median(times), max(times))
+
+
+def told():
+    _recovery(K, (0.6, 0.55, 0.5, 0.45))
+
+
+def not_told():
+    _recovery(None, (0.8, 0.6))
+
+
+def _las_finds(instance, limit):
+    """Whether the best block of LAS after `limit` seconds matches."""
+    from biclustlib.algorithms import LargeAverageSubmatrices
+
+    las, matrix, end = LargeAverageSubmatrices(), instance.matrix.astype(np.float64), time.monotonic() + limit
+    best = None
+    while time.monotonic() < end:
+        block, _, score = las._find_bicluster(matrix)
+        best = max(best or (-np.inf,), (score, block.rows.tolist(), block.cols.tolist()))
+    return f1(*best[1:], instance) >= 0.85
+
+
+def beside_las():
+    """It needs `pip install --no-deps biclustlib`, with scikit-learn and bottleneck."""
+    header("λ", "LAS in 30 s, of 3", "ours, not told, one thread", "worst (s)")
+    for signal in 1, 2, 4:
+        instances = [planted(signal, seed) for seed in seeds(3)]
+        runs = [timed(hc.find_blocks, own.matrix, threads=1) for own in instances]
+        ours = sum(_first_matches(found, own) for (found, _), own in zip(runs, instances, strict=True))
+        row(signal, sum(_las_finds(own, 30) for own in instances), ours, max(seconds for _, seconds in runs))
+
+
+def nothing():
+    r, c = 500, 300
+    kinds = {
+        "Gaussian": lambda rng: rng.normal(size=(r, c)),
+        "Student's t, 3 degrees of freedom": lambda rng: rng.standard_t(3, (r, c)),
+        "log-normal": lambda rng: rng.lognormal(size=(r, c)),
+        "unequal rows": lambda rng: rng.normal(rng.normal(0, 5, (r, 1)), rng.lognormal(0, 1, (r, 1)), (r, c)),
+        "correlations of noise": lambda rng: np.corrcoef(rng.normal(size=(200, 50))),
+    }
+    header("noise", "runs with a block, of 100")
+    for name, make in kinds.items():
+        row(name, sum(bool(hc.find_blocks(make(np.random.default_rng(seed)))) for seed in seeds(100)))
+
+
+def classes():
+    """The titles of these matrices' columns are the classes. HIDDENCLIQUE_MATRICES may name a folder of more."""
+    header("matrix", "classes of 6 or more", "with a block", "in the class, of its columns; rank", "seconds")
+    folder = Path(os.environ.get("HIDDENCLIQUE_MATRICES", data_folder() / "matrices"))
+    for path in sorted(folder.glob("*.txt")):
+        matrix = hc.load_matrix(path)
+        found, seconds = timed(hc.find_blocks, matrix)
+        names, best = [name for name, count in Counter(matrix.columns).items() if count >= 6], {}
+        for rank, block in reversed(list(enumerate(found, 1))):
+            ((name, count),) = Counter(block.columns).most_common(1)
+            if name in names and len(block.columns) >= 6 and count >= 0.85 * len(block.columns):
+                best[name] = f"{name}: {count} of {len(block.columns)}; {rank}"
+        row(path.name, len(names), len(best), ", ".join(best.values()), seconds)
+
+
+def _large(mean):
+    instance = hc.plant_block((20_000, 2000), (200, 40), mean, rng=seeds(1)[0])
+    found, seconds = timed(hc.find_blocks, instance.matrix)
+    return _first_matches(found, instance), found.verdict, seconds, instance.matrix.nbytes / 1e9
+
+
+def large():
+    header("20,000 × 2,000", "found", "verdict", "seconds", "the matrix (GB)", "the whole process (GB)")
+    for mean in 1.0, 0.0:
+        figures, peak = in_fresh_process(_large, mean)
+        row(f"200 × 40 of mean {mean}", *figures, peak)
+
+
+if __name__ == "__main__":
+    run_sections(told, not_told, beside_las, nothing, classes, large)
