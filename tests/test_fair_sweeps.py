@@ -14,7 +14,8 @@ import psutil
 import pytest
 
 import hiddenclique as hc
-from hiddenclique.cli.report import print_report, report
+from hiddenclique.cli.rates import print_report
+from hiddenclique.cli.report import report
 from hiddenclique.core import clock
 from hiddenclique.lab import store
 

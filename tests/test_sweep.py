@@ -15,6 +15,7 @@ import pytest
 import hiddenclique as hc
 from hiddenclique.cli.report import report
 from hiddenclique.lab import store
+from hiddenclique.lab.rows import key_of
 
 GRID = {"n": 300, "k": [12, 30], "methods": ["amp", "greedy[clean=true]"]}
 posix = pytest.mark.skipif(os.name != "posix", reason="sends signals")
@@ -60,7 +61,7 @@ def test_a_store_of_format_1_opens_whole_extends_and_shows_its_versions(tmp_path
     shutil.copytree(Path(__file__).parent / "stores" / "format-1", tmp_path, dirs_exist_ok=True)
     before = (tmp_path / store.ROWS).read_text()
     rows = hc.load_sweep(tmp_path)
-    assert rows == sorted(map(json.loads, before.splitlines()), key=store.key_of)
+    assert rows == sorted(map(json.loads, before.splitlines()), key=key_of)
     settings = {"p": [0.02, 0.5], "model": ["planted", "semirandom", "camouflaged"], "methods": "degree"}
     assert hc.sweep(600, 30, **settings, trials=1, out=tmp_path) == rows
     report(str(tmp_path))

@@ -12,7 +12,7 @@ import typer
 import hiddenclique as hc
 from hiddenclique.cli import options
 from hiddenclique.cli.output import INTERRUPTED, note, progress_bar
-from hiddenclique.cli.report import print_report
+from hiddenclique.cli.rates import print_report
 
 _MOST_VALUES = 100_000
 
@@ -43,13 +43,26 @@ def sweep(
     ] = None,
     c: Annotated[str | None, typer.Option("-c", metavar="LIST", help="Those sizes as k/√n: 0.5:1.5:0.1.")] = None,
     method: Annotated[
-        list[str] | None, typer.Option(metavar="LIST", help="Such as amp,dgp[t=1],module:function.  [default: auto]")
+        list[str] | None,
+        typer.Option(
+            metavar="LIST", help="Such as amp,dgp[t=1],module:function.  [default: auto; amp to detect in graphs]"
+        ),
     ] = None,
     option: options.MethodOptions = None,
-    trials: Annotated[int, typer.Option(metavar="T", help="The graphs of each cell.")] = 20,
+    task: Annotated[
+        str, typer.Option(metavar="NAME", help="recover the hidden set, or detect whether there is one.")
+    ] = "recover",
+    trials: Annotated[int, typer.Option(metavar="T", help="The planted graphs of each cell.")] = 20,
+    nulls: Annotated[
+        int | None,
+        typer.Option(metavar="M", help="To detect: null graphs that set a threshold; as many test it.  [default: 500]"),
+    ] = None,
     p: Annotated[str, typer.Option("-p", metavar="LIST", help="Background densities.")] = "0.5",
     q: Annotated[str, typer.Option("-q", metavar="LIST", help="Densities inside the hidden set.")] = "1",
-    model: Annotated[str, typer.Option(metavar="LIST", help="planted, semirandom or camouflaged.")] = "planted",
+    mean: Annotated[str | None, typer.Option(metavar="LIST", help="In the block model, the block's means.")] = None,
+    model: Annotated[
+        str, typer.Option(metavar="LIST", help="planted, semirandom or camouflaged; or block, for matrices.")
+    ] = "planted",
     hide_k: Annotated[bool, typer.Option("--hide-k", help="Do not tell the methods k.")] = False,
     time_limit: options.TimeLimit = 30.0,
     seed: options.Seed = 0,
@@ -57,23 +70,34 @@ def sweep(
     workers: Annotated[int | None, typer.Option(metavar="W", help="Processes.  [default: one for each core]")] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this dask scheduler.")] = None,
 ) -> None:
-    """Run methods on a grid of random graphs."""
-    from hiddenclique.methods.table import parsed_options
+    """Run methods on a grid of random graphs or matrices."""
+    from hiddenclique.methods.table import METHODS, parsed_options
 
-    methods = [name for text in method or ["auto"] for name in re.split(r",(?![^\[]*\])", text)]
+    methods = [name for text in method or [] for name in re.split(r",(?![^\[]*\])", text)]
     if any(":" in name for name in methods):
         sys.path.append(str(Path.cwd()))
+    searches = [
+        name for name in methods if name.partition("[")[0] in METHODS and METHODS[name.partition("[")[0]].maximal
+    ]
+    if task == "detect" and searches and model.strip() != "block":
+        note(
+            f"note: {searches[0]} searches each null graph until it has a proof or the time runs out. "
+            "If it times out on 1% of them, it gets no threshold"
+        )
     try:
         with progress_bar("trials") as advance:
             rows = hc.sweep(
                 _values("-n", n, int),
                 _values("-k", k, int),
                 c=_values("-c", c, float),
-                methods=methods,
+                methods=methods or None,
+                task=task,
                 trials=trials,
+                nulls=nulls,
                 out=out,
                 p=_values("-p", p, float),
                 q=_values("-q", q, float),
+                mean=_values("--mean", mean, float),
                 model=[name.strip() for name in model.split(",")],
                 hide_k=hide_k,
                 options=parsed_options(option or []),

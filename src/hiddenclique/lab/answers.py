@@ -1,34 +1,39 @@
-"""Calling a user's function, and turning what it returns into a set of vertices."""
+"""Calling a user's function, and the form in which any method's answer is scored."""
 
 import inspect
+import math
 import pickle
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import lru_cache, partial
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from hiddenclique.api.steps import as_scores, decode
-from hiddenclique.core.arrays import Array, largest
 from hiddenclique.core.errors import InputError
-from hiddenclique.graph.base import Graph
-from hiddenclique.lab.grid import Entrant
+from hiddenclique.lab.entrants import Entrant
+
+#: An infinite statistic is stored as this, because JSON has no infinity.
+_LARGEST_STATISTIC = 1e300
 
 
 class Answer(NamedTuple):
-    """The set that a method is scored on."""
+    """What a method is scored on."""
 
-    vertices: set[Any]
+    #: The vertices that it found, or a block's rows and columns.
+    members: set[Any]
     #: Whether the cleaning step was added after the method.
-    cleaned: bool
+    cleaned: bool = False
     #: Whether the time limit stopped the library before it had finished.
     cut_short: bool = False
+    #: The method's own measure of the evidence that something is hidden, if it has one.
+    statistic: float | None = None
 
 
-def prepared(entrant: Entrant, graph: Graph, offered: dict[str, Any]) -> Callable[[], Answer]:
-    """All that a user's method is timed on: its call, reading what it returns or yields, and any cleaning.
+def bound_call(entrant: Entrant, data: Any, offered: dict[str, Any]) -> tuple[Callable[[], Any], bool | None]:
+    """A user's function with its arguments, and the option `clean` if that is left for the sweep to apply.
 
-    The function gets the graph, and whichever of the `offered` k, p, q, rng and time_limit it names.
+    The function gets the graph or matrix, and whichever of the `offered` values it names.
     """
     function, options, k = _loaded(entrant.code), dict(entrant.options), offered["k"]
     parameters = list(inspect.signature(function).parameters.values())
@@ -42,8 +47,16 @@ def prepared(entrant: Entrant, graph: Graph, offered: dict[str, Any]) -> Callabl
     clean = None if takes_any or any(x.name == "clean" for x in parameters) else options.pop("clean", None)
     if clean not in (None, True, False):
         raise InputError(f"clean must be true or false, not {clean!r}")
-    call = partial(function, graph, *[k] * takes_k, **(named | options))
-    return lambda: _answer(call(), graph, k, offered["q"], clean, offered["time_limit"])
+    return partial(function, data, *[k] * takes_k, **(named | options)), clean
+
+
+def asks_for(entrant: Entrant, name: str) -> bool:
+    """Whether the entrant is a user's function with a parameter of this name."""
+    try:
+        return entrant.code is not None and name in inspect.signature(_loaded(entrant.code)).parameters
+    except Exception:
+        # Its trials will fail in the same way, and record the cause.
+        return False
 
 
 @lru_cache(maxsize=64)
@@ -51,33 +64,19 @@ def _loaded(code: bytes) -> Any:
     return pickle.loads(code)
 
 
-def _answer(
-    returned: Any, graph: Graph, k: int | None, q: float, clean: bool | None, time_limit: float | None
-) -> Answer:
-    """Unless `clean` says otherwise, scores are cleaned and a set is not."""
-    values, are_scores = _read(returned, graph)
-    if not (are_scores if clean is None else clean):
-        if are_scores:
-            if k is None:
-                raise InputError("clean=false takes the k highest scores, so it needs k")
-            values = largest(values, k)
-        return Answer(set(values.tolist()), cleaned=False)
-    if not are_scores:
-        # As for the library's methods, each vertex scores its neighbours in the set, and a member q for itself.
-        members, values = values, graph.count_in(values).astype(np.float64)
-        values[members] += q
-    result = decode(graph, values, k, q=q, time_limit=time_limit)
-    return Answer(set(result.vertices), cleaned=True, cut_short=result.stopped != "done")
+def number_answer(returned: Any, task: str) -> Answer | None:
+    """The answer of a function that returned one number, or None if it returned anything else."""
+    if isinstance(returned, np.ndarray | np.generic) and returned.ndim == 0:
+        returned = returned.item()
+    if not isinstance(returned, Real):
+        return None
+    if task != "detect":
+        raise InputError("the function returned one number, which is an answer only in the task detect")
+    return Answer(set(), statistic=float(returned))
 
 
-def _read(returned: Any, graph: Graph) -> tuple[Array, bool]:
-    """Vertices or scores, and whether they are scores. A value for each vertex is a mask, or else scores."""
-    returned = getattr(returned, "vertices", returned)
-    if isinstance(returned, Mapping):
-        return as_scores(graph, returned), True
-    values = np.array(list(returned))
-    if values.shape == (graph.n,) and values.dtype == np.bool_:
-        return np.flatnonzero(values), False
-    if len(values) != graph.n or isinstance(returned, set | frozenset) or values.tolist() == list(range(graph.n)):
-        return graph.numbers(values.tolist()), False
-    return as_scores(graph, values), True
+def storable(statistic: float) -> float:
+    """A statistic as a finite number."""
+    if math.isnan(statistic):
+        raise InputError("the statistic is NaN")
+    return min(max(float(statistic), -_LARGEST_STATISTIC), _LARGEST_STATISTIC)

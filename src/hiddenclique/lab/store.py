@@ -5,29 +5,19 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from hiddenclique.core.errors import FormatError, InputError
 from hiddenclique.core.files import whole_file
+from hiddenclique.lab.rows import FIELDS, Row, format_of, key_of
 
-Row: TypeAlias = dict[str, Any]
-
-VERSION = 1
+#: The formats that this release reads. A store has the lowest that can hold its rows, so older releases open it too.
+FORMATS = 1, 2
 SETTINGS, ROWS = "sweep.json", "rows.jsonl"
-#: The fields that tell one trial from another, and the others that a row must have.
-KEY = "method", "model", "n", "k", "p", "q", "told_k", "trial"
-FIELDS = *KEY, "c", "seed", "time_limit", "exact", "overlap", "size", "seconds", "stopped", "error"
-#: The fields that rows from release 0.1.0 lack, and what to assume for those rows.
-OPTIONAL: Row = {"cleaned": None, "version": "0.1.0"}
 #: Rows reach the operating system at once, and the disk itself at least this often, in seconds.
 _SYNC_EVERY = 1.0
-
-
-def key_of(row: Row) -> tuple[Any, ...]:
-    """What identifies a row's trial."""
-    return tuple(row[name] for name in KEY)
 
 
 def encodable(text: str) -> str:
@@ -43,9 +33,24 @@ def _settings(folder: Path) -> dict[str, Any]:
         raise InputError(f"{folder} is not a sweep store: cannot read its {SETTINGS}: {error.strerror}") from error
     except (ValueError, KeyError, TypeError):
         raise FormatError(f"{folder / SETTINGS} is damaged: it gives no format_version") from None
-    if version != VERSION:
-        raise FormatError(f"{folder} has format version {version}, and this release reads {VERSION}: upgrade it")
+    if version not in FORMATS:
+        raise FormatError(
+            f"{folder} has format version {version}, and this release reads up to {FORMATS[-1]}: upgrade hiddenclique"
+        )
     return dict(settings)
+
+
+def _write_settings(folder: Path, settings: dict[str, Any]) -> None:
+    """Replace the settings in one step, which reaches the disk before any row that relies on it."""
+    with whole_file(folder / SETTINGS) as out:
+        out.write(json.dumps(settings, indent=2).encode() + b"\n")
+    # The new name is on the disk only once its folder is. Some systems cannot open a folder to ask for that.
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def _parsed(content: bytes, path: Path) -> list[Row]:
@@ -81,8 +86,7 @@ def opened(folder: Path, settings: dict[str, Any]) -> Iterator[tuple[list[Row], 
         stream.seek(0)
         content = stream.readall()
         if not content and not (folder / SETTINGS).exists():
-            with whole_file(folder / SETTINGS) as out:
-                out.write(json.dumps({"format_version": VERSION} | settings, indent=2).encode() + b"\n")
+            _write_settings(folder, {"format_version": FORMATS[0]} | settings)
         kept = _settings(folder)
         if changes := [
             f"{name} is {kept.get(name)} there and {new} here"
@@ -95,6 +99,10 @@ def opened(folder: Path, settings: dict[str, Any]) -> Iterator[tuple[list[Row], 
 
         def add(row: Row) -> None:
             nonlocal synced
+            # Old rows are valid as they are in every later format, so an upgrade changes only the number.
+            if format_of(row) > kept["format_version"]:
+                kept["format_version"] = format_of(row)
+                _write_settings(folder, kept)
             try:
                 line = json.dumps(row).encode() + b"\n"
                 while line:

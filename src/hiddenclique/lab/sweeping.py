@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from itertools import product
 from pathlib import Path
 from typing import Any
 
 from hiddenclique.core import checks, machine, memory
 from hiddenclique.core.errors import InputError, Interrupted
 from hiddenclique.core.machine import cores
-from hiddenclique.lab import grid, store
-from hiddenclique.lab.store import Row, key_of
-from hiddenclique.lab.trials import Trial, outcome_of, stored_bytes
+from hiddenclique.lab import entrants, grid, planning, store
+from hiddenclique.lab.planning import Trial
+from hiddenclique.lab.rows import Row, as_rows, key_of
+from hiddenclique.lab.trials import outcome_of
 from hiddenclique.lab.workers import Workers, run_on_executor
 
 #: Trials that wait at an executor whose size we do not know.
@@ -31,11 +31,14 @@ def sweep(
     k: Any = None,
     *,
     c: Any = None,
-    methods: Any = "auto",
+    methods: Any = None,
+    task: str = "recover",
     trials: int = 20,
+    nulls: int | None = None,
     out: str | os.PathLike[str] | None = None,
     p: Any = 0.5,
     q: Any = 1.0,
+    mean: Any = None,
     model: Any = "planted",
     hide_k: Any = False,
     options: Mapping[str, Any] | None = None,
@@ -49,19 +52,25 @@ def sweep(
 ) -> list[Row]:
     """Run each method on `trials` random graphs of every combination, and return a dict for each trial.
 
-    `n`, `k` or `c`, `p`, `q`, `model`, `hide_k` and `methods` each take one value or several.
+    `n`, `k` or `c`, `p`, `q`, `mean`, `model`, `hide_k` and `methods` each take one value or several.
 
     Args:
-        n: The numbers of vertices.
+        n: The numbers of vertices, or of a matrix's rows and columns.
         k: The sizes of the hidden set.
         c: Those sizes as k/√n instead.
         methods: Names such as "dgp" or "dgp[t=1]", functions, or "module:function"; or a dict of functions by
-            name. A function takes the graph and k, and returns vertices or a score for each vertex.
-        trials: The graphs of each combination.
+            name. A function takes the graph and k, and returns vertices or a score for each vertex, or to detect
+            also one number. None means "auto"; to detect in graphs it means "amp", or "ldr" if k is hidden.
+        task: "recover" asks for the hidden set. "detect" asks whether there is one: each method also runs on null
+            graphs, which hide nothing, and the classical tests are added unless `methods` names some of them.
+        trials: The planted graphs of each combination.
+        nulls: To detect, the null graphs that set each threshold; 500 if None. As many others measure its false alarms.
         out: A folder in which each row is saved as it finishes. A later sweep there runs only what is missing.
         p: The background densities.
         q: The densities inside the hidden set.
-        model: "planted", "semirandom" or "camouflaged".
+        mean: In the block model, the amounts by which the block is raised.
+        model: "planted", "semirandom" or "camouflaged"; or "block", for a k by k block in an n by n matrix of noise.
+            There a function takes the matrix and k, and returns rows and columns.
         hide_k: Whether the methods go without k.
         options: Options for each of the library's methods that has them.
         time_limit: Seconds for each trial. Any method that has not answered by then fails the trial.
@@ -80,10 +89,9 @@ def sweep(
     >>> [(row["method"], row["k"]) for row in rows if row["exact"]]
     [('amp', 40), ('amp', 40), ('amp', 40)]
     """
-    cells, told = grid.cells(n, k, c, p, q, model), list(dict.fromkeys(not x for x in grid.several("hide_k", hide_k)))
-    entrants = grid.entrants(methods, options or {}, far_away=scheduler is not None)
-    for entrant in entrants:
-        grid.refuse_useless(entrant, cells, told)
+    nulls, cells = planning.null_count(task, nulls), grid.cells(n, k, c, p, q, mean, model)
+    told = list(dict.fromkeys(not x for x in grid.several("hide_k", hide_k)))
+    chosen = entrants.of_sweep(methods, options or {}, cells, told, task, far_away=scheduler is not None)
     limit = checks.time_limit(time_limit)
     seed, trials = checks.whole("the seed", seed), checks.whole("trials", trials, 1)
     if sum(choice is not None for choice in (workers, scheduler, executor)) > 1:
@@ -91,12 +99,9 @@ def sweep(
     if implicit and any(cell.model != "planted" for cell in cells):
         raise InputError("only the planted model can be implicit")
     workers = cores() if workers is None else checks.whole("workers", workers, 1)
-    memory.require(2000.0 * trials * len(cells) * len(entrants) * len(told), "the list of trials")
-    # Trial by trial, so that a sweep which is cut short covers the whole grid.
-    plan = [
-        Trial(cell, number, cell.seed(seed, number), entrant, told_k, limit, implicit)
-        for number, cell, entrant, told_k in product(range(trials), cells, entrants, told)
-    ]
+    plan = planning.plan(
+        cells, chosen, told, task=task, trials=trials, nulls=nulls, seed=seed, time_limit=limit, implicit=implicit
+    )
     keys = [key_of(trial.row()) for trial in plan]
     finished: dict[tuple[Any, ...], Row] = {}
     try:
@@ -129,7 +134,7 @@ def _outcomes(
     if scheduler is not None:
         executor = stack.enter_context(_client(scheduler)).get_executor(pure=False)
     elif executor is None:
-        stored = filter(memory.fits, {stored_bytes(trial.cell) for trial in trials if not trial.implicit})
+        stored = filter(memory.fits, {trial.cell.stored_bytes for trial in trials if not trial.implicit})
         workers = max(1, min(workers, len(trials), int(machine.shared_room().size / max(stored, default=1))))
         threads = max(1, cores() // workers)
         trials = [replace(trial, threads=threads) if trial.cell.n >= _WORTH_THREADS else trial for trial in trials]
@@ -185,9 +190,11 @@ def replay(row: Row, function: Callable[..., Any] | None = None) -> Row:
     >>> replay(row) | {"seconds": 0} == row | {"seconds": 0}
     True
     """
-    (entrant,) = grid.entrants({row["method"]: function} if function else [row["method"]], {})
-    cell = grid.Cell(*(row[name] for name in grid.Cell._fields))
-    trial = Trial(cell, row["trial"], row["seed"], entrant, row["told_k"], row["time_limit"], False, cores())
+    (row,) = as_rows([row], needed=("method", "model", "n", "k", "p", "q", "told_k", "trial", "seed", "time_limit"))
+    methods = {row["method"]: function} if function else [row["method"]]
+    (entrant,) = entrants.entrants(methods, {}, blocks=row["model"] == grid.BLOCK)
+    trial = Trial(grid.cell_of(row), row["trial"], row["seed"], entrant, row["told_k"], row["time_limit"])
+    trial = replace(trial, threads=cores(), task=row["task"], role=row["role"])
     if row.get("stopped", "done") == "done":
         return trial.row(**outcome_of(trial))
     with closing(Workers()) as workers:

@@ -19,8 +19,9 @@ from typing import Any
 
 from hiddenclique.core.errors import InputError
 from hiddenclique.lab import keeper
-from hiddenclique.lab.store import Row
-from hiddenclique.lab.trials import Trial, timed_out
+from hiddenclique.lab.planning import Trial
+from hiddenclique.lab.rows import Row
+from hiddenclique.lab.trials import timed_out
 
 #: A method has this many seconds past its limit to return before its worker is ended. The trial is a time-out either
 #: way, but a method that stops by itself saves the start of a new worker.

@@ -4,15 +4,19 @@
 This is a variant. By default it caps and damps the beliefs, and it ends in the library's cleaning step.
 """
 
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from hiddenclique.core import checks
-from hiddenclique.core.arrays import Vertices
+from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.run import Run
 from hiddenclique.kernels.beliefs import CAP, DAMPING, Model
 from hiddenclique.search.assistance import clean_each
 from hiddenclique.search.message_passing import MessagePassing
 from hiddenclique.search.problem import Problem
+
+#: The most fields that the trace keeps, which take 64 MB. That is all 30 iterations up to half a million vertices.
+_MOST_RECORDED = 1 << 24
 
 
 def amp(
@@ -23,9 +27,23 @@ def amp(
     cap: float = CAP,
     damping: float = DAMPING,
 ) -> Vertices:
-    """Update one belief for each vertex, and clean after each iteration. `cap=1, damping=0` is the plain form."""
+    """Update one belief for each vertex, and clean after each iteration. `cap=1, damping=0` is the plain form.
+
+    The trace has `k`, `p` and `q`, and in `fields` each iteration's score for every vertex, which
+    `plots.state_evolution` compares with the theory.
+    """
     # A belief of exactly 1 would give a non-neighbour the field log 0.
     cap = 0.9999 if cap == 1 else checks.number("cap, unless it is 1,", cap, 0, 1)
     damping = 0.0 if damping == 0 else checks.number("damping, unless it is 0,", damping, 0, 1)
     steps = MessagePassing(problem.graph, problem.size, Model(problem.p, problem.q, cap, damping))
-    return clean_each(problem, run, (fields for fields, _ in islice(steps, checks.whole("iterations", iterations, 1))))
+    run.trace |= {"k": problem.size, "p": problem.p, "q": problem.q, "fields": []}
+    rounds = (fields for fields, _ in islice(steps, checks.whole("iterations", iterations, 1)))
+    return clean_each(problem, run, _recorded(rounds, run.trace["fields"]))
+
+
+def _recorded(rounds: Iterable[Array], record: list[Array]) -> Iterator[Array]:
+    """Pass on each iteration's fields, and add them to `record` while it has room."""
+    for fields in rounds:
+        if (len(record) + 1) * len(fields) <= _MOST_RECORDED:
+            record.append(fields)
+        yield fields

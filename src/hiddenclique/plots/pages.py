@@ -15,6 +15,7 @@ from hiddenclique.core.groups import Group
 from hiddenclique.formats.objects import as_graph
 from hiddenclique.graph.base import DENSE_FROM
 from hiddenclique.plots.common import graph_and_set
+from hiddenclique.plots.evolution import has_trace, state_evolution
 from hiddenclique.plots.matrices import adjacency
 from hiddenclique.plots.networks import network
 from hiddenclique.plots.values import scores, spectrum
@@ -38,9 +39,13 @@ def overview(graph: Any, found: Any, title: str = "") -> Any:
         axes = figure.subplot_mosaic("NNA;NNB")
         network(graph, found, axes["N"])
     else:
-        figure = Figure(figsize=(9, 9.6), layout="constrained")
-        axes = figure.subplot_mosaic("AB;SE" if graph.n <= _LARGE else "AB;SS", height_ratios=[3, 2])
+        traced = has_trace(found) and 0 < len(members) < graph.n
+        figure = Figure(figsize=(9, 13.2 if traced else 9.6), layout="constrained")
+        panels = ["AB", "SE" if graph.n <= _LARGE else "SS", *["TT"] * traced]
+        axes = figure.subplot_mosaic(";".join(panels), height_ratios=[3, 2, 2][: len(panels)])
         scores(graph, found, axes["S"])
+        if traced:
+            state_evolution(graph, found, ax=axes["T"])
         if "E" in axes:
             spectrum(graph, axes["E"])
     adjacency(graph, found, [axes["A"], axes["B"]])

@@ -85,13 +85,18 @@ def log10_p(n: int, size: int, edges: float, expected: float, pairs: float | Non
     >>> round(log10_p(2000, 30, 435, 435 / 2))
     -61
     """
+    return min(0.0, -set_surprise(n, size, edges, expected, pairs) / math.log(10))
+
+
+def set_surprise(n: int, size: int, edges: float, expected: float, pairs: float | None = None) -> float:
+    """Minus the natural logarithm of the bound of `log10_p`. It still ranks the sets for which that bound is over 1."""
     pairs, evidence = size * (size - 1) / 2 if pairs is None else pairs, 0.0
     if edges > expected > 0:
         evidence = edges * math.log(edges / expected)
         if edges < pairs:
             evidence += (pairs - edges) * math.log((pairs - edges) / (pairs - expected))
     choices = math.lgamma(n + 1.0) - math.lgamma(size + 1.0) - math.lgamma(n - size + 1.0)
-    return min(0.0, (choices + math.log(max(1, size * (size + 1))) - evidence) / math.log(10))
+    return evidence - (choices + math.log(max(1, size * (size + 1))))
 
 
 def log10_p_of(vertices: Vertices, edges: int, degrees: Array) -> float:
