@@ -42,16 +42,12 @@ def detection():
     """Power at 1% false alarms in G(1000, 1/2), from 100 planted graphs of each size and twice 500 null graphs."""
     sizes, methods = [16, 22, 28, 34, 40], ["amp", "spectral[clean=true]", "degree"]
     rows = hc.sweep(1000, sizes, task="detect", methods=methods, trials=100, seed=FIRST_SEED)
-    header("n = 1000", "k", "power", "95% interval", "with the threshold's uncertainty", "false alarms", "95% interval")
+    header("n = 1000", "k", "power", "95% interval", "with the threshold's uncertainty", "false alarms")
     for curve in hc.curves(rows):
         for point in curve.points:
             test = point.detection
             spans = ("{:.2f} to {:.2f}".format(*span) for span in (point.interval, test.wide_interval))
-            false_alarms = (
-                f"{test.false_alarms} of {test.test_nulls}",
-                "{:.1%} to {:.1%}".format(*test.false_alarm_interval),
-            )
-            row(curve.name, point.k, f"{point.rate:.2f}", *spans, *false_alarms)
+            row(curve.name, point.k, f"{point.rate:.2f}", *spans, f"{test.false_alarms} of {test.test_nulls}")
 
 
 if __name__ == "__main__":

@@ -30,8 +30,8 @@ def test_the_wide_interval_covers_the_ideal_power_where_the_plain_one_does_not()
     wide, plain = np.mean(covered, axis=0)
     assert wide >= 0.95
     assert plain < 0.6
-    assert Nulls(range(435), []).detection([1e9] * 50).wide_interval[0] == 0
-    assert Nulls(range(436), []).detection([1e9] * 50).wide_interval[0] > 0.9
+    assert Nulls(range(436), []).detection([1e9] * 50).wide_interval[0] == 0
+    assert Nulls(range(437), []).detection([1e9] * 50).wide_interval[0] > 0.9
 
 
 def test_failures_raise_the_threshold_and_never_an_alarm():

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 
 import hiddenclique as hc
 from hiddenclique.cli.report import report
@@ -114,12 +115,14 @@ def test_a_user_s_numbers_sets_and_failures():
         "scores": lambda graph: graph.degrees(),
         "set": lambda graph, k: range(k),
         "vandal": vandal,
+        "empty": lambda graph: [],
     }
     rows = sweep(60, 40, task="detect", methods=methods, trials=1, nulls=1)
     planted = {row["method"]: row for row in rows if row["role"] == "planted"}
     json.dumps(rows, allow_nan=False)
     assert "NaN" in planted["nan"]["error"]
     assert planted["infinite"]["statistic"] > planted["scores"]["statistic"] > planted["set"]["statistic"]
+    assert planted["set"]["statistic"] > planted["empty"]["statistic"]
     assert planted["vandal"]["statistic"] == planted["set"]["statistic"]
     assert "only in the task detect" in sweep(60, 40, methods=told, trials=1)[0]["error"]
 
@@ -157,6 +160,10 @@ def test_blocks_are_detected_and_share_nulls_unless_the_mean_is_asked_for():
     null, planted = sweep(40, 8, model="block", mean=5, task="detect", trials=1, nulls=1)[:2]
     assert (null["method"], null["role"], planted["role"]) == ("auto", "calibration", "planted")
     assert planted["statistic"] > 10 > null["statistic"]
+    methods = {"empty": lambda matrix: ([], []), "guess": lambda matrix: (range(8), range(8))}
+    rows = sweep(40, 8, model="block", mean=0, task="detect", methods=methods, trials=1, nulls=1)
+    statistics = {row["method"]: row["statistic"] for row in rows if row["role"] == "planted"}
+    assert statistics["empty"] < statistics["guess"] < 0
 
 
 @pytest.mark.parametrize(
@@ -170,7 +177,8 @@ def test_blocks_are_detected_and_share_nulls_unless_the_mean_is_asked_for():
         ({"task": "detect", "methods": {"edge-count": told}}, "name of a classical test"),
         ({"mean": 1}, "belongs to the block model"),
         ({"model": "block"}, "needs a mean"),
-        ({"model": "block", "mean": 0}, "the mean must be"),
+        ({"model": "block", "mean": -1}, "the mean, unless it is 0, must be"),
+        ({"model": "block", "mean": 1, "n": 10**7}, "a matrix of 10,000,000"),
         ({"model": "block", "mean": 1, "p": 0.3}, "belong to the graph models"),
         ({"model": "block", "mean": 1, "methods": "amp"}, "only on graphs"),
         ({"model": "block", "mean": 1, "methods": "auto[clean=true]"}, "no options"),
@@ -179,7 +187,7 @@ def test_blocks_are_detected_and_share_nulls_unless_the_mean_is_asked_for():
 )
 def test_bad_arguments_leave_no_store(tmp_path, arguments, cause):
     with pytest.raises(hc.InputError, match=cause):
-        hc.sweep(50, 5, **arguments, out=tmp_path / "store")
+        hc.sweep(**{"n": 50, "k": 5} | arguments, out=tmp_path / "store")
     assert not list(tmp_path.iterdir())
 
 
@@ -222,8 +230,11 @@ def test_a_store_of_format_2_opens_whole_and_its_seeds_have_not_changed(tmp_path
         found += sweep(40, 8, model="block", mean=5, methods="sum", task="detect", nulls=1, **settings)
         return sorted(found, key=key_of)
 
-    for fresh, stored in zip(timeless(all_kinds(trials=1)), timeless(rows), strict=True):
-        assert fresh == pytest.approx(stored)
+    # The methods may improve, but the classical tests' statistics show that a seed still gives the same data.
+    for fresh, stored in zip(all_kinds(trials=1), rows, strict=True):
+        assert (set(fresh), key_of(fresh), fresh["seed"]) == (set(stored), key_of(stored), stored["seed"])
+        if stored["method"] in ("edge-count", "sum"):
+            assert fresh["statistic"] == pytest.approx(stored["statistic"], abs=1e-3)
     extended = all_kinds(trials=2, out=tmp_path)
     assert len(extended) == len(rows) + 5
     assert all(row in extended for row in rows)
@@ -239,7 +250,9 @@ def test_frames_give_the_same_curves_even_after_csv(detection, tmp_path, capsys)
     report(str(tmp_path), csv=str(csv), as_json=True)
     printed = json.loads(capsys.readouterr().out)["curves"]
     assert (printed[0]["method"], printed[0]["points"][-1]["power"]) == ("degree", 1)
-    frame = pd.read_csv(csv, float_precision="round_trip")
+    # The default parser of some pandas releases is off in the last digit.
+    frame = pd.read_csv(csv, engine="pyarrow")
+    assert [x.points[-1].rate for x in hc.curves(pd.read_csv(csv))] == [x.points[-1].rate for x in hc.curves(rows)]
     cell = frame.query("task == 'detect' and role == 'planted' and method == 'degree' and k == 30")
     assert (set(cell.power), set(cell.alarm)) == ({1}, {1})
     for given in pd.DataFrame(rows), frame, frame.convert_dtypes(), polars.read_csv(csv), polars.scan_csv(csv):
@@ -273,20 +286,27 @@ def test_a_block_diagram_is_drawn_against_lambda_whichever_varies(k, mean):
     assert [*curve, passing[0], spectral[0]] == pytest.approx([1, 4, 1 / math.e, 1])
 
 
-def test_the_trace_of_amp_follows_state_evolution():
-    instance = hc.plant(10_000, 85, rng=1)
-    result = hc.find(instance.graph, 85, method="amp", cap=1, damping=0)
-    from matplotlib.figure import Figure
+def test_on_average_the_trace_of_amp_follows_state_evolution():
+    leads = []
+    for seed in range(8):
+        instance = hc.plant(10_000, 70, rng=seed)
+        result = hc.find(instance.graph, 70, method="amp", cap=1, damping=0, iterations=3, full_trace=True)
+        predicted, measured = hc.plots.state_evolution(instance.graph, result, instance, Figure().add_subplot()).lines
+        leads.append(measured.get_ydata())
+    assert list(predicted.get_ydata()) == [0, *hc.theory.state_evolution(10_000, 70, iterations=3)]
+    assert np.mean(leads, axis=0) == pytest.approx(predicted.get_ydata(), abs=0.15)
 
-    predicted, measured = hc.plots.state_evolution(instance.graph, result, instance, Figure().add_subplot()).lines
-    assert len(measured.get_ydata()) == result.trace["iterations"] + 1 > 2
-    assert list(predicted.get_ydata()[1:3]) == hc.theory.state_evolution(10_000, 85, iterations=2)
-    assert measured.get_ydata()[:3] == pytest.approx(predicted.get_ydata()[:3], abs=0.35)
+
+def test_the_trace_ends_with_the_search_unless_it_is_full_and_is_drawn_only_for_its_own_graph():
+    graph = hc.plant(1000, 50, rng=0).graph
+    early, result = (hc.find(graph, 50, method="amp", iterations=10, full_trace=full) for full in (False, True))
+    assert early.vertices == result.vertices
+    assert len(early.trace["fields"]) == early.trace["iterations"] < 10
+    assert len(result.trace["fields"]) == result.trace["iterations"] == 10
     small = hc.plant(200, 30, rng=0).graph
-    assert "Message passing" in [
-        ax.get_title() for ax in hc.plots.overview(small, hc.find(small, 30, method="amp")).axes
-    ]
-    for graph, found, cause in (small, result, "10,000 vertices"), (small, hc.find(small, 30), "no record"):
+    overview = hc.plots.overview(small, hc.find(small, 30, method="amp"))
+    assert "Message passing" in [ax.get_title() for ax in overview.axes]
+    for graph, found, cause in (small, result, "1,000 vertices"), (small, hc.find(small, 30), "no record"):
         with pytest.raises(hc.InputError, match=cause):
             hc.plots.state_evolution(graph, found)
 

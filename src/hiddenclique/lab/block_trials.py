@@ -1,5 +1,6 @@
 """The part of a trial that is about matrices: drawing one, calling a method on it, and reading its answer."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -69,5 +70,7 @@ class BlockTrial:
     def surprise(self, members: set[Any]) -> float:
         """The statistic of a block: minus the logarithm of a bound on the chance that noise holds one like it."""
         rows, columns = (np.array(sorted(line for side, line in members if side == own), np.int64) for own in _SIDES)
+        if not (len(rows) and len(columns)):
+            return -math.inf
         # The function may have written to the matrix that it was given, so the block is judged on a new one.
         return Scores(self._drawn().matrix, None, ranked=False).judged(rows, columns).surprise

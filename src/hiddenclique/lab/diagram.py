@@ -7,8 +7,8 @@ from typing import Any
 
 from hiddenclique.core.display import harmless, shortened
 from hiddenclique.lab import landmarks
-from hiddenclique.lab.grid import BLOCK
 from hiddenclique.lab.reports import GOOD_F1, Curve, curves
+from hiddenclique.lab.rows import BLOCK
 
 #: The width and the height in inches of a diagram with its legend, and the width that a panel of times adds.
 _WIDTH, _HEIGHT, _TIMES_WIDTH = 9.5, 4.6, 4.0
@@ -122,10 +122,10 @@ def _draw_theory(ax: Any, panel: list[Curve], by_size: bool) -> list[tuple[Any, 
         ax.text(mark, 1.01, name, transform=ax.get_xaxis_transform(), ha="center", va="bottom", color="0.3", fontsize=9)
     entries = []
     for i, curve in enumerate({curve.size: curve for curve in panel}.values()):
-        name, mark = landmarks.chance_line(curve)
-        if mark is not None:
+        name, place = landmarks.chance_line(curve)
+        if place is not None:
             look = {"color": _look(i, 0)["color"]} if by_size else {"color": _GREY, "ls": _look(0, i)["linestyle"]}
-            entries.append((ax.axvline(mark, linewidth=2, alpha=0.3, zorder=0, **look), name))
+            entries.append((ax.axvline(place, linewidth=2, alpha=0.3, zorder=0, **look), name))
     return entries[:1]
 
 

@@ -20,23 +20,31 @@ def trial_table(stored: list[Row]) -> Iterator[list[Any]]:
     titles = [*FIELDS, *OPTIONAL, *(FORMAT_2 if any(format_of(row) > 1 for row in stored) else ())]
     if detecting := [row for row in rows if row["task"] == "detect"]:
         titles += _DETECTION
-        _add_detection(detecting)
+        for row, columns in zip(detecting, _detection_columns(detecting), strict=True):
+            row |= columns
     yield titles
     for row in rows:
         yield [_cell(row.get(name)) for name in titles]
 
 
-def _add_detection(rows: list[Row]) -> None:
-    calibrations, names = Calibrations(as_rows(rows)), ("method", "model", "n", "p", "q", "told_k")
-    points = {(*(getattr(x, name) for name in names), y.k, y.mean): y for x in curves(rows) for y in x.points}
-    for row in rows:
-        if (threshold := calibrations.of(row).threshold) is None:
-            continue
-        row |= {"threshold": threshold, "alarm": alarms([statistic_of(row)], threshold)}
-        point = points[*(row[name] for name in names), row["k"], row["mean"]] if row["role"] == "planted" else None
-        if point and point.detection:
-            row |= {"power": point.rate, "power_low": point.interval[0], "power_high": point.interval[1]}
-            row["false_alarm_rate"] = _finite(point.detection.false_alarm_rate)
+def _detection_columns(rows: list[Row]) -> Iterator[Row]:
+    """For each row of detection, those of the `_DETECTION` columns that it has a value for."""
+    typed, names = as_rows(rows), ("method", "model", "n", "p", "q", "told_k")
+    calibrations = Calibrations(typed)
+    points = {
+        (*(getattr(curve, name) for name in names), point.k, point.mean): point
+        for curve in curves(rows)
+        for point in curve.points
+    }
+    for row in typed:
+        columns: Row = {}
+        if (threshold := calibrations.of(row).threshold) is not None:
+            columns |= {"threshold": threshold, "alarm": alarms([statistic_of(row)], threshold)}
+            point = points[*(row[name] for name in names), row["k"], row["mean"]] if row["role"] == "planted" else None
+            if point and point.detection:
+                columns |= {"power": point.rate, "power_low": point.interval[0], "power_high": point.interval[1]}
+                columns["false_alarm_rate"] = _finite(point.detection.false_alarm_rate)
+        yield columns
 
 
 def _cell(value: object) -> object:
@@ -58,7 +66,7 @@ def _curve(curve: Curve) -> dict[str, Any]:
 
 
 def _point(point: Point) -> dict[str, Any]:
-    facts = asdict(point) | {"rate": _finite(point.rate)}
+    facts: dict[str, Any] = asdict(point) | {"rate": _finite(point.rate)}
     if point.detection:
         facts["power"] = facts["rate"]
         facts["detection"]["false_alarm_rate"] = _finite(point.detection.false_alarm_rate)

@@ -1,5 +1,6 @@
 """The part of a trial that is about graphs: drawing one, calling a method on it, and reading its answer."""
 
+import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -61,12 +62,15 @@ class GraphTrial:
         return search
 
     def surprise(self, members: set[Any]) -> float:
-        """The statistic of a set: minus the logarithm of a bound on the chance that G(n, p) holds one like it."""
+        """The statistic of a set: minus the logarithm of a bound on the chance that G(n, p) holds one like it.
+
+        A set with no edge is no evidence. The bound alone would rank it above most cliques that chance makes.
+        """
         # A user's function may have written to the graph that it was given.
         graph = self._drawn().graph if self._trial.entrant.code else self._graph
         size = len(members)
         edges = graph.edges_in(np.array(sorted(members), np.int64))
-        return set_surprise(graph.n, size, edges, self._cell.p * (size * (size - 1) // 2))
+        return set_surprise(graph.n, size, edges, self._cell.p * math.comb(size, 2)) if edges else -math.inf
 
 
 def _answer(

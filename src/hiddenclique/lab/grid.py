@@ -9,9 +9,8 @@ from typing import Any, NamedTuple, TypeAlias
 from hiddenclique.core import checks
 from hiddenclique.core.errors import InputError
 from hiddenclique.core.seeds import SEED_BITS
-from hiddenclique.lab.rows import Row
+from hiddenclique.lab.rows import BLOCK, Row
 
-BLOCK = "block"
 MODELS = "planted", "semirandom", "camouflaged", BLOCK
 
 
@@ -115,4 +114,4 @@ def _strengths(models: list[str], densities: list[tuple[Any, Any]], mean: Any) -
         raise InputError("p and q belong to the graph models; the block model has a mean")
     if mean is None:
         raise InputError("the block model needs a mean: the amount by which the block is raised")
-    return [(checks.number("the mean", one, 0),) for one in several("mean", mean)]
+    return [(0.0 if one == 0 else checks.number("the mean, unless it is 0,", one, 0),) for one in several("mean", mean)]

@@ -5,8 +5,8 @@ For graphs the scale is c = k/√n. For blocks it is λ = μ²k²/n, where μ is
 
 import math
 
-from hiddenclique.lab.grid import BLOCK
 from hiddenclique.lab.reports import Curve, Point
+from hiddenclique.lab.rows import BLOCK
 from hiddenclique.theory.blocks import block_message_passing_threshold, block_signal, block_significance_threshold
 from hiddenclique.theory.thresholds import natural_clique_size, signal
 

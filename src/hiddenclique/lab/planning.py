@@ -21,7 +21,7 @@ TASKS = "recover", "detect"
 #: The two uses of a null graph, which hides nothing: to set a threshold, or to measure that threshold's false alarms.
 NULL_ROLES = "calibration", "test"
 #: The null graphs of each role. With 500 the threshold is the fifth largest statistic, and its true rate of false
-#: alarms is between 0.3% and 2% in 19 sweeps of 20. With fewer than 436, its own uncertainty has no upper limit.
+#: alarms is between 0.3% and 2% in 19 sweeps of 20. With fewer than 437, its own uncertainty has no upper limit.
 DEFAULT_NULLS = 500
 #: About the memory that a trial and its row take in the sweep's own process.
 _BYTES_PER_TRIAL = 2000.0

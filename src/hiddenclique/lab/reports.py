@@ -10,10 +10,9 @@ from typing import Any
 import numpy as np
 
 from hiddenclique.lab.classical import CLASSICAL
-from hiddenclique.lab.grid import BLOCK
 from hiddenclique.lab.intervals import wilson
 from hiddenclique.lab.power import Detection, Nulls, alarms
-from hiddenclique.lab.rows import OPTIONAL, Row, as_rows
+from hiddenclique.lab.rows import BLOCK, OPTIONAL, Row, as_rows
 from hiddenclique.methods.table import METHODS
 
 #: A block counts as recovered from this F1 score up. Even where a block is found with ease, noise usually makes a

@@ -10,6 +10,8 @@ from hiddenclique.core.errors import InputError
 
 Row: TypeAlias = dict[str, Any]
 
+#: The one model whose trials are on matrices, and not on graphs.
+BLOCK = "block"
 #: The fields that every stored row has.
 FIELDS = (
     *("method", "model", "n", "k", "p", "q", "told_k", "trial"),
@@ -41,9 +43,8 @@ def _whole(value: Any) -> int:
 
 
 def _truth(value: Any) -> bool:
-    return (
-        value.lower() == "true" if isinstance(value, str) and value.lower() in ("true", "false") else float(value) != 0
-    )
+    word = str(value).lower()
+    return word == "true" if word in ("true", "false") else float(value) != 0
 
 
 def _text(value: Any) -> str:
@@ -86,20 +87,20 @@ def _typed(given: Any, number: int, needed: Iterable[str]) -> Row:
                 row[name] = _IF_BLANK.get(name) if _is_blank(value) else _TYPES[name](value)
         except (TypeError, ValueError, OverflowError):
             raise InputError(f"row {number} has {value!r} as its {name}, which no sweep writes") from None
-    block, answered = row.get("model") == "block", row.get("stopped") == "done"
-    may_be_blank = ("time_limit", "p", "q") if block else ("time_limit",)
-    lacking = [name for name in needed if row.get(name) is None and not (name in row and name in may_be_blank)]
-    if block and row["role"] == "planted" and row["mean"] is None:
-        lacking.append("mean")
-    if (
-        answered
-        and (score := "statistic" if row["task"] == "detect" else "f1" if block else None)
-        and row[score] is None
-    ):
-        lacking.append(score)
-    if lacking:
+    if lacking := _lacking(row, needed):
         raise InputError(f"row {number} has no {', '.join(lacking)}; keep all the columns that the sweep wrote")
     return row
+
+
+def _lacking(row: Row, needed: Iterable[str]) -> list[str]:
+    """Those of the `needed` fields, and of the ones that its task and model add, for which a row has no value."""
+    block, needed = row.get("model") == BLOCK, list(needed)
+    if block and row["role"] == "planted":
+        needed.append("mean")
+    if row.get("stopped") == "done":
+        needed += ["statistic"] if row["task"] == "detect" else ["f1"] if block else []
+    may_be_blank = ("time_limit", "p", "q") if block else ("time_limit",)
+    return [name for name in needed if name not in row or (row[name] is None and name not in may_be_blank)]
 
 
 def _is_blank(value: Any) -> bool:

@@ -14,7 +14,7 @@ from hiddenclique.core.errors import InputError, Interrupted
 from hiddenclique.core.machine import cores
 from hiddenclique.lab import entrants, grid, planning, store
 from hiddenclique.lab.planning import Trial
-from hiddenclique.lab.rows import Row, as_rows, key_of
+from hiddenclique.lab.rows import BLOCK, Row, as_rows, key_of
 from hiddenclique.lab.trials import outcome_of
 from hiddenclique.lab.workers import Workers, run_on_executor
 
@@ -98,6 +98,11 @@ def sweep(
         raise InputError("give only one of workers, scheduler and executor")
     if implicit and any(cell.model != "planted" for cell in cells):
         raise InputError("only the planted model can be implicit")
+    if scheduler is None and executor is None:
+        # A graph that does not fit is generated as it is needed, which a matrix cannot be.
+        for cell in cells:
+            if cell.model == BLOCK:
+                memory.require(cell.stored_bytes, f"a trial on a matrix of {cell.n:,} by {cell.n:,}")
     workers = cores() if workers is None else checks.whole("workers", workers, 1)
     plan = planning.plan(
         cells, chosen, told, task=task, trials=trials, nulls=nulls, seed=seed, time_limit=limit, implicit=implicit
@@ -192,7 +197,7 @@ def replay(row: Row, function: Callable[..., Any] | None = None) -> Row:
     """
     (row,) = as_rows([row], needed=("method", "model", "n", "k", "p", "q", "told_k", "trial", "seed", "time_limit"))
     methods = {row["method"]: function} if function else [row["method"]]
-    (entrant,) = entrants.entrants(methods, {}, blocks=row["model"] == grid.BLOCK)
+    (entrant,) = entrants.entrants(methods, {}, blocks=row["model"] == BLOCK)
     trial = Trial(grid.cell_of(row), row["trial"], row["seed"], entrant, row["told_k"], row["time_limit"])
     trial = replace(trial, threads=cores(), task=row["task"], role=row["role"])
     if row.get("stopped", "done") == "done":

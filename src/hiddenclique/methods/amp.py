@@ -26,11 +26,12 @@ def amp(
     iterations: int = 30,
     cap: float = CAP,
     damping: float = DAMPING,
+    full_trace: bool = False,
 ) -> Vertices:
     """Update one belief for each vertex, and clean after each iteration. `cap=1, damping=0` is the plain form.
 
     The trace has `k`, `p` and `q`, and in `fields` each iteration's score for every vertex, which
-    `plots.state_evolution` compares with the theory.
+    `plots.state_evolution` compares with the theory. `full_trace` goes on iterating once the set is found.
     """
     # A belief of exactly 1 would give a non-neighbour the field log 0.
     cap = 0.9999 if cap == 1 else checks.number("cap, unless it is 1,", cap, 0, 1)
@@ -38,7 +39,11 @@ def amp(
     steps = MessagePassing(problem.graph, problem.size, Model(problem.p, problem.q, cap, damping))
     run.trace |= {"k": problem.size, "p": problem.p, "q": problem.q, "fields": []}
     rounds = (fields for fields, _ in islice(steps, checks.whole("iterations", iterations, 1)))
-    return clean_each(problem, run, _recorded(rounds, run.trace["fields"]))
+    recorded = _recorded(rounds, run.trace["fields"])
+    found = clean_each(problem, run, recorded)
+    if full_trace:
+        run.count("iterations", sum(1 for _ in recorded))
+    return found
 
 
 def _recorded(rounds: Iterable[Array], record: list[Array]) -> Iterator[Array]:
