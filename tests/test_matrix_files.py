@@ -34,8 +34,10 @@ def load(tmp_path):
         FRAME.to_csv(sep=" ", index_label=False, quoting=csv.QUOTE_NONNUMERIC),
         "Expression, second batch\n\n" + FRAME.to_csv() + "\n\n",
         FRAME.to_csv(sep="\t").encode("utf-16"),
+        pd.concat([FRAME, FRAME.sum().to_frame("Grand Total").T]).pipe(lambda f: f.assign(All=f.sum(axis=1))).to_csv(),
+        FRAME.to_csv().replace("\n", "\n" + ",-" * 12 + "\n", 1),
     ],
-    ids=["pandas", "tabs", "decimal comma", "R", "title", "UTF-16"],
+    ids=["pandas", "tabs", "decimal comma", "R", "title", "UTF-16", "totals", "units"],
 )
 def test_every_way_to_save_it_gives_the_same_matrix(load, text):
     matrix = load(text)

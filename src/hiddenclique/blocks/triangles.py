@@ -53,7 +53,7 @@ def _triangles(values: Array) -> float:
     np.fill_diagonal(rest, 0)
     products = float(np.vdot(rest @ rest, rest)) / max(float(np.vdot(rest, rest)), 1e-12) ** 1.5
     # Among independent entries this sum has the standard deviation √6, in the same unit.
-    return products - 3 * math.sqrt(6) / math.pow(len(rest), 1.5)
+    return float(products - 3 * math.sqrt(6) / len(rest) ** 1.5)
 
 
 def _mean_entry(ranking: Ranking, scores: Scores, members: Vertices, outside: Vertices, sign: int) -> float:

@@ -25,6 +25,8 @@ Parts: TypeAlias = tuple[Array, Sequence[Hashable] | None, Sequence[Hashable] | 
 
 #: The lines that a possible line of titles is compared with.
 _COMPARED = 8
+#: Words in the title of a line that sums up the others.
+_TOTALS = {"total", "sum", "all", "mean", "average"}
 #: Words in the title of a column that names the rows.
 _NAMING = (GENERIC | NOUNS | ROWS | TIMES | {"sample", "probe", "subject", "entrez"}) - {
     "var",
@@ -80,7 +82,7 @@ def measurements(origin: Origin, table: Table, find_header: bool, row_titles: bo
     named = grid.named or _names_rows(grid) if row_titles is None else row_titles
     grid.n, grid.named, table, top = grid.n + grid.named - named, named, grid.table, grid.table.top
     _refuse_lists(grid)
-    for i in range(named, min(grid.n + named, _COMPARED)):
+    for i in range(named, grid.n + named):
         if len(top) > 2 and all(i < len(row) and kind_of(row[i]) in ("text", "date") for row in top):
             title = f" ({shown(grid.titles[i])})" if i < len(grid.titles) else ""
             raise FormatError(
@@ -103,7 +105,25 @@ def measurements(origin: Origin, table: Table, find_header: bool, row_titles: bo
         if columns or named
         else "no titles, so the rows and columns count from 0"
     )
+    if rows and not rows[0] and blank[0].all():
+        values, rows = values[1:], rows[1:]
+        origin.notes.append("skipped a row with no title and no values")
+    if _ends_with_totals(values, rows):
+        values, rows = values[:-1], rows[:-1]
+        origin.notes.append("skipped a row of totals")
+    if _ends_with_totals(values.T, columns):
+        values, columns = values[:, :-1], columns[:-1]
+        origin.notes.append("skipped a column of totals")
     return values, *(as_labels(unguarded(own)) if own else None for own in (rows, columns))  # type: ignore[return-value]
+
+
+def _ends_with_totals(values: Array, titles: list[str]) -> bool:
+    """Whether the last row is the sum or the mean of the others, and its title says so, as in a pivot table."""
+    if len(titles) < 3 or not words_of(titles[-1] or "") & _TOTALS:
+        return False
+    sums, counts = np.nansum(values[:-1], axis=0), np.maximum(1, np.count_nonzero(values[:-1] == values[:-1], axis=0))
+    slack = 0.01 * np.nansum(abs(values[:-1]), axis=0)
+    return any(bool((abs(np.nan_to_num(values[-1]) * each - sums) <= slack).all()) for each in (1, counts))
 
 
 def _refuse_lists(grid: Grid) -> None:
