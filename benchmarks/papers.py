@@ -1,11 +1,15 @@
 """The published methods, beside the figures of their papers."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
+import numpy as np
 from common import header, row, run_sections, seeds, timed
+from scipy.optimize import linear_sum_assignment
 
 import hiddenclique as hc
+from hiddenclique.core.machine import cores
 
 
 def successes(method, n, k, trials=20, p=0.5, q=1.0, skip=0, **options):
@@ -104,5 +108,77 @@ def proofs():
         row(f"theta, {model.__name__}(500, 45)", proved, max(time for _, time in runs))
 
 
+def share_right(found, planted):
+    """The share of the vertices that are in the right class, when the two numberings are matched as well as can be."""
+    table = np.zeros((found.max() + 1, planted.max() + 1))
+    np.add.at(table, (found, planted), 1)
+    return table[linear_sum_assignment(table, maximize=True)].sum() / len(planted)
+
+
+PARTITIONS = (
+    ("0.35 inside, 0.2 between", [300, 400, 500, 600], (0.35, 0.2)),
+    ("0.2 inside, 0.35 between", [300, 400, 500, 600], (0.2, 0.35)),
+    ("unequal probabilities", [300, 500, 700], [[0.5, 0.1, 0.3], [0.1, 0.2, 0.35], [0.3, 0.35, 0.15]]),
+    ("a matrix of rank 2", [500, 500, 500], [[0.5, 0.3, 0.1], [0.3, 0.3, 0.3], [0.1, 0.3, 0.5]]),
+    ("only the degrees differ", [400, 600, 800], np.outer([0.3, 0.5, 0.7], [0.3, 0.5, 0.7])),
+    ("very unequal sizes", [40, 100, 400, 2000], (0.6, 0.2)),
+    ("twenty classes", [100] * 20, (0.5, 0.1)),
+    ("faint: 0.25 inside, 0.2 between", [1000, 1000], (0.25, 0.2)),
+    ("sparse: mean degree 20", [10_000] * 3, (0.0016, 0.0002)),
+)
+
+
+def classes():
+    header("model", "n", "classes", "right in 10 runs (%)", "in the worst (%)", "median (s)")
+    for title, sizes, probabilities in PARTITIONS:
+        shares, times = [], []
+        for seed in seeds(10):
+            instance = hc.plant_partition(sizes, probabilities, rng=seed)
+            found, seconds = timed(hc.partition, instance.graph, len(sizes), rng=seed)
+            shares.append(100 * share_right(found, instance.classes))
+            times.append(seconds)
+        row(title, sum(sizes), len(sizes), f"{np.mean(shares):.2f}", f"{min(shares):.2f}", median(times))
+    header("k at n = 2000", "mcsherry, of 20", "with refine=False")
+    for k in 60, 70, 80, 100:
+        row(k, successes("mcsherry", 2000, k), successes("mcsherry", 2000, k, refine=False))
+
+
+def _trial(method, n, k, seed, p=0.5, **options):
+    """Whether one run recovers the clique, and its seconds."""
+    instance = hc.plant(n, k, p, rng=seed)
+    result = hc.find(instance.graph, k, method=method, rng=seed, **options)
+    return result.vertices == instance.vertices, result.seconds
+
+
+def cubic():
+    header("n", "k", "k/√n", "frieze-kannan, of 20", "with clean=True", "spectral with clean=True", "median (s)")
+    for n, k in (500, 28), (500, 25), (500, 22), (500, 20), (1000, 36), (1000, 30):
+        hits, times = zip(*(_trial("frieze-kannan", n, k, seed) for seed in seeds(20)), strict=True)
+        cleaned = (successes(method, n, k, clean=True) for method in ("frieze-kannan", "spectral"))
+        row(n, k, k / n**0.5, sum(hits), *cleaned, median(times))
+
+
+def _race(method, n, k, p, trials, limit):
+    """Print a row for runs on one thread each, two at a time. Returns whether more than half recover the clique."""
+    with ThreadPoolExecutor(min(2, cores())) as pool:
+        runs = pool.map(lambda seed: _trial(method, n, k, seed, p, time_limit=limit, threads=1), seeds(trials))
+        hits, times = zip(*runs, strict=True)
+    row(method, n, p, k, k / n**0.5, limit, f"{sum(hits)} of {trials}", median(times), max(times))
+    return 2 * sum(hits) > trials
+
+
+def tempering():
+    """The target, and then ever smaller cliques until a method recovers at most half of them."""
+    _trial("tempering", 100, 20, 0)
+    header("method, on one thread", "n", "p", "k", "k/√n", "limit (s)", "recovered", "median (s)", "worst (s)")
+    for method in "tempering", "auto":
+        _race(method, 1000, 20, 0.5, 20, 30)
+    for n, p, sizes in (2000, 0.5, (24, 22, 20, 18)), (5000, 0.5, (46, 42, 38, 34, 30)):
+        for method in "tempering", "auto":
+            for k in sizes:
+                if not _race(method, n, k, p, 10, 10):
+                    break
+
+
 if __name__ == "__main__":
-    run_sections(thresholds, half_points, feige_ron, dgp_time, dense, proofs)
+    run_sections(thresholds, half_points, feige_ron, dgp_time, dense, proofs, classes, cubic, tempering)

@@ -24,6 +24,8 @@ def search_cliques():
         for method in "auto", "exact", "ldr", "amp", "local-search":
             assert hc.find(instance.graph, k, method=method).is_clique
     hc.find(hc.plant(65, 0, rng=0).graph, 30, method="metropolis", steps_per_vertex=500)
+    for k in 0, 65:
+        hc.find(hc.plant(65, k, rng=0).graph, 65, method="tempering", rounds=50)
     hc.find(hc.plant(129, 0, 0.9, rng=0).graph, prove=True)
     hc.find(hc.plant(200, 0, rng=0).graph, 30, method="local-search", time_limit=0.2)
     hc.find(hc.plant(1500, 18, rng=0).graph, 18, method="amp", guess=1, time_limit=0.5)

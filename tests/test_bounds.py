@@ -2,7 +2,7 @@
 
 Numba checks only an index into an array, as in `out[v]`. It does not check an index into a raw pointer, which is what
 `at`, `stack` and `pointers` give, nor a vector `load` or `store`, even of an array. So this covers the loops over
-sparse rows, the search for groups, the Metropolis chain's lists and most results that kernels write out. It says
+sparse rows, the search for groups, the Metropolis chains' lists and most results that kernels write out. It says
 little about the inner loops over bit rows (the product, tiles, beliefs, colouring, branching, peeling and walks) or
 over text. Other tests compare those with slow references, and `test_kernels.py` puts guard bytes around the arrays of
 lanes and walkers, which shows a stray write but not a stray read.

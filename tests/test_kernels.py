@@ -95,6 +95,6 @@ def test_a_walker_resumes(n, p, walk, option):
 
 def test_a_chain_resumes():
     bits = reference.dense(reference.random_matrix(65, 0.7, 0)).bits
-    chain = metropolis.new_chain(65, 1)
-    assert_resumes(chain, lambda chain: metropolis.walk(bits, chain, 0.5, 1000), 5)
-    assert len(chain.clique()) > 5
+    chains = metropolis.new_chains(bits, -np.arange(66), np.array([2, 1, 0.5]), 1)
+    assert_resumes(chains, lambda chains: metropolis.walk(bits, chains, 100, 10, 200), 5)
+    assert len(chains.clique()) > 5

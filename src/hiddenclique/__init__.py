@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from hiddenclique.api.blocks import find_blocks as find_blocks
     from hiddenclique.api.find import find as find
     from hiddenclique.api.groups import find_groups as find_groups
+    from hiddenclique.api.partition import partition as partition
     from hiddenclique.api.steps import certify as certify
     from hiddenclique.api.steps import cliques as cliques
     from hiddenclique.api.steps import complete as complete
@@ -49,6 +50,8 @@ if TYPE_CHECKING:
     from hiddenclique.models.blocks import plant_block as plant_block
     from hiddenclique.models.chung_lu import chung_lu as chung_lu
     from hiddenclique.models.communities import communities as communities
+    from hiddenclique.models.partitions import PartitionInstance as PartitionInstance
+    from hiddenclique.models.partitions import plant_partition as plant_partition
     from hiddenclique.models.planted import Instance as Instance
     from hiddenclique.models.planted import plant as plant
     from hiddenclique.models.planted import plant_into as plant_into
@@ -62,6 +65,7 @@ _MODULES = {
     "api.blocks": ["find_blocks"],
     "api.find": ["find"],
     "api.groups": ["find_groups"],
+    "api.partition": ["partition"],
     "api.steps": ["certify", "cliques", "complete", "decode"],
     "core.blocks": ["Block", "Blocks"],
     "core.errors": [
@@ -87,6 +91,7 @@ _MODULES = {
     "models.blocks": ["BlockInstance", "plant_block"],
     "models.chung_lu": ["chung_lu"],
     "models.communities": ["communities"],
+    "models.partitions": ["PartitionInstance", "plant_partition"],
     "models.planted": ["Instance", "plant", "plant_into"],
     "reports.export": ["export_groups"],
     "reports.groups": ["write_report"],

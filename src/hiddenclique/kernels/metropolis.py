@@ -1,71 +1,149 @@
-"""The Metropolis chain on cliques.
+"""Metropolis chains on cliques, at one temperature or at several.
 
-Computes: steps of the chain. Each picks a random vertex, adds it if it is adjacent to the whole clique, and drops it
-with a fixed probability if it is a member. The largest clique seen is kept.
+Computes: steps of each chain. A step picks a random vertex. A member may be dropped. A vertex that fits, which
+means that it is adjacent to all members, may be added. A change that raises the energy by Δ is made with probability
+exp(-βΔ), where β is the chain's inverse temperature, and any other is always made. After a round of steps, chains at
+neighbouring temperatures may swap them. The largest clique seen is kept.
 
-Needs: a symmetric bit matrix of at least one vertex, and a chain that `new_chain` made for as many vertices.
+Needs: a symmetric bit matrix with no loops and at least one vertex, and chains that `new_chains` made for it.
 
-Why fast: most vertices miss one of the first few members, so a step tests only a few bits. Each member knows its
-place in the list of members, so dropping it takes constant time.
+Why fast: nearly every step picks a vertex that does not fit, and changes nothing. A chain knows which vertices fit (see
+`misses.py`), so it draws the number of steps until its next change, and then that change. The process is the same.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Bits, Vertices
-from hiddenclique.kernels.bits import has
-from hiddenclique.kernels.chance import below
-from hiddenclique.kernels.jit import kernel
-from hiddenclique.kernels.scalars import Status, at, new_status
-
-#: A probability is compared with a random whole number below this, which `below` can draw.
-_RESOLUTION = 1 << 30
+from hiddenclique.kernels.bits import aligned_zeros, count_row, pack_into, unpack
+from hiddenclique.kernels.chance import below, uniform
+from hiddenclique.kernels.jit import inline, kernel
+from hiddenclique.kernels.misses import nth_vertex, toggle
+from hiddenclique.kernels.scalars import Pointer, Status, at, new_status
 
 
-class Chain(NamedTuple):
-    """One chain, with all that it needs to resume."""
+class Chains(NamedTuple):
+    """Some chains, with all that they need to resume."""
 
-    #: The `random` state, the `size` of the clique, and the size of the largest seen, which is the `record`.
+    #: The `random` state, and the size of the largest clique seen, which is the `record`.
     status: Status
-    members: Vertices
-    #: For each vertex, 1 + its place in `members`, or 0.
-    place: Array
-    best: Vertices
+    #: Rows of all the vertices, and of the largest clique seen.
+    everyone: Bits
+    best: Bits
+    #: The energy of a clique of each size from 0 to n, and the inverse temperatures.
+    energy: Array
+    betas: Array
+    #: For each temperature and size, the probability that a vertex which is picked is added, and that it is dropped.
+    add: Array
+    drop: Array
+    #: The chain that is at each temperature.
+    order: Array
+    #: For each chain: a status with its clique's `size`, its members, and the rows that `misses.py` describes.
+    cliques: Status
+    members: Array
+    inside: Bits
+    misses: Bits
+    fits: Bits
+    swaps: Bits
 
     def clique(self) -> Vertices:
         """The largest clique seen, in ascending order."""
-        return np.sort(self.best[: self.status["record"][0]])
+        return np.flatnonzero(unpack(self.best, self.members.shape[1]))
 
 
-def new_chain(n: int, seed: int) -> Chain:
-    """A chain at the empty clique of a graph with `n` vertices."""
-    status = new_status(random=seed, size=0, record=0)
-    return Chain(status, members=np.zeros(n, np.int64), place=np.zeros(n, np.int64), best=np.zeros(n, np.int64))
+class _Clique(NamedTuple):
+    """Pointers to the state of one chain, as `toggle` takes it."""
+
+    status: Status
+    stride: int
+    everyone: Pointer
+    inside: Pointer
+    misses: Pointer
+    fits: Pointer
+    swaps: Pointer
+
+
+def new_chains(bits: Bits, energy: Array, betas: Array, seed: int) -> Chains:
+    """A chain at the empty clique for each inverse temperature in `betas`."""
+    (n, stride), count = bits.shape, len(betas)
+    everyone, fits = aligned_zeros(stride), aligned_zeros(count, stride)
+    pack_into(everyone, np.ones(n, np.bool_))
+    fits[:] = everyone
+    rises, never = np.outer(betas, np.diff(energy)), np.zeros((count, 1))
+    return Chains(
+        new_status(random=seed, record=0),
+        everyone,
+        best=aligned_zeros(stride),
+        energy=np.array(energy, np.float64),
+        betas=np.array(betas, np.float64),
+        add=np.hstack([np.exp(np.minimum(-rises, 0)), never]),
+        drop=np.hstack([never, np.exp(np.minimum(rises, 0))]),
+        order=np.arange(count),
+        cliques=np.repeat(new_status(size=0), count),
+        members=np.zeros((count, n), np.int64),
+        inside=aligned_zeros(count, stride),
+        misses=aligned_zeros(count, n.bit_length() + 2, stride),
+        fits=fits,
+        swaps=aligned_zeros(count, stride),
+    )
+
+
+@inline
+def _advance(bits: Bits, chains: Chains, level: int, steps: int) -> int:
+    """Take `steps` steps of the chain at temperature number `level`, and return how many of them changed it."""
+    (n, stride), status, chain = bits.shape, chains.status[0], chains.order[level]
+    row, members = chain * stride, chains.members[chain]
+    clique = _Clique(
+        chains.cliques[chain],
+        stride,
+        at(chains.everyone, 0),
+        at(chains.inside, row),
+        at(chains.misses, row * chains.misses.shape[1]),
+        at(chains.fits, row),
+        at(chains.swaps, row),
+    )
+    moves, left = 0, float(steps)
+    while True:
+        size, fitting = clique.status.size, count_row(clique.fits, stride)
+        adding, dropping = fitting * chains.add[level, size], size * chains.drop[level, size]
+        # The steps up to and including the next change are geometrically distributed, and infinite if there is none.
+        left -= np.floor(math.log(uniform(status)) / math.log1p(-(adding + dropping) / n)) + 1
+        if left < 0:
+            return moves
+        moves += 1
+        if uniform(status) * (adding + dropping) < dropping or adding == 0:
+            place = below(status, size)
+            v, members[place] = members[place], members[size - 1]
+            toggle(at(bits, 0), clique, v, -1)
+            continue
+        members[size] = nth_vertex(clique.fits, n, below(status, fitting))
+        toggle(at(bits, 0), clique, members[size], 1)
+        if size == status.record:
+            status.record += 1
+            for w in range(stride):
+                chains.best[w] = clique.inside[w]
+
+
+@inline
+def _swap(chains: Chains, level: int) -> None:
+    """Swap the chains at two neighbouring temperatures, with the probability that keeps both in equilibrium."""
+    first, second = chains.order[level], chains.order[level + 1]
+    gap = chains.energy[chains.cliques[first].size] - chains.energy[chains.cliques[second].size]
+    log_ratio = (chains.betas[level] - chains.betas[level + 1]) * gap
+    if log_ratio >= 0 or uniform(chains.status[0]) < math.exp(log_ratio):
+        chains.order[level], chains.order[level + 1] = second, first
 
 
 @kernel
-def walk(bits: Bits, chain: Chain, drop: float, steps: int) -> None:
-    """Take `steps` steps, in which a member that is picked leaves with probability `drop`."""
-    status, members, place = chain.status[0], chain.members, chain.place
-    size = status.size
-    for _ in range(steps):
-        v = below(status, len(bits))
-        if place[v]:
-            if below(status, _RESOLUTION) < drop * _RESOLUTION:
-                size -= 1
-                members[place[v] - 1], place[members[size]] = members[size], place[v]
-                place[v] = 0
-            continue
-        adjacent = 0
-        while adjacent < size and has(at(bits, members[adjacent] * bits.shape[1]), v):
-            adjacent += 1
-        if adjacent == size:
-            members[size] = v
-            size += 1
-            place[v] = size
-            if size > status.record:
-                status.record = size
-                for j in range(size):
-                    chain.best[j] = members[j]
-    status.size = size
+def walk(bits: Bits, chains: Chains, steps: int, rounds: int, moves: int) -> int:
+    """Run `rounds` rounds of `steps` steps for each chain, or fewer once `moves` changes are made. Returns how many."""
+    done = 0
+    while done < rounds and moves > 0:
+        for level in range(len(chains.betas)):
+            moves -= 1 + _advance(bits, chains, level, steps)
+        for level in range(len(chains.betas) - 1):
+            _swap(chains, level)
+        done += 1
+    return done

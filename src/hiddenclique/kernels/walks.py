@@ -10,9 +10,7 @@ some steps, which crosses the wide plateaus of structured graphs.
 Needs: a symmetric bit matrix with no loops and at least one vertex, and a walker that `new_walker` made for it and
 `place` has started. A walker must keep to one of the two rules.
 
-Why fast: for every vertex we keep the number of members that it misses, in bit planes: plane i is a row that holds
-binary digit i of every vertex's number. Adding or dropping a member is then a ripple of carries through a few
-vectors, which also yields the vertices that miss none and those that miss one.
+Why fast: a walker always knows the vertices that miss no member and those that miss one, from `misses.py`.
 """
 
 from typing import NamedTuple
@@ -23,18 +21,8 @@ from hiddenclique.core.arrays import Array, Bits, Vertices
 from hiddenclique.kernels.bits import aligned_zeros, count_row, fill_row, has
 from hiddenclique.kernels.chance import below
 from hiddenclique.kernels.jit import inline, kernel, routine
-from hiddenclique.kernels.scalars import (
-    Pointer,
-    Status,
-    at,
-    bit,
-    bit_length,
-    lowest,
-    new_status,
-    pointers,
-    popcount,
-    without_lowest,
-)
+from hiddenclique.kernels.misses import nth_vertex, toggle
+from hiddenclique.kernels.scalars import Pointer, Status, at, bit, bit_length, lowest, new_status, pointers
 from hiddenclique.kernels.vectors import load, splat, store, to_word
 
 #: Penalties stop rising at 15. Each further plane would cost every step another pass.
@@ -125,30 +113,6 @@ def _copy(source: Pointer, target: Pointer, stride: int) -> None:
 
 
 @inline
-def _toggle(matrix: Pointer, walker: Walker, v: int, change: int) -> None:
-    """Add v to the clique if `change` is 1, or drop it if that is -1."""
-    stride, misses, planes = walker.stride, walker.misses, bit_length(walker.status.size + 1)
-    walker.status.size += change
-    walker.inside[v >> 6] ^= bit(v)
-    # Adding carries past a digit that was 1, and subtracting borrows past a digit that was 0.
-    borrow = change >> 1
-    for w in range(0, stride, 8):
-        everyone = load(walker.everyone, w)
-        carry = everyone ^ load(matrix, v * stride + w)
-        before = load(misses, w)
-        odd, many = before ^ carry, splat(0)
-        store(misses, w, odd)
-        for plane in range(1, planes):
-            carry &= before ^ borrow
-            before = load(misses, plane * stride + w)
-            store(misses, plane * stride + w, before ^ carry)
-            many |= before ^ carry
-        store(walker.fits, w, everyone ^ (odd | many))
-        # A member misses only itself.
-        store(walker.swaps, w, odd & ((many | load(walker.inside, w)) ^ -1))
-
-
-@inline
 def _choose_among(walker: Walker, row: Pointer) -> bool:
     """Make the choice those vertices of a row that are not barred. Returns whether there are any."""
     some = splat(0)
@@ -187,17 +151,7 @@ def _keep_least_penalised(walker: Walker) -> None:
 @inline
 def _pick(walker: Walker) -> int:
     """A random vertex of the choice, which must not be empty."""
-    choice = walker.choice
-    wanted = below(walker.status, count_row(choice, walker.stride))
-    word = seen = skipped = 0
-    for w in range((walker.n + 63) >> 6):
-        seen += popcount(choice[w])
-        word += seen <= wanted
-        skipped = seen if seen <= wanted else skipped
-    left = choice[word]
-    for _ in range(wanted - skipped):
-        left = without_lowest(left)
-    return int(64 * word + lowest(left))
+    return nth_vertex(walker.choice, walker.n, below(walker.status, count_row(walker.choice, walker.stride)))
 
 
 @inline
@@ -218,14 +172,14 @@ def _enter(matrix: Pointer, walker: Walker, v: int, tenure: int) -> int:
     status, wheel, dropped = walker.status, walker.wheel, -1
     while not has(walker.fits, v):
         dropped = _missed(matrix, walker, v)
-        _toggle(matrix, walker, dropped, -1)
+        toggle(matrix, walker, dropped, -1)
         # A step releases one vertex, so the first step that is still free is booked.
         for step in range(tenure, _WHEEL if tenure else 0):
             if not wheel[(status.clock + step) % _WHEEL]:
                 wheel[(status.clock + step) % _WHEEL] = dropped + 1
                 walker.barred[dropped >> 6] |= bit(dropped)
                 break
-    _toggle(matrix, walker, v, 1)
+    toggle(matrix, walker, v, 1)
     status.last = v
     if status.size > status.record:
         status.record = status.size

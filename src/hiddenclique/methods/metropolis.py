@@ -1,13 +1,14 @@
 """The Metropolis process, after Jerrum, "Large cliques elude the Metropolis process"."""
 
+import math
+
+import numpy as np
+
 from hiddenclique.core import checks
 from hiddenclique.core.arrays import Vertices
 from hiddenclique.core.run import Run
-from hiddenclique.kernels.metropolis import new_chain, walk
 from hiddenclique.search.problem import Problem
-
-#: Steps between two looks at the clock.
-_CHUNK = 1 << 20
+from hiddenclique.search.sampling import sample_cliques
 
 
 def metropolis(problem: Problem, run: Run, *, fugacity: float = 2.0, steps_per_vertex: int = 1_000_000) -> Vertices:
@@ -16,14 +17,7 @@ def metropolis(problem: Problem, run: Run, *, fugacity: float = 2.0, steps_per_v
     Returns the largest clique seen, and stops at one of size k. Inside a hidden clique the process holds only
     the share λ/(1 + λ) of it on average, so beyond k = 40 or so it takes cleaning to get the whole.
     """
-    n, drop = problem.graph.n, 1 / checks.number("fugacity", fugacity, 0)
-    steps = n * checks.whole("steps_per_vertex", steps_per_vertex, 1)
-    bits, chain = problem.graph.to_bits(), new_chain(n, int(run.rng("walk").integers(1 << 62)))
-    for start in range(0, steps, _CHUNK):
-        run.check()
-        walk(bits, chain, drop, min(_CHUNK, steps - start))
-        run.count("steps", min(_CHUNK, steps - start))
-        run.incumbent.offer(chain.clique())
-        if len(run.best) >= (problem.k or n):
-            break
-    return run.best
+    # A clique of size s has the weight λ^s, which is that of the energy -s at the inverse temperature ln λ.
+    n, beta = problem.graph.n, math.log(checks.number("fugacity", fugacity, 0))
+    rounds = checks.whole("steps_per_vertex", steps_per_vertex, 1)
+    return sample_cliques(problem, run, -np.arange(n + 1), np.array([beta]), n, rounds)

@@ -18,6 +18,10 @@ _SMALL = 1000
 _WORTH_THREADS = 600
 #: Lanczos stops at this relative residual. The methods use only the order of an eigenvector's entries.
 TOLERANCE = 1e-3
+#: Singular vectors only start a clustering, so they can be rougher. Those that are mere noise converge slowly.
+_ROUGH_TOLERANCE = 1e-2
+#: How much the entries of a diagonal differ: far more than rounding, and far less than any signal.
+_JITTER = 1e-3
 
 
 @cache
@@ -63,7 +67,7 @@ def top_eigenvectors(
     with blas_threads():
         from scipy.sparse.linalg import LinearOperator, eigsh
 
-        if n <= 40:
+        if n <= max(40, 2 * count):
             values, vectors = np.linalg.eigh(np.array([checked(x) for x in np.eye(n)]).reshape(n, n))
         elif not checked(start).any():
             values, vectors = np.zeros(count), np.eye(n, count)
@@ -72,3 +76,13 @@ def top_eigenvectors(
                 LinearOperator((n, n), checked, dtype=float), count, which="LA", v0=start, tol=tolerance
             )
     return values[::-1][:count], vectors.T[::-1][:count]
+
+
+def top_singular_vectors(times_gram: Callable[[Array], Array], n: int, count: int, rng: np.random.Generator) -> Array:
+    """Roughly, the top `count` left singular vectors of a matrix M of n rows, given the function x ↦ M Mᵀ x.
+
+    A diagonal of nearly equal entries is added, which barely moves the vectors. Without it, Lanczos's method breaks
+    down on a matrix of low rank, and restarts from a random vector that no seed of ours controls.
+    """
+    diagonal = 1 + _JITTER * rng.random(n)
+    return top_eigenvectors(lambda x: times_gram(x) + diagonal * x, n, count, rng, _ROUGH_TOLERANCE)[1]

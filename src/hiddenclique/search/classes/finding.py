@@ -1,0 +1,39 @@
+"""From a graph to its classes: McSherry's algorithm, and then our two steps that raise the likelihood."""
+
+import numpy as np
+
+from hiddenclique.core import memory
+from hiddenclique.core.arrays import Array
+from hiddenclique.graph.base import Graph
+from hiddenclique.search.classes.likelihood import Fit, reassign
+from hiddenclique.search.classes.projection import spectral_classes
+from hiddenclique.search.classes.rearranging import rearrange
+from hiddenclique.search.linear import blas_threads
+
+
+def find_classes(graph: Graph, m: int, rng: np.random.Generator, refine: bool = True) -> Array:
+    """Each vertex's class among m, for m up to n. Without `refine` it is McSherry's algorithm alone."""
+    if m == 1 or m == graph.n:
+        return np.arange(graph.n) % m
+    # Lanczos holds some 40 vectors, and a round of reassignment about 12 numbers for each vertex and class.
+    memory.require(8.0 * graph.n * (40 + 12 * m), f"sorting {graph.n:,} vertices into {m:,} classes")
+    with blas_threads():
+        classes = spectral_classes(graph, m, rng)
+        if refine:
+            classes = _none_empty(rearrange(graph, reassign(graph, classes, m), rng))
+    return _numbered_by_size(classes)
+
+
+def _none_empty(fit: Fit) -> Array:
+    """The likeliest classes. One that no vertex prefers gets the vertex that believes in it most, and can be spared."""
+    classes, m = fit.classes, fit.beliefs.shape[1]
+    for empty in np.setdiff1d(np.arange(m), classes):
+        can_be_spared = np.bincount(classes)[classes] > 1
+        classes[np.where(can_be_spared, fit.beliefs[:, empty], -1).argmax()] = empty
+    return classes
+
+
+def _numbered_by_size(classes: Array) -> Array:
+    """The same classes, numbered from the largest down. Of two equal ones, that with the earlier vertex comes first."""
+    _, firsts, compact, sizes = np.unique(classes, return_index=True, return_inverse=True, return_counts=True)
+    return np.asarray(np.argsort(np.lexsort((firsts, -sizes)))[compact], np.int64)

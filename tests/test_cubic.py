@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+import reference
+
+import hiddenclique as hc
+from hiddenclique.search import cubic
+
+
+@pytest.mark.parametrize(("n", "p"), [(1, 0.5), (16, 0.5), (41, 0.2)])
+def test_the_gradient_is_the_sum_over_triples(n, p, monkeypatch):
+    monkeypatch.setattr(cubic, "_TILE", 16)
+    matrix, x = reference.random_matrix(n, p, n), np.random.default_rng(0).random(n)
+    W = (matrix - p) / np.sqrt(p * (1 - p)) * ~np.eye(n, dtype=bool)
+    for graph in reference.dense(matrix), reference.sparse(matrix):
+        expected = np.einsum("ij,jk,ik,j,k->i", W, W, W, x, x)
+        assert cubic.CubicForm(graph, p).gradient(x) == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("clean", [False, True])
+def test_the_climb_recovers_a_clique(clean):
+    for seed in range(5):
+        instance = hc.plant(500, 28, rng=seed)
+        result = hc.find(instance.graph, 28, method="frieze-kannan", clean=clean)
+        assert result.vertices == instance.vertices
+        # The clique's own unit vector has this height, and the maximum near it is a little higher.
+        assert 1 < result.trace["form"][-1] / (27 * 26 / 28**0.5) < 1.5
+
+
+def test_the_climb_ends_at_a_local_maximum_only():
+    instance = hc.plant(500, 16, rng=0)
+    result = hc.find(instance.graph, 16, method="frieze-kannan")
+    assert result.vertices != instance.vertices
+    assert result.trace["form"][0] < result.trace["form"][-1] < 15 * 14 / 16**0.5
+
+
+def test_threads_do_not_change_the_climb():
+    graph = hc.plant(700, 0, rng=0).graph
+    one, three = (hc.find(graph, 20, method="frieze-kannan", iterations=4, threads=threads) for threads in (1, 3))
+    assert np.array_equal(one.scores, three.scores)
+
+
+def test_the_time_limit_cuts_a_product_short():
+    result = hc.find(hc.plant(9000, 0, rng=0).graph, 20, method="frieze-kannan", time_limit=0.5)
+    assert (result.stopped, result.seconds < 1.5) == ("time_limit", True)
