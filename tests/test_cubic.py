@@ -27,10 +27,12 @@ def test_the_climb_recovers_a_clique(clean):
 
 
 def test_the_climb_ends_at_a_local_maximum_only():
-    instance = hc.plant(500, 16, rng=0)
-    result = hc.find(instance.graph, 16, method="frieze-kannan")
+    # The clique's own unit vector is higher than where this climb ends.
+    instance = hc.plant(500, 22, rng=1)
+    result = hc.find(instance.graph, 22, method="frieze-kannan", iterations=400)
     assert result.vertices != instance.vertices
-    assert result.trace["form"][0] < result.trace["form"][-1] < 15 * 14 / 16**0.5
+    assert len(result.trace["form"]) < 400
+    assert result.trace["form"][0] < result.trace["form"][-1] < 21 * 20 / 22**0.5
 
 
 def test_threads_do_not_change_the_climb():

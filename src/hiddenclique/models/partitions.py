@@ -109,8 +109,9 @@ def _checked_probabilities(probabilities: Any, m: int) -> Array:
         raise InputError(f"a probability must be from 0 to 1, not {strays[0]:g}")
     if given.ndim == 1:
         memory.require(9.0 * m * m, f"a matrix of probabilities for {m:,} classes")
-        return np.where(np.eye(m, dtype=np.bool_), given[0], given[1])
-    for a, b in np.argwhere(~np.isclose(given, given.T, atol=0))[:1]:
+        return np.asarray(np.where(np.eye(m, dtype=np.bool_), given[0], given[1]))
+    if len(lopsided := np.argwhere(~np.isclose(given, given.T, atol=0))):
+        a, b = lopsided[0]
         raise InputError(
             f"probabilities must be symmetric, because edges have no direction, but entry [{a}, {b}] is "
             f"{given[a, b]:g} and entry [{b}, {a}] is {given[b, a]:g}"

@@ -1,4 +1,4 @@
-"""From a graph to its classes: McSherry's algorithm, and then our two steps that raise the likelihood."""
+"""From a graph to its classes: McSherry's algorithm, and then our steps that raise the likelihood."""
 
 import numpy as np
 
@@ -8,7 +8,11 @@ from hiddenclique.graph.base import Graph
 from hiddenclique.search.classes.likelihood import Fit, reassign
 from hiddenclique.search.classes.projection import spectral_classes
 from hiddenclique.search.classes.rearranging import rearrange
+from hiddenclique.search.classes.regularised import regularised_classes
 from hiddenclique.search.linear import blas_threads
+
+#: The projection begins to fail below a mean degree of about 5 for three classes, and sooner for more classes.
+_LOW_DEGREE = 15
 
 
 def find_classes(graph: Graph, m: int, rng: np.random.Generator, refine: bool = True) -> Array:
@@ -20,8 +24,16 @@ def find_classes(graph: Graph, m: int, rng: np.random.Generator, refine: bool = 
     with blas_threads():
         classes = spectral_classes(graph, m, rng)
         if refine:
-            classes = _none_empty(rearrange(graph, reassign(graph, classes, m), rng))
+            classes = _none_empty(_refined(graph, classes, m, rng))
     return _numbered_by_size(classes)
+
+
+def _refined(graph: Graph, classes: Array, m: int, rng: np.random.Generator) -> Fit:
+    """The fit that `classes` lead to, or in a graph with few edges that of a second start, if it is better."""
+    fits = [rearrange(graph, reassign(graph, classes, m), rng)]
+    if 0 < 2 * graph.m < _LOW_DEGREE * graph.n:
+        fits.append(reassign(graph, regularised_classes(graph, m, rng), m))
+    return max(fits, key=lambda fit: fit.decisive_score)
 
 
 def _none_empty(fit: Fit) -> Array:

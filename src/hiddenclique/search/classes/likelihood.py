@@ -36,6 +36,14 @@ class Fit(NamedTuple):
         """Each vertex's likeliest class."""
         return np.asarray(self.beliefs.argmax(axis=1))
 
+    @property
+    def decisive_score(self) -> float:
+        """The score without its reward for doubt, which is the entropy of the beliefs.
+
+        With few edges, a fit that leaves every vertex undecided can score as well as one that finds the classes.
+        """
+        return self.score + float(log_share(self.beliefs, 1).sum())
+
 
 def neighbours_by_class(graph: Graph, classes: Array, m: int) -> Array:
     """For each vertex, a row with its number of neighbours in each of the m classes."""
