@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 import reference
 from scipy.optimize import linear_sum_assignment
+from scipy.sparse import csr_array
 
 import hiddenclique as hc
 from hiddenclique.core.budget import unhurried
@@ -88,13 +89,25 @@ def test_a_seed_gives_one_answer_for_any_threads():
         assert np.array_equal(*answers)
 
 
-def test_mcsherry_is_the_smaller_class_of_a_planted_clique():
+def test_mcsherry_refines_its_classes_only_on_request():
     for seed in range(3):
-        instance = hc.plant(2000, 100, rng=seed)
-        assert hc.find(instance.graph, method="mcsherry").vertices == instance.vertices
+        instance = hc.plant(2000, 70, rng=seed)
+        assert hc.find(instance.graph, method="mcsherry", refine=True).vertices == instance.vertices
         assert np.array_equal(np.flatnonzero(hc.partition(instance.graph, 2)), instance.planted)
-    plain = hc.find(instance.graph, method="mcsherry", refine=False)
-    assert len(set(plain.vertices) ^ set(instance.vertices)) <= 2
+        assert hc.find(instance.graph, method="mcsherry").vertices != instance.vertices
+
+
+@pytest.mark.parametrize("probabilities", [(6e-4, 1e-4), (1e-4, 6e-4)])
+def test_a_mean_degree_under_four_is_enough_to_place_most_vertices(probabilities):
+    instance = hc.plant_partition([5000, 5000], probabilities, rng=0)
+    assert share_right(hc.partition(instance.graph, 2), instance.classes) > 0.8
+
+
+def test_every_kind_of_graph_gives_the_same_classes():
+    instance = hc.plant_partition([80, 60], (0.5, 0.1), rng=0)
+    matrix = instance.graph.to_numpy()
+    for graph in matrix, csr_array(matrix), nx.from_numpy_array(matrix), reference.sparse(matrix):
+        assert np.array_equal(hc.partition(graph, 2), instance.classes)
 
 
 @pytest.mark.parametrize("scale", [1, 0.05])
@@ -133,6 +146,7 @@ def test_a_million_vertices_are_planted_without_a_matrix():
         (lambda: hc.partition(nx.path_graph(3), 2, rng=-1), "seed"),
         (lambda: hc.partition(hc.plant(10**6, 0, 1e-7).graph, 10**5), "too large"),
         (lambda: hc.plant_partition(100, (0.5, 0.1)), "sizes must list"),
+        (lambda: hc.plant_partition(np.array(100), (0.5, 0.1)), "sizes must list"),
         (lambda: hc.plant_partition([], (0.5, 0.1)), "sizes must list"),
         (lambda: hc.plant_partition([5, 2.5], (0.5, 0.1)), "size of a class"),
         (lambda: hc.plant_partition([5, 5], 0.5), "a pair"),

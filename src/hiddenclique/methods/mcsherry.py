@@ -12,8 +12,8 @@ from hiddenclique.search.classes.finding import find_classes
 from hiddenclique.search.problem import Problem
 
 
-def mcsherry(problem: Problem, run: Run, *, refine: bool = True) -> Vertices:
-    """Sort the vertices into two classes, and return the denser. `refine=False` leaves out our last stage."""
+def mcsherry(problem: Problem, run: Run, *, refine: bool = False) -> Vertices:
+    """Sort the vertices into two classes, and return the denser. `refine=True` adds the last stage of `partition`."""
     if refine not in (True, False):
         raise InputError(f"refine must be true or false, not {refine!r}")
     graph = problem.graph

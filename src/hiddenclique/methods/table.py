@@ -86,7 +86,7 @@ METHODS = {
         Method("metropolis", "after Jerrum", "n a sweep", "fails as n grows", False),
         Method("mcsherry", "after McSherry", "n² log n", "order √n", False, dense=True),
         Method("frieze-kannan", "after Frieze, Kannan", "n³ an iteration", "order √n: a local maximum", dense=True),
-        Method("tempering", "after Angelini", "up to the time limit", "below √(n/e), measured"),
+        Method("tempering", "after Angelini", "up to the time limit", "below √(n/e) for small n"),
     )
 }
 

@@ -87,8 +87,8 @@ def _edges(sizes: Array, matrix: Array, rng: np.random.Generator) -> Iterator[Ar
                 yield np.array([u[u < v], v[u < v]])
 
 
-def _checked_sizes(sizes: object) -> Array:
-    given = list(sizes) if isinstance(sizes, Iterable) and not isinstance(sizes, str) else []
+def _checked_sizes(sizes: Any) -> Array:
+    given = list(sizes) if np.iterable(sizes) and not isinstance(sizes, str) else []
     if not given:
         raise InputError(f"sizes must list the number of vertices in each class, such as [300, 400], not {sizes!r}")
     counts = [checks.whole("the size of a class", size, 1) for size in given]
