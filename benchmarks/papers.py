@@ -1,7 +1,6 @@
 """The published methods, beside the figures of their papers."""
 
 import math
-from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
 import numpy as np
@@ -9,7 +8,6 @@ from common import header, row, run_sections, seeds, timed
 from scipy.optimize import linear_sum_assignment
 
 import hiddenclique as hc
-from hiddenclique.core.machine import cores
 
 
 def successes(method, n, k, trials=20, p=0.5, q=1.0, skip=0, **options):
@@ -125,10 +123,12 @@ PARTITIONS = (
     ("twenty classes", [100] * 20, (0.5, 0.1)),
     ("faint: 0.25 inside, 0.2 between", [1000, 1000], (0.25, 0.2)),
     ("sparse: mean degree 20", [10_000] * 3, (0.0016, 0.0002)),
+    ("sparse: mean degree 3.5", [5000, 5000], (0.0006, 0.0001)),
 )
 
 
 def classes():
+    hc.partition(hc.plant_partition([50, 50], (0.5, 0.1), rng=0).graph, 2)
     header("model", "n", "classes", "right in 10 runs (%)", "in the worst (%)", "median (s)")
     for title, sizes, probabilities in PARTITIONS:
         shares, times = [], []
@@ -138,9 +138,9 @@ def classes():
             shares.append(100 * share_right(found, instance.classes))
             times.append(seconds)
         row(title, sum(sizes), len(sizes), f"{np.mean(shares):.2f}", f"{min(shares):.2f}", median(times))
-    header("k at n = 2000", "mcsherry, of 20", "with refine=False")
-    for k in 60, 70, 80, 100:
-        row(k, successes("mcsherry", 2000, k), successes("mcsherry", 2000, k, refine=False))
+    header("k at n = 2000", "mcsherry, of 20", "with refine=True")
+    for k in 40, 50, 60, 80, 100:
+        row(k, successes("mcsherry", 2000, k), successes("mcsherry", 2000, k, refine=True))
 
 
 def _trial(method, n, k, seed, p=0.5, **options):
@@ -158,26 +158,24 @@ def cubic():
         row(n, k, k / n**0.5, sum(hits), *cleaned, median(times))
 
 
-def _race(method, n, k, p, trials, limit):
-    """Print a row for runs on one thread each, two at a time. Returns whether more than half recover the clique."""
-    with ThreadPoolExecutor(min(2, cores())) as pool:
-        runs = pool.map(lambda seed: _trial(method, n, k, seed, p, time_limit=limit, threads=1), seeds(trials))
+def _race(methods, n, k, p, trials, limit):
+    """Print a row for each method, from runs on one thread and on the same graphs."""
+    for method in methods:
+        runs = (_trial(method, n, k, seed, p, time_limit=limit, threads=1) for seed in seeds(trials))
         hits, times = zip(*runs, strict=True)
-    row(method, n, p, k, k / n**0.5, limit, f"{sum(hits)} of {trials}", median(times), max(times))
-    return 2 * sum(hits) > trials
+        row(method, n, p, k, k / n**0.5, limit, f"{sum(hits)} of {trials}", median(times), max(times))
 
 
 def tempering():
-    """The target, and then ever smaller cliques until a method recovers at most half of them."""
+    """Tempering beside `auto`. `auto` then goes on alone, to cliques that are too small for tempering."""
     _trial("tempering", 100, 20, 0)
     header("method, on one thread", "n", "p", "k", "k/√n", "limit (s)", "recovered", "median (s)", "worst (s)")
-    for method in "tempering", "auto":
-        _race(method, 1000, 20, 0.5, 20, 30)
-    for n, p, sizes in (2000, 0.5, (24, 22, 20, 18)), (5000, 0.5, (46, 42, 38, 34, 30)):
-        for method in "tempering", "auto":
-            for k in sizes:
-                if not _race(method, n, k, p, 10, 10):
-                    break
+    both = "tempering", "auto"
+    _race(both, 1000, 20, 0.5, 20, 30)
+    for n, shared, only_auto in (2000, (32, 28, 24), (21, 19)), (5000, (70, 60, 52), (34, 30)):
+        for k in shared + only_auto:
+            _race(both if k in shared else ["auto"], n, k, 0.5, 10, 4)
+    _race([*both, "local-search"], 10_000, 11, 0.1, 10, 4)
 
 
 if __name__ == "__main__":
