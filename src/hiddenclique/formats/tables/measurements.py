@@ -105,7 +105,7 @@ def measurements(origin: Origin, table: Table, find_header: bool, row_titles: bo
         if columns or named
         else "no titles, so the rows and columns count from 0"
     )
-    if rows and not rows[0] and blank[0].all():
+    if rows and not rows[0] and np.isnan(values[0]).all():
         values, rows = values[1:], rows[1:]
         origin.notes.append("skipped a row with no title and no values")
     if _ends_with_totals(values, rows):
