@@ -64,7 +64,7 @@ def _las_finds(instance, limit):
 def beside_las():
     """It needs `pip install --no-deps biclustlib`, with scikit-learn and bottleneck."""
     header("λ", "LAS in 30 s, of 3", "ours, not told, one thread", "worst (s)")
-    for signal in 1, 2, 4:
+    for signal in 0.8, 0.65, 0.5:
         instances = [planted(signal, seed) for seed in seeds(3)]
         runs = [timed(hc.find_blocks, own.matrix, threads=1) for own in instances]
         ours = sum(_first_matches(found, own) for (found, _), own in zip(runs, instances, strict=True))

@@ -18,6 +18,14 @@ def data():
 
 
 @pytest.fixture
+def slow_lanes(monkeypatch):
+    """Makes each turn of a lane one node, so that even a small search has many lanes and rounds."""
+    for name in "FIRST_TURN", "LONGEST_TURN", "_LANE_WORK":
+        monkeypatch.setattr(f"hiddenclique.search.lanes.{name}", 1)
+    monkeypatch.setattr("hiddenclique.search.lanes.MOST_THREADS", 7)
+
+
+@pytest.fixture
 def read(tmp_path):
     """Reads text or bytes as a file."""
 

@@ -41,6 +41,21 @@ def search_cliques():
     assert hc.find(hc.plant(1025, 70, rng=0, implicit=True).graph, 70).size == 70
 
 
+def solve():
+    for graph in hc.plant(65, 0, 0.9, rng=0).graph, hc.plant(1025, 8, 0.004, rng=0).graph:
+        weights = np.arange(graph.n) % 7
+        assert hc.find(graph, weights=weights, method="exact").optimal
+        hc.find(graph, weights=weights, method="local-search", time_limit=0.05)
+        for own in None, weights:
+            assert hc.find_independent_set(graph, weights=own, time_limit=0.2).is_clique
+    for graph in hc.plant(129, 65, 0.1, rng=0).graph, hc.plant(1025, 66, 0.01, rng=0).graph:
+        assert len(list(hc.maximal_cliques(graph, 3))) == hc.count_maximal_cliques(graph, 3)
+        assert len(list(hc.cliques(graph, 64))) == hc.count_cliques(graph)[64]
+    # Folding a long cycle into a hub uses up the room of its rows.
+    ring = np.arange(40_000)
+    hc.find_independent_set(np.array([np.tile(ring, 2), np.append(np.roll(ring, 1), ring // 3 * 7 % 40_000)]), 1)
+
+
 def search_groups():
     graph = hc.plant_into(hc.chung_lu(1500, rng=0), 70, 0.7, rng=0).graph
     for options in {}, {"k": 70}, {"max_size": 5}, {"around": 0, "candidates": True}:
@@ -84,6 +99,7 @@ def refuses_a_bad_index():
 
 if __name__ == "__main__":
     search_cliques()
+    solve()
     search_groups()
     search_blocks()
     with tempfile.TemporaryDirectory() as folder:

@@ -59,3 +59,15 @@ def message_passing(matrix, k, p, q, cap, damping, iterations):
         echo = (1 - damping) * s * response * beliefs + damping * echo
         beliefs = (1 - damping) * np.minimum(fresh, cap) + damping * beliefs
     return beliefs
+
+
+def heaviest(matrix, weights):
+    """The weight of a heaviest clique, in Python's own numbers."""
+    return max((sum(weights[v] for v in own) for own in nx.find_cliques(nx.from_numpy_array(matrix))), default=0)
+
+
+def small_graphs(count, most, densities=(0.05, 0.95), seed=0):
+    """Random matrices of up to `most` vertices, each with a generator for whatever else a test needs."""
+    rng = np.random.default_rng(seed)
+    for _ in range(count):
+        yield random_matrix(rng.integers(1, most + 1), rng.uniform(*densities), rng.integers(1 << 30)), rng

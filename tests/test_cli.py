@@ -29,7 +29,8 @@ def test_plant_then_find(command, tmp_path, name):
     assert answer["vertices"] == (tmp_path / "truth").read_text().split()
     assert (answer["graph"]["n"], answer["graph"]["m"]) == (300, hc.plant(300, 25, rng=1).graph.m)
     assert " ".join(answer) == (
-        "vertices size edges is_clique optimal upper_bound log10_p significant stopped method seconds graph"
+        "vertices size edges is_clique optimal upper_bound log10_p significant stopped method seconds weight weighted "
+        "graph"
     )
 
 

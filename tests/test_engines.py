@@ -51,7 +51,7 @@ def test_the_incumbent_only_improves():
 def test_the_trace_gives_each_bound_its_reason(graph, options, reason):
     result = hc.find(graph(), **options)
     assert result.optimal
-    assert result.trace["bounds"][-1] == {"size": result.size, "reason": reason}
+    assert result.trace["bounds"][-1] == {"value": result.size, "reason": reason}
 
 
 def test_a_method_s_answer_that_is_no_clique_does_not_count_in_the_proof():
@@ -148,8 +148,11 @@ def _uneven(n):
 
 def test_each_regime_has_its_kind_of_graph():
     cases = [
+        (hc.plant(100, 0, rng=0).graph, {"weights": range(100)}),
+        (_uneven(100), {"weights": range(100)}),
         (hc.plant(21_000, 600, rng=0, implicit=True).graph, {"k": 600}),
         (hc.chung_lu(2000, rng=0), {}),
+        (hc.plant(100, 0, rng=0).graph, {"k": 5}),
         (hc.plant(100, 0, rng=0).graph, {}),
         (_uneven(100), {"prove": True}),
         (hc.plant(2000, 40, rng=0).graph, {"k": 40}),

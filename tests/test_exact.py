@@ -11,7 +11,6 @@ from hiddenclique.kernels.bits import pack_into, row_words, unpack
 from hiddenclique.kernels.colouring import Matrix, branching_set, new_palette
 from hiddenclique.kernels.jit import kernel
 from hiddenclique.kernels.scalars import at, pointers
-from hiddenclique.search import proof
 from hiddenclique.search.problem import Problem
 from hiddenclique.search.proof import Branching
 
@@ -39,10 +38,8 @@ def test_equals_brute_force(storage, p, most):
 
 @pytest.mark.parametrize("p", [0.05, 0.4])
 @pytest.mark.parametrize("seed", range(40))
-def test_the_bound_holds_after_every_round_of_many_slow_lanes(seed, p, monkeypatch):
+def test_the_bound_holds_after_every_round_of_many_slow_lanes(seed, p, slow_lanes):
     """The largest clique stands apart. Beside a dense rest it lies in the last tasks, and else in the first."""
-    for name, value in ("_FIRST_TURN", 1), ("_LONGEST_TURN", 1), ("_PAIRS_PER_LANE", 1):
-        monkeypatch.setattr(proof, name, value)
     matrix = reference.random_matrix(32 + seed, p, seed)
     size = reference.clique_number(matrix) + 1
     matrix = np.pad(matrix, (size, 0))
@@ -78,7 +75,7 @@ def _branching_set(bits, words, left, limit, palette):
 def test_the_bound_never_prunes_a_larger_clique(n, chosen, p):
     rng = np.random.default_rng(n)
     matrix = reference.random_matrix(n, p, n)
-    bits, pruned_beyond_colours = reference.dense(matrix).bits, 0
+    bits, pruned_beyond_colours = reference.dense(matrix | np.eye(n, dtype=bool)).bits, 0
     for _ in range(12):
         candidates = np.isin(np.arange(n), rng.choice(n, chosen, replace=False))
         size = reference.clique_number(matrix[np.ix_(candidates, candidates)])

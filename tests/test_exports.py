@@ -11,9 +11,6 @@ from layouts import advice, edges_of
 
 import hiddenclique as hc
 
-#: `find` does not weigh vertices, so this file's heaviest clique is not checked.
-HEAVIEST = "dimacs_vertex_weights.clq"
-
 
 def _rows(folder):
     with (folder / "EXPECTED.tsv").open(encoding="utf-8") as stream:
@@ -35,9 +32,8 @@ def options_of(row):
 
 def is_right(graph, row):
     clique = set(map(str, hc.find(graph).vertices))
-    checked = row["clique"] and row["file"] != HEAVIEST
     return (graph.n, graph.m) == (int(row["n"]), int(row["m"])) and (
-        not checked or clique == set(row["clique"].split("|"))
+        not row["clique"] or clique == set(row["clique"].split("|"))
     )
 
 

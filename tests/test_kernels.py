@@ -8,6 +8,7 @@ import pytest
 import reference
 
 from hiddenclique.kernels import branching, metropolis, walks
+from hiddenclique.search import lanes
 
 GUARD, GUARD_BYTES = 0x5A, 256
 
@@ -47,40 +48,27 @@ def assert_resumes(state, advance, turns):
     assert all((guard == GUARD).all() for guard in guards)
 
 
-def ordered_graph(matrix, sparse):
-    """A graph as `branching` takes it, and the most later neighbours of any task."""
-    n, dense = len(matrix), reference.dense(matrix)
-    order, left = dense.peel()
-    place, bounds, capacity = np.argsort(order).astype(np.int32), np.zeros(n, np.int32), int(left.max())
-    if sparse:
-        offsets, rows = np.concatenate([[0], np.cumsum(left)]), reference.sparse(matrix)
-        later = np.empty(offsets[-1], np.int32)
-        graph = branching.Ordered(order, place, np.empty((0, 0), np.int64), offsets, later, bounds)
-        branching.orient(rows.offsets, rows.targets, graph, 0, n)
-    else:
-        graph = branching.Ordered(order, place, dense.bits, np.empty(0, np.int64), np.empty(0, np.int32), bounds)
-    seen, scratch = np.full(capacity + 2, -1, np.int32), np.empty(capacity + 2, np.int64)
-    branching.bound_tasks(graph, np.zeros(n, np.int32), seen, scratch, 0, n)
-    return graph, capacity
-
-
 @pytest.mark.parametrize("sparse", [False, True])
+@pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize(("n", "p"), [(2, 1), (65, 1), (513, 1), (90, 0.5), (130, 0.9), (600, 0.95)])
-def test_a_lane_resumes(n, p, sparse):
+def test_a_lane_resumes(n, p, sparse, weighted):
     matrix = reference.random_matrix(n, p, n)
-    graph, capacity = ordered_graph(matrix, sparse)
-    lane = branching.new_lane(graph, n - 1, capacity, int(graph.bounds.max()))
+    stored = (reference.sparse if sparse else reference.dense)(matrix)
+    graph, weights = lanes.ordered(stored, stored.peel()[0]), np.full(n, 3) if weighted else None
+    bounds, capacity = lanes.task_bounds(graph, weights)
+    lane = branching.new_lane(graph, capacity, capacity + 1 if weighted else int(bounds.max()), weighted)
+    lanes.assign(lane, range(n - 1, -1, -1))
 
     def advance(lane):
-        turn = branching.Turn(step=1, last=0, best=max(1, len(lane.clique())), goal=n, budget=200_000 * n // 60)
-        return branching.search(pickle.loads(pickle.dumps(graph)), lane, turn), lane.task
+        turn = branching.Turn((1 + 2 * weighted) * len(lane.clique()), 3 * n, 200_000 * n // 60, keeps_order=False)
+        return branching.search(pickle.loads(pickle.dumps(graph)), bounds, weights, lane, turn), lanes.tasks_of(lane)
 
     assert_resumes(lane, advance, 30)
     clique = graph.order[lane.clique()]
     assert matrix[np.ix_(clique, clique)].sum() == len(clique) * (len(clique) - 1) > 0
     assert lane.take_nodes() > 0 == lane.take_nodes()
     if n == 90:
-        assert (lane.task, len(clique)) == (-1, reference.clique_number(matrix))
+        assert (len(lanes.tasks_of(lane)), len(clique)) == (0, reference.clique_number(matrix))
 
 
 @pytest.mark.parametrize(("n", "p"), [(1, 0), (64, 1), (512, 1), (513, 0.6)])

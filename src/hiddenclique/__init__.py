@@ -14,10 +14,14 @@ if TYPE_CHECKING:
     from hiddenclique import theory as theory
     from hiddenclique.api.blocks import find_blocks as find_blocks
     from hiddenclique.api.find import find as find
+    from hiddenclique.api.find import find_independent_set as find_independent_set
     from hiddenclique.api.groups import find_groups as find_groups
+    from hiddenclique.api.listing import cliques as cliques
+    from hiddenclique.api.listing import count_cliques as count_cliques
+    from hiddenclique.api.listing import count_maximal_cliques as count_maximal_cliques
+    from hiddenclique.api.listing import maximal_cliques as maximal_cliques
     from hiddenclique.api.partition import partition as partition
     from hiddenclique.api.steps import certify as certify
-    from hiddenclique.api.steps import cliques as cliques
     from hiddenclique.api.steps import complete as complete
     from hiddenclique.api.steps import decode as decode
     from hiddenclique.core.blocks import Block as Block
@@ -63,10 +67,11 @@ __version__ = "0.2.0.dev0"
 # Each name is imported on first use, so that `--help` does not wait for NumPy and Numba.
 _MODULES = {
     "api.blocks": ["find_blocks"],
-    "api.find": ["find"],
+    "api.find": ["find", "find_independent_set"],
+    "api.listing": ["cliques", "count_cliques", "count_maximal_cliques", "maximal_cliques"],
     "api.groups": ["find_groups"],
     "api.partition": ["partition"],
-    "api.steps": ["certify", "cliques", "complete", "decode"],
+    "api.steps": ["certify", "complete", "decode"],
     "core.blocks": ["Block", "Blocks"],
     "core.errors": [
         "FormatError",

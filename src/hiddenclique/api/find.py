@@ -1,20 +1,30 @@
-"""`find`: the hidden clique, or the largest one."""
+"""`find`: the hidden clique, or the largest or heaviest one. `find_independent_set` does the same in the complement."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import replace
 from typing import Any
 
-from hiddenclique.api.results import conclude, new_budget, pose, start
+from hiddenclique.api.results import conclude, new_budget, new_run, pose
 from hiddenclique.core import checks
 from hiddenclique.core.arrays import Vertices, largest
 from hiddenclique.core.budget import unhurried
-from hiddenclique.core.errors import InputError
+from hiddenclique.core.errors import InputError, NotApplicableError
 from hiddenclique.core.result import Result
 from hiddenclique.core.run import Run
 from hiddenclique.core.seeds import Seed
-from hiddenclique.methods.table import method_named
+from hiddenclique.core.weights import HEAVIEST, Weights, heaviest_sum
+from hiddenclique.formats.objects import as_graph
+from hiddenclique.formats.vertex_weights import as_weights
+from hiddenclique.graph.complement import Complement
+from hiddenclique.graph.convert import complement_of
+from hiddenclique.independent.solving import independent_set, is_thin, made_maximal
+from hiddenclique.methods.table import Method, method_named
 from hiddenclique.search.assistance import with_cleaning, with_guessing
+from hiddenclique.search.checkpoint import Checkpoint
 from hiddenclique.search.cleaning import extend
 from hiddenclique.search.exactness import with_proof
+from hiddenclique.search.problem import Problem
 
 
 def find(
@@ -28,12 +38,15 @@ def find(
     prove: bool = False,
     threads: int | None = None,
     rng: Seed = 0,
+    weights: Any = None,
+    start: Iterable[Hashable] | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
     clean: bool = False,
     guess: int = 0,
     on_start: Callable[[Run], object] | None = None,
     **options: Any,
 ) -> Result:
-    """Find the clique hidden in a graph, or its largest clique.
+    """Find the clique hidden in a graph, or its largest clique, or with weights its heaviest.
 
     With `k`, the search stops at the first clique of at least that size, or on proof that there is none.
     Without it, the search stops on a proof of optimality, at the time limit, or when a clique plainly is the
@@ -49,6 +62,11 @@ def find(
         prove: Stop only on a proof of optimality or at the time limit.
         threads: The number of threads; all cores if None. It never changes the answer of a finished run.
         rng: A seed or a NumPy `Generator`.
+        weights: A weight for each vertex: an array in the order of the labels, a mapping from labels, or the name of
+            an attribute of a NetworkX or igraph graph. False means none. None means the graph's own `vertex_weights`,
+            unless `k` or a paper's method asks about size.
+        start: The labels of a known clique, which the answer will be no worse than.
+        checkpoint: A file in which the search saves its progress. If it exists, the search goes on from it.
         clean: Add the cleaning step after the method.
         guess: Run the method on the common neighbours of each clique of this size, in random order.
             `auto`, `exact` and `local-search` choose their own vertices, and ignore it.
@@ -67,24 +85,90 @@ def find(
     chosen, budget = method_named(method), new_budget(time_limit, threads, rng)
     with unhurried(budget.threads):
         problem = pose(graph, k, p, q, prove)
+        scale = _weights(problem, chosen, weights, graph)
+        problem = replace(problem, weights=scale.whole if scale else None)
+        known = None if start is None else _known_clique(problem, chosen, start)
+        asked = problem
+        thin = isinstance(problem.graph, Complement) and method == "auto" and is_thin(problem)
+        if isinstance(problem.graph, Complement) and not thin:
+            problem = replace(problem, graph=complement_of(problem.graph.original))
+    if checkpoint is not None and not (chosen.proves and problem.q == 1):
+        raise NotApplicableError("a checkpoint saves a proof, so it needs the method auto or exact, and q = 1")
     solve = chosen.solver(k is not None, problem.q, options)
+    solve = independent_set if thin else solve
     if clean not in (True, False):
         raise InputError(f"clean must be true or false, not {clean!r}")
-    if clean:
+    if clean and not thin:
         solve = with_cleaning(solve)
     if checks.whole("guess", guess, most=problem.k or problem.graph.n) and not chosen.maximal:
         solve = with_guessing(solve, guess)
     if prove and not chosen.proves:
         solve = with_proof(solve)
 
+    def search() -> Vertices:
+        if checkpoint is None:
+            return solve(problem, run)
+        saved = Checkpoint(checkpoint, asked, problem.graph, run.incumbent)
+        try:
+            return solve(replace(problem, checkpoint=saved), run)
+        finally:
+            saved.save()
+
     def finish(vertices: Vertices) -> Vertices:
         if not chosen.maximal:
             return vertices
-        if problem.q == 1:
-            return extend(problem.graph, vertices)[0]
-        return vertices if len(vertices) else largest(problem.graph.degrees(), problem.size)
+        if problem.q < 1:
+            return vertices if len(vertices) else largest(problem.graph.degrees(), problem.size)
+        vertices = max(vertices, run.incumbent.best, key=run.incumbent.value_of)
+        return made_maximal(problem, vertices) if thin else extend(problem.graph, vertices)[0]
 
-    budget.stage, run = method, start(budget, problem.graph)
+    budget.stage, run = method, new_run(budget, problem.graph, problem.weights)
+    if known is not None:
+        run.incumbent.offer(known, "start")
     if on_start:
         on_start(run)
-    return conclude(problem.graph, run, method, lambda: solve(problem, run), finish, cliques=problem.q == 1)
+    return conclude(problem.graph, run, method, search, finish, problem.q == 1, scale)
+
+
+def find_independent_set(graph: Any, k: int | None = None, *, weights: Any = None, **options: Any) -> Result:
+    """Find the largest independent set, which is a set with no edge inside, or with weights the heaviest.
+
+    The arguments and the result are those of `find` on the complement graph, so `is_clique` says that the set is
+    independent. The complement of a sparse graph is never built. The vertices outside the set are a vertex cover.
+
+    >>> import networkx as nx
+    >>> result = find_independent_set(nx.karate_club_graph())
+    >>> result.size, result.optimal
+    (20, True)
+    """
+    with unhurried(new_budget(None, options.get("threads")).threads):
+        converted = as_graph(graph)
+    if isinstance(weights, str):
+        weights = as_weights(weights, converted.labels, graph)
+    return find(Complement(converted), k, weights=weights, **options)
+
+
+def _weights(problem: Problem, method: Method, weights: Any, source: Any) -> Weights | None:
+    """The weights that the search is for, if any."""
+    graph, about_size = problem.graph, problem.k is not None or not method.maximal
+    if weights is False or (weights is None and (about_size or graph.vertex_weights is None)):
+        return None
+    if problem.k is not None:
+        raise InputError("k asks for a clique of some size, and weights ask for the heaviest: give only one of them")
+    if about_size:
+        raise NotApplicableError(f"{method.name} cannot use weights: use auto, exact or local-search")
+    scale = Weights.of(as_weights(graph.vertex_weights if weights is None else weights, graph.labels, source))
+    may_overflow = heaviest_sum(scale.whole, graph.n) > HEAVIEST
+    if may_overflow and heaviest_sum(scale.whole, problem.cores.degeneracy + 1) > HEAVIEST:
+        raise InputError("the weights of a set could add up to more than 64 bits hold: give them as floats")
+    return scale
+
+
+def _known_clique(problem: Problem, method: Method, start: Iterable[Hashable]) -> Vertices:
+    if not method.maximal or problem.q < 1:
+        raise NotApplicableError("start needs the method auto, exact or local-search, and q = 1")
+    known = problem.graph.numbers(start.vertices if isinstance(start, Result) else start)
+    if gap := problem.graph.missing_edge(known):
+        noun, link = ("independent set", "") if isinstance(problem.graph, Complement) else ("clique", "not ")
+        raise InputError(f"the start is no {noun}: {gap[0]!r} and {gap[1]!r} are {link}adjacent")
+    return known

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from hiddenclique.api.results import new_budget, start
+from hiddenclique.api.results import new_budget, new_run
 from hiddenclique.core import checks
 from hiddenclique.core.arrays import Vertices, no_vertices
 from hiddenclique.core.budget import unhurried
@@ -73,7 +73,7 @@ def find_groups(
     with unhurried(budget.threads):
         graph = as_graph(graph)
     most = min(checks.whole("max_size", max_size, 3), graph.n) if k is None else checks.set_size(k, graph.n, 2)
-    suspects, run = _suspects(graph, around), start(budget, graph)
+    suspects, run = _suspects(graph, around), new_run(budget, graph)
     if on_start:
         on_start(run)
 

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from hiddenclique.core import checks
-from hiddenclique.core.arrays import Vertices
+from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.budget import Budget, current, unhurried
 from hiddenclique.core.errors import InputError, Interrupted
 from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.core.result import Result
 from hiddenclique.core.run import Run
 from hiddenclique.core.seeds import Seed, resolve_seed
+from hiddenclique.core.weights import Weights
 from hiddenclique.formats.objects import as_graph
 from hiddenclique.graph.base import Graph
 from hiddenclique.search.cores import bound_by_degrees
@@ -30,10 +31,10 @@ def new_budget(time_limit: float | None, threads: int | None, rng: Seed = 0) -> 
     )
 
 
-def start(budget: Budget, graph: Graph) -> Run:
+def new_run(budget: Budget, graph: Graph, weights: Array | None = None) -> Run:
     """A run on a graph, whose clock starts now."""
     budget.restart_clock()
-    return Run(budget, Incumbent(graph.n))
+    return Run(budget, Incumbent(graph.n, weights))
 
 
 def pose(graph: Any, k: int | None, p: float | None, q: float, prove: bool = False) -> Problem:
@@ -58,6 +59,7 @@ def conclude(
     search: Callable[[], Vertices],
     finish: Callable[[Vertices], Vertices] | None = None,
     cliques: bool = True,
+    weights: Weights | None = None,
 ) -> Result:
     """Run `search`, and describe its answer, or the run's best if it is cut short.
 
@@ -69,13 +71,13 @@ def conclude(
         answer = search() if graph.n else run.best
     with unhurried(run.budget.threads):
         answer = run.best if answer is None else answer
-        result = _describe(graph, np.unique(finish(answer) if finish else answer), run, name, cliques)
+        result = _describe(graph, np.unique(finish(answer) if finish else answer), run, name, cliques, weights)
     if run.budget.stopped == "interrupted":
         raise Interrupted(result)
     return result
 
 
-def _describe(graph: Graph, vertices: Vertices, run: Run, name: str, cliques: bool) -> Result:
+def _describe(graph: Graph, vertices: Vertices, run: Run, name: str, cliques: bool, weights: Weights | None) -> Result:
     size, edges = len(vertices), graph.edges_in(vertices)
     is_clique = 2 * edges == size * (size - 1)
     incumbent, log10_p = run.incumbent, 0.0
@@ -83,18 +85,23 @@ def _describe(graph: Graph, vertices: Vertices, run: Run, name: str, cliques: bo
     if run.budget.stopped == "done" or graph.degrees_at_hand:
         bound_by_degrees(graph, incumbent)
         log10_p = significance.log10_p_of(vertices, edges, graph.degrees())
+    optimal = is_clique and incumbent.proves_optimal(incumbent.value_of(vertices)) and cliques
+    weight, unscaled = (weights.total(vertices), weights.unscaled) if weights else (size, int)
+    bounds = [{"value": unscaled(value), "reason": reason} for value, reason in incumbent.bounds]
     return Result(
         vertices=graph.names(vertices),
         size=size,
         edges=edges,
         is_clique=is_clique,
-        optimal=is_clique and incumbent.proves_optimal(size) and cliques,
-        upper_bound=incumbent.upper_bound,
+        optimal=optimal,
+        upper_bound=weight if optimal else max(weight * is_clique, unscaled(incumbent.upper_bound)),
         log10_p=log10_p,
         significant=log10_p < significance.SIGNIFICANT,
         stopped=run.budget.stopped,
         method=incumbent.found_by or name,
         seconds=run.seconds,
+        weight=weight,
+        weighted=weights is not None,
         scores=run.scores,
-        trace=run.trace | {"bounds": [bound._asdict() for bound in incumbent.bounds]},
+        trace=run.trace | {"bounds": bounds},
     )

@@ -1,15 +1,14 @@
-"""The steps of a search on their own: `complete`, `decode`, `certify` and `cliques`."""
+"""The steps of a search on their own: `complete`, `decode` and `certify`."""
 
 import math
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
-from hiddenclique.api.results import conclude, new_budget, pose, start
-from hiddenclique.core import checks
+from hiddenclique.api.results import conclude, new_budget, new_run, pose
 from hiddenclique.core.arrays import Array, Vertices, largest
-from hiddenclique.core.budget import Budget, unhurried
+from hiddenclique.core.budget import unhurried
 from hiddenclique.core.errors import InputError
 from hiddenclique.core.result import Result
 from hiddenclique.formats.objects import as_graph
@@ -18,7 +17,6 @@ from hiddenclique.search import certificates
 from hiddenclique.search.cleaning import clean, extend
 from hiddenclique.search.completion import complete_clique, complete_dense
 from hiddenclique.search.cores import Cores
-from hiddenclique.search.enumeration import cliques_of_size
 
 
 def complete(
@@ -48,7 +46,7 @@ def complete(
     graph, part = problem.graph, problem.graph.numbers(vertices)
     if not 0 < len(part) <= (problem.k or graph.n):
         raise InputError(f"the part to complete must have from 1 to k vertices, and has {len(part)}")
-    run = start(budget, graph)
+    run = new_run(budget, graph)
     run.answer = part
 
     def search() -> Vertices:
@@ -84,7 +82,7 @@ def decode(
     with unhurried(budget.threads):
         problem = pose(graph, k, None, q)
     graph, values = problem.graph, as_scores(problem.graph, scores)
-    run = start(budget, graph)
+    run = new_run(budget, graph)
     run.scores, run.answer = values, largest(values, problem.k or 1)
     sizes = [problem.k] if problem.k else [4 << i for i in range(int(2 * math.sqrt(graph.n)).bit_length() - 1)] or [4]
 
@@ -129,7 +127,7 @@ def certify(
     with unhurried(budget.threads):
         graph = as_graph(graph)
     given: Vertices = graph.numbers(vertices)
-    run = start(budget, graph)
+    run = new_run(budget, graph)
     run.answer, incumbent = given, run.incumbent
 
     def search() -> Vertices:
@@ -148,38 +146,3 @@ def certify(
         return given
 
     return conclude(graph, run, "certify", search)
-
-
-def cliques(
-    graph: Any, k: int, *, time_limit: float | None = None, threads: int | None = None
-) -> Iterator[list[Hashable]]:
-    """Every clique of exactly `k` vertices, each once, in the caller's labels.
-
-    `time_limit` and `threads` are those of `find`, but by default there is no limit. Only the time within the iterator
-    counts. If that runs out, the iterator raises `TimeoutError`, so that a part of the list never passes for all of it.
-
-    >>> import networkx as nx
-    >>> sorted(cliques(nx.karate_club_graph(), 5))
-    [[0, 1, 2, 3, 7], [0, 1, 2, 3, 13]]
-    """
-    budget = new_budget(time_limit, threads)
-    with unhurried(budget.threads):
-        graph = as_graph(graph)
-    return map(graph.names, _within(budget, cliques_of_size(graph, checks.whole("k", k, 1))))
-
-
-def _within(budget: Budget, found: Iterator[Vertices]) -> Iterator[Vertices]:
-    """The items of an iterator, whose work alone is charged to a budget."""
-    spent = 0.0
-    while True:
-        budget.restart_clock(spent)
-        with budget.active():
-            budget.check()
-            item, spent = next(found, None), budget.seconds
-        if budget.stopped == "interrupted":
-            raise KeyboardInterrupt
-        if budget.stopped == "time_limit":
-            raise TimeoutError(f"the time limit of {budget.time_limit:g} s ran out before every clique was listed")
-        if item is None:
-            return
-        yield item

@@ -11,6 +11,8 @@ import numpy as np
 import hiddenclique as hc
 from hiddenclique.cli.output import listed
 from hiddenclique.core.arrays import Vertices
+from hiddenclique.core.weights import TOLERANCE, Weights
+from hiddenclique.graph.complement import Complement
 from hiddenclique.theory import significance
 
 #: A claimed log₁₀ p may differ from ours by this much, so that it can be rounded to one decimal.
@@ -34,6 +36,12 @@ class Subject:
     graph: hc.Graph
     vertices: Vertices
     complement: bool
+    #: The vertices' weights, if the claims are about weight.
+    weights: Weights | None = None
+
+    def value_of(self, vertices: Vertices) -> int | float:
+        """The size of a set, or its weight."""
+        return self.weights.total(vertices) if self.weights else len(vertices)
 
     @property
     def noun(self) -> str:
@@ -44,7 +52,7 @@ class Subject:
     def _inner(self) -> hc.Graph:
         inner = self.graph.subgraph(self.vertices)
         inner.labels = self.graph.names(self.vertices)
-        return hc.complement(inner) if self.complement else inner
+        return Complement(inner) if self.complement else inner
 
     @property
     def edges(self) -> int:
@@ -78,6 +86,11 @@ def counted(subject: Subject, claims: dict[str, Any]) -> Iterator[Verdict]:
     for field, fact in facts.items():
         if field in claims:
             yield _verdict(field, claims[field] == fact, f"it is {fact}")
+    if "weight" in claims:
+        weight = subject.value_of(subject.vertices)
+        yield _verdict(
+            "weight", _within(claims["weight"], weight) and _within(weight, claims["weight"]), f"it is {weight}"
+        )
     if "is_clique" in claims:
         yield _verdict("is_clique", claims["is_clique"] != bool(subject.flaw), subject.flaw or f"it is {subject.noun}")
     # A search that is stopped before it has counted the degrees reports 0, the bound that holds for any set.
@@ -91,18 +104,24 @@ def counted(subject: Subject, claims: dict[str, Any]) -> Iterator[Verdict]:
         yield _verdict("significant", holds, f"log10 p is {subject.log10_p:.1f}")
 
 
+def _within(value: float, most: float) -> bool:
+    """Whether a value is at most another. A sum of real weights may exceed it by the search's tolerance."""
+    return value <= most or (isinstance(value, float) and value <= most * (1 + TOLERANCE))
+
+
 def _verdict(field: str, holds: bool, otherwise: str) -> Verdict:
     return Verdict("confirmed", field) if holds else Verdict("refuted", field, otherwise)
 
 
 class Prover:
-    """Judges the claims about the clique number, with searches that share one time limit."""
+    """Judges the claims about the best clique, with searches that share one time limit."""
 
     def __init__(self, subject: Subject, time_limit: float, threads: int | None, watch: Callable[[Any], None]) -> None:
         self._subject, self._time_left, self._threads, self._watch = subject, time_limit, threads, watch
-        #: The largest clique that is known, and the best bound that is proved.
+        #: The best clique that is known with its value, and the best bound that is proved.
         self._best = [] if subject.flaw else subject.graph.names(subject.vertices) + subject.joiners
-        self._bound = subject.graph.n
+        self._value = subject.value_of(subject.graph.numbers(self._best))
+        self._bound = subject.value_of(np.arange(subject.graph.n))
         self._obstacle = "the time limit ran out"
         self.interrupted = False
 
@@ -114,37 +133,34 @@ class Prover:
         if claims.get("optimal") and subject.flaw:
             yield Verdict("refuted", "optimal", f"the set is not {subject.noun}")
         elif claims.get("optimal"):
-            yield self._at_most("optimal", len(subject.vertices))
+            yield self._at_most("optimal", subject.value_of(subject.vertices))
 
-    def _at_most(self, field: str, most: int) -> Verdict:
-        """Judge the claim that no clique has more than `most` vertices."""
+    def _at_most(self, field: str, most: float) -> Verdict:
+        """Judge the claim that no clique has a value above `most`."""
         # Asking for one vertex more ends at the first counterexample, and proves a loose bound cheaply. A bound that a
         # known clique meets is better left to a full proof, which can use that clique as a certificate.
-        tight = len(self._best) == most
+        tight, measure = self._value == most, "weight" if self._subject.weights else "size"
         first = min(_CHALLENGE_SHARE * self._time_left, _CHALLENGE_SECONDS) if tight else self._time_left / 2
-        if len(self._best) <= most < self._bound:
-            self._search(first, k=most + 1)
-        if len(self._best) <= most < self._bound:
+        if self._value <= most < self._bound and not self._subject.weights:
+            self._search(first, k=int(most) + 1)
+        if _within(self._value, most) and not _within(self._bound, most):
             self._search(self._time_left, prove=True)
-        if len(self._best) > most:
-            reason = f"there is {self._subject.noun} of size {len(self._best)}: {listed(self._best)}"
+        if not _within(self._value, most):
+            reason = f"there is {self._subject.noun} of {measure} {self._value}: {listed(self._best)}"
             return Verdict("refuted", field, reason)
-        if self._bound <= most:
+        if _within(self._bound, most):
             return Verdict("confirmed", field)
-        reason = f"{self._obstacle}; the largest size is from {len(self._best)} to {self._bound}"
+        reason = f"{self._obstacle}; the largest {measure} is from {self._value} to {self._bound}"
         return Verdict("not settled", field, reason)
-
-    @cached_property
-    def _searched(self) -> hc.Graph:
-        return hc.complement(self._subject.graph) if self._subject.complement else self._subject.graph
 
     def _search(self, seconds: float, **question: Any) -> None:
         if seconds <= 0:
             return
+        subject = self._subject
+        search = hc.find_independent_set if subject.complement else hc.find
+        question |= {"weights": subject.weights.given if subject.weights else False, "start": self._best}
         try:
-            result = hc.find(
-                self._searched, time_limit=seconds, threads=self._threads, on_start=self._watch, **question
-            )
+            result = search(subject.graph, time_limit=seconds, threads=self._threads, on_start=self._watch, **question)
         except hc.TooLargeError as error:
             self._obstacle = str(error)
             return
@@ -153,5 +169,5 @@ class Prover:
             self.interrupted, self._obstacle, self._time_left = True, "the search was interrupted", 0.0
         self._time_left -= result.seconds
         self._bound = min(self._bound, result.upper_bound)
-        if result.is_clique and result.size > len(self._best):
-            self._best = result.vertices
+        if result.is_clique and result.weight > self._value:
+            self._best, self._value = result.vertices, result.weight

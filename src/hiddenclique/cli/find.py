@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import fields
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -22,23 +22,33 @@ def find(
     option: options.MethodOptions = None,
     prove: Annotated[bool, typer.Option("--prove", help="Stop only on a proof or at the time limit.")] = False,
     complement: options.Complement = False,
+    weights: options.WeightsFile = None,
+    unweighted: Annotated[bool, typer.Option("--unweighted", help="Ignore the file's vertex weights.")] = False,
+    start: Annotated[str | None, typer.Option(metavar="FILE", help="Begin from a known clique.")] = None,
+    checkpoint: Annotated[str | None, typer.Option(metavar="FILE", help="Save progress here, and resume.")] = None,
     time_limit: options.TimeLimit = 30.0,
     threads: options.Threads = None,
     seed: options.Seed = 0,
     as_json: options.Json = False,
     plot: options.Plot = None,
 ) -> None:
-    """Find the hidden clique of a graph, or its largest."""
+    """Find the hidden clique of a graph, or its largest or heaviest."""
     from hiddenclique.methods.table import parsed_options
 
     extras = parsed_options(option or [])
-    options.check_outputs([file], plot=plot)
+    if weights and unweighted:
+        raise hc.InputError("give either --weights or --unweighted")
+    if [file, weights, start].count("-") > 1:
+        raise hc.InputError("only one of the files can be standard input")
+    options.check_outputs([own for own in (file, weights, start) if own], plot=plot, checkpoint=checkpoint)
     reading = reader.read(file)
     graph, noun = reading.graph, "independent set" if complement else "clique"
+    given = options.read_weights(weights, graph) if weights else False if unweighted else None
+    known = _read_start(start, graph) if start else None
     try:
         with progress("searching") as watch:
-            result = hc.find(
-                hc.complement(graph) if complement else graph,
+            result = (hc.find_independent_set if complement else hc.find)(
+                graph,
                 k,
                 method=method,
                 p=p,
@@ -47,12 +57,24 @@ def find(
                 prove=prove,
                 threads=threads,
                 rng=seed,
+                weights=given,
+                start=known,
+                checkpoint=checkpoint,
                 on_start=watch,
                 **extras,
             )
     except hc.Interrupted as interruption:
         result = interruption.result
 
+    if given is None and graph.vertex_weights is not None:
+        reason = "-k asks about size" if k is not None else f"{method} cannot use them"
+        note(
+            f"the file's vertex weights count; for the largest {noun}, add --unweighted"
+            if result.weighted
+            else f"the file's vertex weights do not count, because {reason}"
+        )
+    if checkpoint and result.stopped != "done":
+        note(f"the progress is saved in {checkpoint}; the same command goes on from there")
     if as_json:
         facts = {field.name: getattr(result, field.name) for field in fields(result) if field.compare}
         facts["vertices"] = [str(label) for label in result.vertices]
@@ -74,3 +96,10 @@ def find(
     if k is not None and q == 1 and not (result.is_clique and result.size >= k):
         note(f"{'there is' if result.upper_bound < k else 'found'} no {noun} of {k} vertices")
         raise typer.Exit(NOT_REACHED)
+
+
+def _read_start(file: str, graph: "hc.Graph") -> list[Any]:
+    from hiddenclique.formats.solutions import read_solution
+
+    labels = {str(label): label for label in graph.labels}
+    return [labels.get(name, name) for name in read_solution(file, labels).names]

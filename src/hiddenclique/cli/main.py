@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from hiddenclique import __version__
-from hiddenclique.cli import blocks, convert, demo, find, groups, methods, plant, report, sweep, theory, verify
+from hiddenclique.cli import blocks, cliques, convert, demo, find, groups, methods, plant, report, sweep, theory, verify
 from hiddenclique.cli.output import BAD_INPUT, INTERRUPTED, note
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -15,6 +15,7 @@ for command in (
     demo.demo,
     plant.plant,
     find.find,
+    cliques.cliques,
     groups.groups,
     blocks.blocks,
     verify.verify,

@@ -24,6 +24,7 @@ TimeLimit = Annotated[float, typer.Option(metavar="S", help="Seconds to search; 
 Threads = Annotated[int | None, typer.Option(metavar="T", help="Threads to use.  [default: all cores]")]
 Seed = Annotated[int, typer.Option(metavar="S", help="The seed of the random choices.")]
 Complement = Annotated[bool, typer.Option("--complement", help="Work on the complement: independent sets.")]
+WeightsFile = Annotated[str | None, typer.Option(metavar="FILE", help="A table of each vertex's name and weight.")]
 Plot = Annotated[str | None, typer.Option(metavar="FILE", help="Draw a picture: PNG, SVG or PDF.")]
 Report = Annotated[str | None, typer.Option(metavar="FILE.html", help="Write a web page to hand on.")]
 Header = Annotated[bool | None, typer.Option(help="Whether the first row names the columns.")]
@@ -52,6 +53,7 @@ def check_outputs(
     plot: str | None = None,
     report: str | None = None,
     export: str | None = None,
+    checkpoint: str | None = None,
 ) -> None:
     """Refuse, before any long work, an output file that cannot be written or would replace the input or another."""
     if plot:
@@ -65,7 +67,8 @@ def check_outputs(
 
         check_export_name(export)
     taken = dict.fromkeys(map(Path, sources), "the input")
-    for option, name in {"--csv": csv, "--plot": plot, "--report": report, "--export": export}.items():
+    outputs = {"--csv": csv, "--plot": plot, "--report": report, "--export": export, "--checkpoint": checkpoint}
+    for option, name in outputs.items():
         if not name:
             continue
         path = Path(name)
@@ -79,6 +82,15 @@ def check_outputs(
             if path.resolve() == other.resolve() or (path.is_file() and other.is_file() and path.samefile(other)):
                 raise hc.InputError(f"writing {path} would replace {role}")
         taken[path] = f"the file of {option}"
+
+
+def read_weights(file: str, graph: "hc.Graph") -> Any:
+    """The weights in a file, with a note on anything odd about it."""
+    from hiddenclique.formats import vertex_weights
+
+    weights, notes = vertex_weights.read_weights(file, graph.labels)
+    note("; ".join([f"read {file}: a weight for each vertex", *notes]))
+    return weights
 
 
 @dataclass

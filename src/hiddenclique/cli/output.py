@@ -57,8 +57,10 @@ def progress(activity: str) -> Iterator[Callable[["Run"], None]]:
         text = harmless(activity)
         for run in runs[-1:]:
             limit = f" of {run.budget.time_limit:g}" if run.budget.time_limit < float("inf") else ""
-            bound = f", at most {run.incumbent.upper_bound}" if len(run.incumbent.bounds) > 1 else ""
-            text = f"{run.stage}: best so far {len(run.best)}{bound}; {run.seconds:.0f}{limit} s"
+            # With weights the bound is in the search's own unit, which is not always the user's.
+            known = len(run.incumbent.bounds) > 1 and not run.incumbent.weighted
+            bound = f", at most {run.incumbent.upper_bound}" * known
+            text = f"{run.stage}: best so far has {len(run.best)} vertices{bound}; {run.seconds:.0f}{limit} s"
         spinner.update(text=Text(text))
         return spinner
 
@@ -70,7 +72,7 @@ def print_result(result: "Result", noun: str = "clique") -> None:
     """A result for people to read."""
     if result.is_clique:
         verdict = "proved optimal" if result.optimal else f"not proved optimal (upper bound {result.upper_bound})"
-        print(f"{noun} of size {result.size}, {verdict}")
+        print(f"{noun} of {f'weight {result.weight} and ' * result.weighted}size {result.size}, {verdict}")
     else:
         print(f"set of size {result.size} with {result.edges} edges (density {result.density:.2f}), no {noun}")
     print(f"vertices: {listed(result.vertices)}")

@@ -18,6 +18,7 @@ def verify(
     file: options.File,
     solution: Annotated[str, typer.Argument(metavar="SOLUTION", help="The JSON of `find`, or a list of vertices.")],
     complement: options.Complement = False,
+    weights: options.WeightsFile = None,
     time_limit: options.TimeLimit = 30.0,
     threads: options.Threads = None,
 ) -> None:
@@ -25,17 +26,25 @@ def verify(
     import numpy as np
 
     from hiddenclique.cli.claims import Prover, Subject, counted
+    from hiddenclique.core.weights import Weights
     from hiddenclique.formats.solutions import read_solution
+    from hiddenclique.formats.vertex_weights import as_weights
 
-    if file == solution == "-":
-        raise hc.InputError("only one of the two files can be standard input")
+    if [file, solution, weights].count("-") > 1:
+        raise hc.InputError("only one of the files can be standard input")
     time_limit = checks.time_limit(time_limit) or math.inf
     threads = None if threads is None else checks.whole("threads", threads, 1)
     graph = reader.read(file).graph
     numbers = {str(label): v for v, label in enumerate(graph.labels)}
     names, claims = read_solution(solution, numbers)
     vertices = np.array([numbers[name] for name in names if name in numbers], np.int64)
-    subject = Subject(graph, vertices, complement or claims.get("complement", False))
+    scale = None
+    if claims.get("weighted", bool(weights) or "weight" in claims):
+        given = options.read_weights(weights, graph) if weights else graph.vertex_weights
+        if given is None and claims.get("weighted"):
+            raise hc.InputError(f"{solution} is about weights, and {file} has none: name their file with --weights")
+        scale = None if given is None else Weights.of(as_weights(given, graph.labels))
+    subject = Subject(graph, vertices, complement or claims.get("complement", False), scale)
     if unknown := [name for name in names if name not in numbers]:
         print(f"not {subject.noun}: the graph has no vertex {listed(unknown[:1])}")
         raise typer.Exit(NOT_REACHED)
@@ -49,7 +58,8 @@ def verify(
     if subject.flaw:
         found = f"a set of size {len(names)} that is not {subject.noun}"
     else:
-        found = f"{subject.noun} of size {len(names)}, {'not maximal' if subject.joiners else 'maximal'}"
+        weight = f"weight {subject.value_of(vertices)} and " * bool(scale)
+        found = f"{subject.noun} of {weight}size {len(names)}, {'not maximal' if subject.joiners else 'maximal'}"
     if false_clique:
         print(f"not {subject.noun}: {subject.flaw}")
     elif refuted:

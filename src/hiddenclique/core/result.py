@@ -19,14 +19,16 @@ class Result:
         size: Its number of vertices.
         edges: The number of edges inside it.
         is_clique: Whether every pair in it is an edge.
-        optimal: Whether it is proved to be a maximum clique.
-        upper_bound: The best proved bound on the graph's clique number.
+        optimal: Whether it is proved to be a largest clique, or with weights a heaviest one.
+        upper_bound: The best proved bound on the size of a clique, or with weights on its weight.
         log10_p: Base-10 logarithm of a bound on the chance that a random graph with such degrees holds a set
             this surprising anywhere.
         significant: Whether that chance is under 0.01.
         stopped: Why the search ended.
         method: What found the set.
         seconds: The time taken, without reading or compiling.
+        weight: The sum of its vertices' weights. Without weights each weighs 1, so this is its size.
+        weighted: Whether the search was for weight.
         scores: A score for each vertex, in the order of `graph.labels`, where the method has them.
         trace: The method's own record of its work.
     """
@@ -36,12 +38,14 @@ class Result:
     edges: int
     is_clique: bool
     optimal: bool
-    upper_bound: int
+    upper_bound: int | float
     log10_p: float
     significant: bool
     stopped: Stopped
     method: str
     seconds: float
+    weight: int | float
+    weighted: bool
     scores: Array | None = field(default=None, repr=False, compare=False)
     trace: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
 
@@ -51,7 +55,8 @@ class Result:
         return 2 * self.edges / (self.size * (self.size - 1)) if self.size > 1 else 1.0
 
     def _repr_html_(self) -> str:
-        facts = [(name, getattr(self, name)) for name in ("edges", "optimal", "upper_bound", "significant", "stopped")]
+        names = "edges", *["weight"] * self.weighted, "optimal", "upper_bound", "significant", "stopped"
+        facts = [(name, getattr(self, name)) for name in names]
         rows = [("vertices", excerpt(self.vertices)), *facts, ("log10_p", f"{self.log10_p:.1f}")]
         kind = "Clique" if self.is_clique else "Set"
         return html_table(f"{kind} of size {self.size}, found by {self.method} in {self.seconds:.3f} s", [], rows)

@@ -73,19 +73,17 @@ def read_text(source: Source) -> Graph:
 def _vertex_weights(source: Source, table: "Table", n: int) -> Array | None:
     """The weights on the `n` lines, as exact integers if all are. A vertex without a line weighs 1."""
     from hiddenclique.formats import numbered
-    from hiddenclique.formats.tables.numbers import numbers
+    from hiddenclique.formats.tables.numbers import exact_numbers
 
     if not len(table):
         return None
     numbered.check_lengths(table, 3, 3, "n 1 20")
-    cells, vertices = table.columns[2].to_pylist(), numbered.vertices(table, 1, n)
-    whole = all(re.fullmatch(r"[-+]?[0-9]{1,19}", cell) and abs(int(cell)) < 1 << 63 for cell in cells)
-    given = np.array(list(map(int, cells))) if whole else numbers(source, table.columns[2], table.place)
+    given, vertices = exact_numbers(source, table, 2), numbered.vertices(table, 1, n)
     weights = np.ones(n, given.dtype)
     weights[vertices] = given
     if (odd := weights[vertices] != given).any():
         raise FormatError(f"{table.place(odd.argmax())}: vertex {vertices[odd.argmax()] + 1} has no single weight")
-    source.notes.append("has vertex weights, which searches do not use")
+    source.notes.append("has vertex weights")
     return weights
 
 

@@ -14,9 +14,9 @@ from hiddenclique.formats.tables.delimited import split
 
 #: The fields of `find`'s JSON that say something about the set or the graph, with the kind of value that each holds.
 _KINDS = {
-    **dict.fromkeys(("size", "edges", "upper_bound", "graph.n", "graph.m"), "a whole number"),
-    **dict.fromkeys(("is_clique", "optimal", "significant", "complement"), "true or false"),
-    "log10_p": "a number",
+    **dict.fromkeys(("size", "edges", "graph.n", "graph.m"), "a whole number"),
+    **dict.fromkeys(("is_clique", "optimal", "significant", "complement", "weighted"), "true or false"),
+    **dict.fromkeys(("log10_p", "weight", "upper_bound"), "a number"),
     "stopped": "text",
 }
 
@@ -70,7 +70,7 @@ def _checked(name: str, value: object) -> object:
             return value
     elif isinstance(value, int | float) and abs(value) < 1e300:
         if kind == "a number":
-            return float(value)
+            return value
         if kind == "a whole number" and value == math.floor(value):
             return int(value)
     raise FormatError(f"its {name} must be {kind}, not {shown(json.dumps(value))}")

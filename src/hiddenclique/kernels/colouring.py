@@ -10,8 +10,8 @@ holds (the MaxSAT reasoning of Li's MoMC).
 The classes of a conflict stay in use, as in Fu and Malik's MaxSAT algorithm: each gets a virtual vertex that
 lets it abstain, and the virtual vertices of one conflict exclude each other. They fill one extra word.
 
-Needs: a symmetric bit matrix, and a `Palette` made for rows at least as long and for at least `limit` colours. What
-the palette holds on entry does not matter.
+Needs: a symmetric bit matrix in which each vertex is its own neighbour, and a `Palette` made for rows at least as
+long and for at least `limit` colours. What the palette holds on entry does not matter.
 
 Why fast: taking a vertex into a class rules out all its neighbours in one vector operation. The classes are stored
 word by word rather than class by class, so that one vector operation tests eight of them.
@@ -43,7 +43,7 @@ class Matrix(NamedTuple):
 class Palette(NamedTuple):
     """Scratch for `branching_set`, which takes it through `pointers`."""
 
-    #: Word w of class c is at `w * width + c`, where `_width` gives the width. The virtual word comes last.
+    #: Word w of class c is at `w * width + c`, where `table_width` gives the width. The virtual word comes last.
     table: Pointer
     #: A row of the vertices that may still join the class that is being filled.
     free: Pointer
@@ -56,7 +56,7 @@ class Palette(NamedTuple):
     #: The classes that a conflict rests on, and a row of their vertices that ends with the virtual word.
     involved: Pointer
     needed: Pointer
-    #: For each virtual vertex, those that choosing it excludes. One more entry, for choosing none, is zero.
+    #: For each virtual vertex, those that choosing it excludes.
     rivals: Pointer
 
 
@@ -65,7 +65,7 @@ def _table_width(limit: int) -> int:
     return (limit + _EXTRA_CLASSES + 15) & ~7
 
 
-_width = inline(_table_width)
+table_width = inline(_table_width)
 
 
 def new_palette(stride: int, limit: int) -> Palette:
@@ -80,19 +80,25 @@ def new_palette(stride: int, limit: int) -> Palette:
         choosers=aligned_zeros(width),
         involved=aligned_zeros(width),
         needed=aligned_zeros(stride + 1),
-        rivals=aligned_zeros(_VIRTUALS + 1),
+        rivals=aligned_zeros(_VIRTUALS),
     )
 
 
 @inline
-def _colour(matrix: Matrix, palette: Palette, width: int, left: Pointer, limit: int) -> bool:
+def clear_classes(palette: Palette, width: int, words: int, first: int) -> None:
+    """Empty eight classes."""
+    for w in range(words + 1):
+        store(palette.table, w * width + first, splat(0))
+
+
+@inline
+def colour_greedily(matrix: Matrix, palette: Palette, width: int, left: Pointer, limit: int) -> bool:
     """Fill `limit` classes greedily, in vertex order, from `left`. Returns whether any vertex is left over."""
     rows, stride, words = matrix
     table, free, lanes = palette.table, palette.free, lane_numbers(np.int64)
     for colour in range(limit):
         if colour & 7 == 0:
-            for w in range(words + 1):
-                store(table, w * width + colour, splat(0))
+            clear_classes(palette, width, words, colour)
         for w in range(0, stride, 8):
             store(free, w, load(left, w))
         anything_left = 0
@@ -104,9 +110,8 @@ def _colour(matrix: Matrix, palette: Palette, width: int, left: Pointer, limit: 
                 place = lowest(free[w + lane])
                 row = at(rows, (64 * (w + lane) + place) * stride)
                 table[(w + lane) * width + colour] |= bit(place)
-                vertex = select(lanes == lane, splat(bit(place)), 0)
-                left_here ^= vertex
-                free_here = (free_here ^ vertex) & (load(row, w) ^ -1)
+                left_here ^= select(lanes == lane, splat(bit(place)), 0)
+                free_here &= load(row, w) ^ -1
                 store(free, w, free_here)
                 for later in range(w + 8, stride, 8):
                     store(free, later, load(free, later) & (load(row, later) ^ -1))
@@ -119,19 +124,18 @@ def _colour(matrix: Matrix, palette: Palette, width: int, left: Pointer, limit: 
 
 
 @inline
-def _propagate(matrix: Matrix, palette: Palette, width: int, classes: int, chosen: int) -> int:
+def propagate(matrix: Matrix, palette: Palette, width: int, classes: int, chosen: int) -> int:
     """Choose the vertex `chosen`, and then make every choice that is forced, recording each as a step.
 
-    Returns the step whose class has no live vertex, or -1 if there is no conflict.
+    Returns the step whose class has no live vertex, or -1 if there is no conflict. The classes that are `settled` on
+    entry take no part.
     """
     rows, stride, words = matrix
     table, settled, alive = palette.table, palette.settled, palette.alive
     for w in range(0, stride, 8):
         store(alive, w, load(rows, chosen * stride + w))
-    for w in range(classes >> 6):
-        settled[w] = 0
     # The places beyond the last class count as settled, so that what the table holds there is never used.
-    settled[classes >> 6] = -1 << (classes & 63)
+    settled[classes >> 6] |= -1 << (classes & 63)
     step, virtuals = 0, -1
     palette.alive_virtuals[0] = virtuals
     while True:
@@ -168,7 +172,7 @@ def _propagate(matrix: Matrix, palette: Palette, width: int, classes: int, chose
                     return step
                 for w in range(0, stride, 8):
                     store(alive, stride + w, load(alive, w) if virtual else load(alive, w) & load(rows, v * stride + w))
-                virtuals &= ~palette.rivals[lowest(virtual)]
+                virtuals &= ~palette.rivals[lowest(virtual)] if virtual else -1
                 step += 1
                 alive = at(alive, stride)
                 palette.alive_virtuals[step] = virtuals
@@ -177,7 +181,7 @@ def _propagate(matrix: Matrix, palette: Palette, width: int, classes: int, chose
 
 
 @inline
-def _explain(matrix: Matrix, palette: Palette, width: int, last: int) -> int:
+def explain(matrix: Matrix, palette: Palette, width: int, last: int) -> int:
     """List in `involved` the classes that the conflict at step `last` rests on. Returns how many.
 
     Going back through the steps, a class is involved if its choice killed a vertex of a class that is.
@@ -206,11 +210,10 @@ def branching_set(matrix: Matrix, palette: Palette, left: Pointer, limit: int) -
 
     Returns the number of vertices that were tried as further classes, as a measure of work.
     """
-    width, words, table = _width(limit), matrix.words, palette.table
-    if limit <= 0 or not _colour(matrix, palette, width, left, limit) or limit == 1:
+    width, words, table = table_width(limit), matrix.words, palette.table
+    if limit <= 0 or not colour_greedily(matrix, palette, width, left, limit) or limit == 1:
         return 0
 
-    palette.rivals[_VIRTUALS] = 0
     classes, virtuals, tried = limit, 0, 0
     for w in range(words):
         waiting = left[w]
@@ -218,11 +221,13 @@ def branching_set(matrix: Matrix, palette: Palette, left: Pointer, limit: int) -
             place = lowest(waiting)
             waiting = without_lowest(waiting)
             tried += 1
-            last = _propagate(matrix, palette, width, classes, 64 * w + place)
+            for x in range((classes >> 6) + 1):
+                palette.settled[x] = 0
+            last = propagate(matrix, palette, width, classes, 64 * w + place)
             if last < 0:
                 return tried
             left[w] ^= bit(place)
-            count = _explain(matrix, palette, width, last)
+            count = explain(matrix, palette, width, last)
             if virtuals + count + 1 >= _VIRTUALS:
                 return tried
 

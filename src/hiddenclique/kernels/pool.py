@@ -16,12 +16,12 @@ Second = TypeVar("Second")
 _WORTH_A_THREAD = 150_000
 #: The most work between two looks at the clock.
 _SLICE = 20_000_000
-_MOST_THREADS = 256
+MOST_THREADS = 256
 
 
 @cache
 def _pool() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(_MOST_THREADS, thread_name_prefix="hiddenclique")
+    return ThreadPoolExecutor(MOST_THREADS, thread_name_prefix="hiddenclique")
 
 
 if hasattr(os, "register_at_fork"):

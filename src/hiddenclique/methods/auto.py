@@ -39,6 +39,7 @@ class Traits:
         graph = problem.graph
         self.n, self.told_k, self.sparse = graph.n, problem.k is not None, graph.is_sparse
         self.unstored = graph.n > _STORABLE and not (graph.bits_at_hand or self.sparse)
+        self.weighted, self.has_goal = problem.weights is not None, problem.goal is not None
         #: Whether the degrees could be those of G(n, p).
         self.even = significance.look_even(graph.degrees())
         #: Whether a proof is asked for, or is likely to be quick.
@@ -68,12 +69,21 @@ class Regime:
 # fmt: off
 #: The first regime that applies is taken.
 REGIMES = (
+    Regime("weighted, to be proved", lambda graph: graph.weighted and graph.provable,
+           "The proof leads, and local search raises the weight that it must beat.",
+           proof=1, walk=_ASSISTING, hunt=0, judge=0),
+    Regime("weighted", lambda graph: graph.weighted,
+           "Only a proof can end the search. A hidden clique may be the heaviest, so the hunt goes on beside it.",
+           proof=1, walk=0.4, hunt=_LONG_SHOT, judge=0),
     Regime("never stored", lambda graph: graph.unstored,
            "Only message passing works without the matrix.",
            proof=0, walk=0, hunt=1, judge=_URGENT),
     Regime("network", lambda graph: graph.sparse and not graph.even,
            "Its cores are small, so a proof is quick, and its hubs mislead message passing.",
            proof=1, walk=_ASSISTING, hunt=0, judge=0),
+    Regime("random and provable, told k", lambda graph: graph.provable and graph.even and graph.has_goal,
+           "If the clique is there, local search finds it long before the proof would. If not, the proof says so.",
+           proof=1, walk=1, hunt=_ASSISTING, judge=0),
     Regime("random and provable", lambda graph: graph.provable and graph.even,
            "The proof leads, and a hidden clique that is found early shortens it.",
            proof=1, walk=_LONG_SHOT, hunt=_ASSISTING, judge=_ASSISTING),
@@ -100,20 +110,27 @@ def auto(problem: Problem, run: Run) -> Vertices:
     """The largest clique, or for q < 1 the densest k-set, that can be found before the stop rule holds."""
     if problem.q < 1:
         return _dense_set(problem, run)
-    bound_by_degrees(problem.graph, run.incumbent)
-    traits, proof, ladder = Traits(problem), Proof(problem), Ladder(problem)
-    regime = next(regime for regime in REGIMES if regime.applies(traits))
-    run.trace["regime"] = regime.name
-    shares = _shares(regime, traits, proof, Walk(problem, run.budget.seed), ladder)
-    if regime.judge and problem.k is None and not problem.prove:
-        shares.insert(0, Share(Judge(problem.graph, run.budget.seed), regime.judge))
+    plan = Plan(problem, run)
     try:
-        take_turns(shares, problem, run)
+        take_turns(plan.shares, problem, run)
     finally:
-        run.scores = ladder.scores
-    if traits.sparse or traits.n <= _SMALL:
-        take_turns([share for share in shares if share.engine is proof], problem, run, until=_SMALL_PROOF)
+        run.scores = plan.ladder.scores
+    if plan.traits.sparse or plan.traits.n <= _SMALL:
+        take_turns([share for share in plan.shares if share.engine is plan.proof], problem, run, until=_SMALL_PROOF)
     return run.best
+
+
+class Plan:
+    """The engines for a clique problem, and their shares."""
+
+    def __init__(self, problem: Problem, run: Run) -> None:
+        bound_by_degrees(problem.graph, run.incumbent)
+        self.traits, self.proof, self.ladder = Traits(problem), Proof(problem), Ladder(problem)
+        regime = next(regime for regime in REGIMES if regime.applies(self.traits))
+        run.trace["regime"] = regime.name
+        self.shares = _shares(regime, self.traits, self.proof, Walk(problem, run.budget.seed), self.ladder)
+        if regime.judge and problem.k is None and not problem.prove:
+            self.shares.insert(0, Share(Judge(problem.graph, run.budget.seed), regime.judge))
 
 
 def _shares(regime: Regime, traits: Traits, proof: Proof, walk: Walk, ladder: Ladder) -> list[Share]:

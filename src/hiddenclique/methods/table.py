@@ -58,6 +58,7 @@ class Method:
         return partial(self.function, **options)
 
 
+_SETTINGS = "graph k method p q time_limit prove threads rng weights start checkpoint executor on_start".split()  # noqa: SIM905
 _SLIDES, _DGP, _FEIGE_RON = "Montanari's slides", "Dekel, Gurel-Gurevich, Peres", "Feige, Ron"
 METHODS = {
     method.name: method
@@ -109,7 +110,7 @@ def parsed_options(texts: list[str]) -> dict[str, Any]:
         name, equals, value = (part.strip() for part in text.partition("="))
         if not equals or not name.isidentifier():
             raise InputError(f"an option is written as name=value, not {text!r}")
-        if name in ("graph", "k", "method", "p", "q", "time_limit", "prove", "threads", "rng", "on_start"):
+        if name in _SETTINGS:
             raise InputError(f"{name} is a setting of the search, and no option of a method")
         try:
             options[name] = ast.literal_eval(value.capitalize())

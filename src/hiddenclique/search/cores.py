@@ -28,4 +28,4 @@ class Cores:
 def bound_by_degrees(graph: Graph, incumbent: Incumbent) -> None:
     """Bound the cliques by the largest k for which k vertices have at least k - 1 neighbours each."""
     at_least = np.cumsum(np.bincount(graph.degrees())[::-1])[::-1]
-    incumbent.tighten(int((at_least > np.arange(len(at_least))).sum()), "the degrees")
+    incumbent.limit_size(int((at_least > np.arange(len(at_least))).sum()), "the degrees")

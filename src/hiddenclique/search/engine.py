@@ -74,6 +74,8 @@ def take_turns(shares: list[Share], problem: Problem, run: Run, until: float = m
                 return
             run.budget.stage = share.engine.stage
             share.engine.step(run.incumbent)
+            if problem.checkpoint:
+                problem.checkpoint.save_if_due()
     finally:
         for share in shares:
             for name, amount in share.engine.counts.items():

@@ -1,70 +1,107 @@
-"""Every clique of one size."""
+"""Listing and counting cliques, in rounds over the lanes of `search.lanes`. The search is in `kernels.listing`."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
 
-from hiddenclique.core.arrays import Vertices
+from hiddenclique.core import memory
+from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.budget import current
 from hiddenclique.graph.base import Graph
+from hiddenclique.graph.sparse import as_sparse
+from hiddenclique.kernels import listing
+from hiddenclique.kernels.bits import row_words
+from hiddenclique.kernels.listing import COUNTED, MAXIMAL, SIZED, Lister, Request
+from hiddenclique.kernels.pool import spread
+from hiddenclique.search import lanes as dealing
+from hiddenclique.search.cores import Cores
 
+#: Each lane's output is counted as this many times its size, which keeps the lanes of a long listing small.
+_OUTPUT_WEIGHT = 16
 #: After this many draws in a row that bring nothing new, few cliques are left, and they are listed instead.
 _STALE_DRAWS = 200
 #: The most cliques that are drawn and remembered. The rest are listed, so that the memory stays bounded.
 _MOST_DRAWS = 1 << 18
 
 
-def cliques_of_size(graph: Graph, k: int) -> Iterator[Vertices]:
-    """Each clique of k vertices once, for k ≥ 1."""
-    eligible = graph.degrees() >= k - 1
-    for v in np.flatnonzero(eligible).tolist():
-        current().check()
-        later = graph.neighbours(v)
-        later = later[(later > v) & eligible[later]]
-        if len(later) >= k - 1:
-            rows = (
-                [int.from_bytes(row, "little") for row in graph.subgraph(later).to_bits()]
-                if k > 2
-                else [0] * len(later)
-            )
-            for rest in _within(rows, k - 1):
-                yield np.concatenate([[v], np.sort(later[rest])])
-
-
-def _within(rows: list[int], size: int) -> Iterator[list[int]]:
-    """The cliques of a graph whose rows are integers, depth first."""
-    if size <= 1:
-        yield from ([v] for v in range(len(rows))) if size else [[]]
+def _outputs(graph: Graph, kind: int, least: int, most: int, with_vertices: bool) -> Iterator[tuple[Array, Array]]:
+    """What each lane wrote in each round, which holds until the next is asked for."""
+    if least > graph.n:
         return
-    everyone = (1 << len(rows)) - 1
-    chosen: list[int] = []
-    frames = [(everyone, _must_branch(rows, everyone, size))]
-    while frames:
-        candidates, branches = frames.pop()
-        del chosen[len(frames) :]
-        if not branches:
-            continue
-        v = branches.bit_length() - 1
-        frames.append((candidates ^ 1 << v, branches ^ 1 << v))
-        chosen.append(v)
-        if len(chosen) == size:
-            yield chosen.copy()
-        else:
-            frames.append((candidates & rows[v], _must_branch(rows, candidates & rows[v], size - len(chosen))))
+    # A clique of interest, and any vertex that could join it, lies in the core of this number.
+    cores = Cores(graph)
+    if least > cores.degeneracy + 1:
+        return
+    ordered = dealing.ordered(graph, cores.order[cores.first_with(least - 1) :])
+    lists = as_sparse(graph) if graph.lists_at_hand else None
+    rows = (lists.offsets, lists.targets) if lists else (ordered.offsets, ordered.later)
+    request = Request(kind, least, min(most, graph.n), with_vertices, *rows)
+    capacity, outsiders = cores.degeneracy, int(graph.degrees().max()) * (kind == MAXIMAL)
+    size = 8 * row_words(capacity) * (4 * capacity + 2 * least) + outsiders * (16 + capacity // 8) + 4 * len(rows[0])
+    memory.require(size, "listing its cliques")
+
+    lanes, turn, spent = [listing.new_lister(ordered, capacity, outsiders, least)], dealing.FIRST_TURN, 0
+    dealing.assign(lanes[0], range(len(ordered.order) - 1, -1, -1))
+    work: dict[int, int] = {}
+
+    def take_turn(i: int) -> None:
+        work[i] = listing.search(ordered, request, busy[i], turn)
+
+    while any(map(_has_work, lanes)):
+        count = dealing.lanes_wanted(len(lanes), spent, size + 8 * _OUTPUT_WEIGHT * listing.ROOM)
+        count = min(count, len(ordered.order))
+        lanes += [listing.new_lister(ordered, capacity, outsiders, least) for _ in range(count - len(lanes))]
+        dealing.share_tasks(
+            [lane for lane in lanes if _has_work(lane)], [lane for lane in lanes if not _has_work(lane)]
+        )
+        busy = list(filter(_has_work, lanes))
+        spread(take_turn, len(busy), len(busy) * turn)
+        spent, turn = spent + sum(work[i] for i in range(len(busy))), min(2 * turn, dealing.LONGEST_TURN)
+        yield from (lane.output() for lane in busy)
 
 
-def _must_branch(rows: list[int], candidates: int, size: int) -> int:
-    """What is left after `size` - 1 independent sets: every clique of `size` candidates has a vertex there."""
-    for _ in range(size - 1):
+def _has_work(lane: Lister) -> bool:
+    return lane.in_part or bool(dealing.tasks_of(lane))
+
+
+def maximal_batches(graph: Graph, least: int) -> Iterator[tuple[Array, Array]]:
+    """The maximal cliques of at least so many vertices, in batches: their sizes, and their vertices in one array."""
+    return _outputs(graph, MAXIMAL, least, graph.n + 1, with_vertices=True)
+
+
+def sized_batches(graph: Graph, k: int) -> Iterator[tuple[Array, Array]]:
+    """The same for the cliques of k vertices, for k ≥ 1."""
+    return _outputs(graph, SIZED, k, k, with_vertices=True)
+
+
+def cliques_of_size(graph: Graph, k: int) -> Iterator[Vertices]:
+    """Each clique of k vertices once."""
+    for _, vertices in sized_batches(graph, k):
+        yield from vertices.astype(np.int64).reshape(-1, k)
+
+
+def count_maximal(graph: Graph, least: int) -> Counter[int]:
+    """How many maximal cliques there are of each size from `least` up."""
+    counts = Counter[int]()
+    for sizes, _ in _outputs(graph, MAXIMAL, least, graph.n + 1, with_vertices=False):
+        counts.update(dict(enumerate(np.bincount(sizes).tolist())))
+    return +counts
+
+
+def count_all(graph: Graph, most: int) -> Counter[int]:
+    """How many cliques there are of each size up to `most`."""
+    leaves, counts = Counter[tuple[int, int]](), Counter[int]()
+    for held, pivots in _outputs(graph, COUNTED, 1, most, with_vertices=False):
+        width = int(pivots.max(initial=0)) + 1
+        tally = np.bincount(held * np.int64(width) + pivots)
+        leaves.update({divmod(key, width): int(tally[key]) for key in np.flatnonzero(tally).tolist()})
+    for (h, p), count in leaves.items():
         current().check()
-        free = candidates
-        while free:
-            v = free.bit_length() - 1
-            candidates ^= 1 << v
-            free &= ~(rows[v] | 1 << v)
-        if not candidates:
-            break
-    return candidates
+        for size in range(h, min(h + p, most) + 1):
+            counts[size] += count
+            count = count * (h + p - size) // (size - h + 1)
+    return counts
 
 
 def cliques_in_random_order(graph: Graph, size: int, rng: np.random.Generator) -> Iterator[Vertices]:

@@ -27,7 +27,8 @@ class Proof(Engine):
 
     def __init__(self, problem: Problem) -> None:
         super().__init__()
-        self.problem, self._branching, self._peeled = problem, Branching(problem), False
+        self.problem, self._peeled = problem, False
+        self._branching = problem.checkpoint.resume(problem) if problem.checkpoint else Branching(problem)
         self.counts = self._branching.counts
         #: The size of the last clique for which a certificate was tried.
         self._certified = 0
@@ -36,7 +37,7 @@ class Proof(Engine):
         graph, cores, work = self.problem.graph, self.problem.cores, 0.0
         if not self._peeled:
             incumbent.offer(extend(graph, cores.last_clique())[0], "peeling")
-            incumbent.tighten(cores.degeneracy + 1, "the core numbers")
+            incumbent.limit_size(cores.degeneracy + 1, "the core numbers")
             self._peeled = True
         elif self._is_time_to_certify(incumbent.best):
             incumbent.offer(extend(graph, incumbent.best)[0], incumbent.found_by)
@@ -50,7 +51,7 @@ class Proof(Engine):
 
     def _is_time_to_certify(self, clique: Vertices) -> bool:
         graph, size = self.problem.graph, len(clique)
-        if not self.problem.prove or size <= self._certified:
+        if not self.problem.prove or size <= self._certified or self.problem.weights is not None:
             return False
         n = min(graph.n, graph.n - self.problem.cores.first_with(size) + size)
         if not certificates.promising(n, graph.density, size):
@@ -67,7 +68,7 @@ def with_proof(solve: Solver) -> Solver:
     def solve_and_prove(problem: Problem, run: Run) -> Vertices:
         run.answer = solve(problem, run)
         # The method's incumbent may hold a set that is no clique, so the proof keeps its own.
-        proof = replace(run, incumbent=Incumbent(problem.graph.n))
+        proof = replace(run, incumbent=Incumbent(problem.graph.n, problem.weights))
         proof.incumbent.tighten(*run.incumbent.bounds[-1])
         problem.offer(proof.incumbent, run.answer)
         try:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.errors import NotApplicableError
@@ -10,6 +11,9 @@ from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.graph.base import Graph
 from hiddenclique.search.cores import Cores
 from hiddenclique.theory import significance
+
+if TYPE_CHECKING:
+    from hiddenclique.search.checkpoint import Checkpoint
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,10 @@ class Problem:
     q: float = 1.0
     #: Whether only a proof of optimality may end the search early.
     prove: bool = False
+    #: A whole weight for each vertex, if the heaviest clique is wanted and not the largest.
+    weights: Array | None = None
+    #: Where a proof finds what an earlier run left of it, and saves what it leaves.
+    checkpoint: "Checkpoint | None" = None
 
     @cached_property
     def p(self) -> float:
@@ -55,7 +63,7 @@ class Problem:
     def is_settled(self, incumbent: Incumbent) -> bool:
         """Whether the incumbent's clique is optimal or meets the goal, or the goal is proved out of reach."""
         bound = incumbent.upper_bound
-        return len(incumbent.best) >= min(bound, self.goal or bound) or bound < (self.goal or 0)
+        return incumbent.value >= min(bound, self.goal or bound) or bound < (self.goal or 0)
 
     @cached_property
     def cores(self) -> Cores:
@@ -67,11 +75,12 @@ class Problem:
         return significance.fit_weights(self.graph.degrees())
 
     def merit(self, vertices: Vertices) -> float:
-        """A clique's size, and less than 0 for any other set; for q < 1, the edges of a k-set."""
+        """A clique's size or weight, and less than 0 for any other set; for q < 1, the edges of a k-set."""
         edges, size = self.graph.edges_in(vertices), len(vertices)
         if self.q < 1:
             return edges
-        return size if 2 * edges == size * (size - 1) else -math.inf
+        value = size if self.weights is None else int(self.weights[vertices].sum())
+        return value if 2 * edges == size * (size - 1) else -math.inf
 
     def offer(self, incumbent: Incumbent, vertices: Vertices, found_by: str = "") -> bool:
         """Offer a set to the incumbent, and say whether it ends the search.

@@ -1,128 +1,144 @@
-"""Branch and bound, in rounds of equal work over a fixed number of lanes.
+"""Branch and bound, in rounds of equal work over the lanes of `search.lanes`."""
 
-A lane is one depth-first search that can pause; `kernels.branching` explains its tasks. Lanes learn of each other's
-cliques only between rounds, so the search is the same for any number of threads.
-"""
+from dataclasses import replace
 
 import numpy as np
 
 from hiddenclique.core import memory
-from hiddenclique.core.arrays import Array
-from hiddenclique.core.budget import current
+from hiddenclique.core.arrays import Vertices
 from hiddenclique.core.incumbent import Incumbent
-from hiddenclique.graph.base import Graph
-from hiddenclique.graph.sparse import as_sparse
+from hiddenclique.core.weights import HEAVIEST
 from hiddenclique.kernels import branching
 from hiddenclique.kernels.bits import row_words
-from hiddenclique.kernels.branching import Lane, Ordered
-from hiddenclique.kernels.pool import spread, spread_range
-from hiddenclique.search.cores import Cores
+from hiddenclique.kernels.branching import Lane
+from hiddenclique.kernels.pool import spread
+from hiddenclique.search import lanes as dealing
 from hiddenclique.search.engine import Engine
+from hiddenclique.search.lanes import tasks_of
 from hiddenclique.search.problem import Problem
-
-#: The most threads that a proof can use.
-_LANES = 16
-#: The lanes' memory stays under this, unless one lane alone needs more.
-_LANE_BYTES = 1 << 29
-#: There is at most one lane for this many pairs of vertices in the open tasks.
-_PAIRS_PER_LANE = 20_000
-#: A lane's work in the first round and in the longest, in nanoseconds.
-_FIRST_TURN, _LONGEST_TURN = 200_000, 8_000_000
+from hiddenclique.search.remainder import Part, Remainder
 
 
 class Branching(Engine):
-    """Searches for cliques larger than the incumbent's, and tightens its bound as the tasks run out.
+    """Searches for cliques that beat the incumbent's, and tightens its bound as the work runs out.
 
     If the problem has a goal, smaller cliques are skipped, and the search ends at one that large or on proof of none.
+    It searches the whole graph, or else the `remainder` of an earlier search.
     """
 
     stage = "proving"
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, remainder: Remainder | None = None) -> None:
         super().__init__()
-        self.problem, self._turn = problem, _FIRST_TURN
+        self.problem, self._turn = problem, dealing.FIRST_TURN
+        #: The work that no lane has been given.
+        self._waiting = remainder
         self._lanes: list[Lane] = []
 
     def _floor(self, incumbent: Incumbent) -> int:
-        """The size up to which cliques are of no interest. It never falls, so a skipped task stays skipped."""
-        return max(len(incumbent.best), (self.problem.goal or 0) - 1, 1)
+        """The value up to which cliques are of no interest. It never falls, so a skipped task stays skipped."""
+        return max(incumbent.value, (self.problem.goal or 0) - 1)
 
     def _is_over(self, incumbent: Incumbent) -> bool:
-        reached = len(incumbent.best) >= (self.problem.goal or self.problem.graph.n)
-        return reached or incumbent.upper_bound <= self._floor(incumbent)
+        return incumbent.value >= (self.problem.goal or HEAVIEST) or incumbent.upper_bound <= self._floor(incumbent)
+
+    def remainder(self) -> Remainder | None:
+        """What is left to do, or None before the first round. It is right however a round was cut short."""
+        if (waiting := self._waiting) is None:
+            return None
+        best = Incumbent(self.problem.graph.n, self.problem.weights)
+        self._collect(best)
+        tasks = waiting.tasks + [own for lane in self._lanes if (own := tasks_of(lane))]
+        parts = waiting.parts + [Part(*part) for lane in self._lanes for part in lane.parts()]
+        return replace(waiting, best=best.best, tasks=tasks, parts=parts)
+
+    def _collect(self, incumbent: Incumbent) -> None:
+        """Offer every clique that some lane has pruned by."""
+        assert self._waiting
+        incumbent.offer(self._waiting.best, "exact")
+        for lane in self._lanes:
+            if len(clique := lane.clique()):
+                incumbent.offer(np.sort(self._waiting.order[clique]), "exact")
 
     def _tighten(self, incumbent: Incumbent, reason: str) -> None:
-        """A clique above the floor would start at a task that some lane has yet to finish."""
-        ahead = self._ahead[max(lane.task for lane in self._lanes)] if self._lanes else 0
-        incumbent.tighten(max(self._floor(incumbent), int(ahead)), reason)
+        """A clique above the floor would belong to a task that is not finished."""
+        assert self._waiting
+        ahead = [own.start for own in (*self._waiting.tasks, *map(tasks_of, self._lanes)) if own]
+        begun = [part.fixed[0] for part in self._waiting.parts]
+        begun += [lane.fixed[0] for lane in self._lanes if lane.in_part]
+        bound = max(self._ahead[ahead].max(initial=0), self._bounds[begun].max(initial=0))
+        incumbent.tighten(max(self._floor(incumbent), int(bound)), reason)
 
     def _set_up(self, incumbent: Incumbent) -> None:
-        cores = self.problem.cores
-        self._ordered = _ordered(self.problem.graph, cores, cores.first_with(self._floor(incumbent)))
+        problem = self.problem
+        if self._waiting is None:
+            # Without weights, a clique above the floor lies in the core of that number.
+            first = problem.cores.first_with(self._floor(incumbent)) if problem.weights is None else 0
+            self._waiting = whole_of(problem.cores.order[first:], incumbent.best)
+        self._ordered = dealing.ordered(problem.graph, self._waiting.order)
+        self._weights = None if problem.weights is None else problem.weights[self._waiting.order]
+        self._bounds, capacity = dealing.task_bounds(self._ordered, self._weights)
         #: The bound on the tasks up to each one, which are those that a lane still has before it.
-        self._ahead = np.maximum.accumulate(self._ordered.bounds)
-        self._lanes = _lanes(self._ordered, cores.degeneracy, int(self._ahead[-1]), self._floor(incumbent))
-        self._step = len(self._lanes)
+        self._ahead = np.maximum.accumulate(self._bounds)
+        deepest = int(self._bounds.max(initial=0)) if problem.weights is None else capacity + 1
+        self._lane_bytes = 8 * row_words(capacity) * (2 * capacity + 4 * deepest) + 4 * len(self._ordered.offsets)
+        memory.require(self._lane_bytes, "the exact search")
+        self._lane_shape = capacity, deepest, problem.weights is not None
+        self._lanes = [branching.new_lane(self._ordered, *self._lane_shape)]
         self._tighten(incumbent, "a colouring")
 
     def _round(self, incumbent: Incumbent) -> float:
-        incumbent.tighten(self.problem.cores.degeneracy + 1, "the core numbers")
+        if self._waiting:
+            incumbent.offer(self._waiting.best, "exact")
         if not self._lanes and not self._is_over(incumbent):
             self._set_up(incumbent)
         work = 0 if self._is_over(incumbent) else self._search(incumbent)
         self.finished = self._is_over(incumbent)
         return work
 
+    def _deal(self) -> list[Lane]:
+        """Find work for the idle lanes, and return those that have some."""
+        assert self._waiting
+        lanes, waiting = self._lanes, self._waiting
+        count = dealing.lanes_wanted(len(lanes), self.spent, self._lane_bytes)
+        lanes += [branching.new_lane(self._ordered, *self._lane_shape) for _ in range(count - len(lanes))]
+        busy = [lane for lane in lanes if lane.in_part or tasks_of(lane)]
+        idle = [lane for lane in lanes if not (lane.in_part or tasks_of(lane))]
+        # Work is given before it is removed, so that Ctrl-C in between loses none.
+        while idle and (waiting.parts or waiting.tasks):
+            busy.append(idle.pop())
+            if waiting.parts:
+                busy[-1].give(*waiting.parts[-1])
+            else:
+                dealing.assign(busy[-1], waiting.tasks[-1])
+            (waiting.parts or waiting.tasks).pop()
+        dealing.share_tasks(busy, idle)
+        # The branches that are nearest to a root are the largest.
+        givers = sorted((lane for lane in busy if lane.in_part), key=lambda lane: int(lane.status["fixed"][0]))
+        while idle and givers:
+            givers = [lane for lane in givers if idle and lane.hand_over(idle[-1]) and idle.pop()]
+        return [lane for lane in lanes if lane.in_part or tasks_of(lane)]
+
     def _search(self, incumbent: Incumbent) -> int:
         """Give each lane a turn, and collect what they found."""
-        lanes, floor, goal = self._lanes, self._floor(incumbent), self.problem.goal or self.problem.graph.n
-        turn = branching.Turn(self._step, self.problem.cores.first_with(floor), floor, goal, self._turn)
+        assert self._waiting
+        lanes, self._waiting.best = self._deal(), incumbent.best
+        turn = branching.Turn(self._floor(incumbent), self.problem.goal or HEAVIEST, self._turn, self._waiting.coloured)
         work = [0] * len(lanes)
 
         def take_turn(i: int) -> None:
-            work[i] = branching.search(self._ordered, lanes[i], turn)
+            work[i] = branching.search(self._ordered, self._bounds, self._weights, lanes[i], turn)
 
         try:
             spread(take_turn, len(lanes), len(lanes) * self._turn)
         finally:
-            for lane in lanes:
-                incumbent.offer(np.sort(self._ordered.order[lane.clique()]), "exact")
-                self.counts["nodes"] += lane.take_nodes()
-        self._lanes = [lane for lane in lanes if lane.task >= turn.last]
+            self._collect(incumbent)
+            self.counts["nodes"] += sum(lane.take_nodes() for lane in lanes)
         self._tighten(incumbent, "branch and bound")
-        self._turn = min(2 * self._turn, _LONGEST_TURN * self._step // max(1, len(self._lanes)), 4 * _LONGEST_TURN)
+        self._turn = min(2 * self._turn, dealing.LONGEST_TURN)
         return sum(work)
 
 
-def _ordered(graph: Graph, cores: Cores, first: int) -> Ordered:
-    """The graph as the kernels take it, with the tasks from `first` on bounded by a greedy colouring."""
-    n, order = graph.n, cores.order
-    place = np.empty(n, np.int32)
-    place[order] = np.arange(n)
-    bounds = np.zeros(n, np.int32)
-    later_counts = np.where(np.arange(n) >= first, cores.left, 0)
-    offsets: Array = np.concatenate([[0], np.cumsum(later_counts)])
-    if graph.lists_at_hand:
-        ordered = Ordered(order, place, np.empty((0, 0), np.int64), offsets, np.empty(offsets[-1], np.int32), bounds)
-        lists = as_sparse(graph)
-        rows = lists.offsets, lists.targets
-        spread_range(lambda a, b: branching.orient(*rows, ordered, first + a, first + b), n - first, 20 * offsets[-1])
-    else:
-        ordered = Ordered(order, place, graph.to_bits(), offsets[:0], np.empty(0, np.int32), bounds)
-
-    colours, seen = np.zeros(n, np.int32), np.full(cores.degeneracy + 2, -1, np.int32)
-    scratch = np.empty(cores.degeneracy + 66, np.int64)
-    chunk = max(1, (1 << 23) // (2 * cores.degeneracy + ordered.bits.shape[1] + 1))
-    for stop in range(n, first, -chunk):
-        current().check()
-        branching.bound_tasks(ordered, colours, seen, scratch, max(first, stop - chunk), stop)
-    return ordered
-
-
-def _lanes(ordered: Ordered, capacity: int, deepest: int, floor: int) -> list[Lane]:
-    size = 8 * row_words(capacity) * (2 * capacity + 4 * deepest) + 4 * len(ordered.offsets)
-    memory.require(size, "the exact search")
-    # A lane takes time to set up, so a search of a few small tasks gets only a few.
-    worthwhile = np.count_nonzero(ordered.bounds > floor) * capacity**2 // _PAIRS_PER_LANE
-    count = max(1, min(_LANES, _LANE_BYTES // size, int(worthwhile)))
-    return [branching.new_lane(ordered, len(ordered.order) - 1 - i, capacity, deepest) for i in range(count)]
+def whole_of(order: Vertices, best: Vertices, coloured: bool = False) -> Remainder:
+    """A proof over the vertices in `order` that has not begun."""
+    return Remainder(order, coloured, best, [range(len(order) - 1, -1, -1)])

@@ -1,15 +1,17 @@
-"""Local search, in rounds of equal work over a fixed team of walkers with different rules."""
+"""Local search, in rounds of equal work over a team of walkers with different rules."""
 
-from typing import NamedTuple
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from hiddenclique.core.arrays import Bits, no_vertices
+from hiddenclique.core.arrays import Array, Bits, Vertices, no_vertices
 from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.core.seeds import stream
-from hiddenclique.kernels import walks
+from hiddenclique.core.weights import HEAVIEST
+from hiddenclique.kernels import pushing, walks
 from hiddenclique.kernels.bits import unpack
-from hiddenclique.kernels.pool import spread
+from hiddenclique.kernels.pool import MOST_THREADS, spread
 from hiddenclique.search.engine import Engine
 from hiddenclique.search.problem import Problem
 from hiddenclique.theory.significance import look_even
@@ -21,6 +23,20 @@ class Rule(NamedTuple):
     tenure: int = 0
     penalties: bool = False
 
+    def new_walker(self, bits: Bits, weights: Array | None, seed: int) -> walks.Walker:
+        """A walker at the empty clique."""
+        walker = walks.new_walker(bits, seed)
+        self.place(bits, walker, no_vertices())
+        return walker
+
+    def place(self, bits: Bits, walker: walks.Walker, clique: Vertices) -> None:
+        """Move a walker to a clique."""
+        walks.place(bits, walker, clique)
+
+    def step_work(self, bits: Bits) -> int:
+        """The work of one step, in nanoseconds."""
+        return int(60 + 4 * bits.shape[1])
+
     def walk(self, bits: Bits, walker: walks.Walker, goal: int, steps: int) -> None:
         """Take some steps, or fewer if a clique of size `goal` turns up."""
         if self.tenure:
@@ -29,6 +45,27 @@ class Rule(NamedTuple):
             walks.wander(bits, walker, self.penalties, goal, steps)
 
 
+class Pushing(NamedTuple):
+    """The same for a walker that seeks weight; see `kernels.pushing`."""
+
+    tenure: int
+    patience: int
+
+    def new_walker(self, bits: Bits, weights: Array, seed: int) -> pushing.Pusher:
+        return pushing.new_pusher(bits, weights, seed)
+
+    def place(self, bits: Bits, walker: pushing.Pusher, clique: Vertices) -> None:
+        pushing.place(bits, walker, clique)
+
+    def step_work(self, bits: Bits) -> int:
+        return 60 + len(bits) // 2
+
+    def walk(self, bits: Bits, walker: pushing.Pusher, goal: int, steps: int) -> None:
+        pushing.push_walk(bits, walker, self.tenure, self.patience, goal, steps)
+
+
+#: Some graphs want many short walks, and others long ones.
+_WEIGHING_TEAM = [Pushing(tenure, patience) for patience in (100, 4000, 400, 1500) for tenure in (7, 2)]
 _PLAIN, _PENALTIES, _SHORT_TABU, _LONG_TABU = Rule(), Rule(penalties=True), Rule(tenure=2), Rule(tenure=7)
 #: In a small graph of even degrees a clique that resists is camouflaged, which penalties see through. In a large
 #: one a short tabu finds planted cliques fastest. Structured graphs each favour another rule.
@@ -42,6 +79,8 @@ WALKABLE = 4000
 _MOST_DENSE, _MOST_SPARSE = 16_384, 2048
 #: A walker's work in the first round and in the longest, in nanoseconds.
 _FIRST_TURN, _LONGEST_TURN = 30_000, 10_000_000
+#: After s seconds of work there are this many times √s walkers, so that both their number and their walks grow.
+_GROWTH = 4
 
 
 class Walk(Engine):
@@ -52,40 +91,43 @@ class Walk(Engine):
     def __init__(self, problem: Problem, seed: int) -> None:
         super().__init__()
         self.problem, self._seed, self._turn = problem, seed, _FIRST_TURN
-        self._walkers: list[walks.Walker] = []
-        #: The size of the incumbent's clique after the last round.
+        self._walkers: list[Any] = []
+        #: The value of the incumbent's clique after the last round.
         self._known = -1
 
     def _set_up(self, incumbent: Incumbent) -> None:
-        graph = self.problem.graph
+        graph, weights = self.problem.graph, self.problem.weights
         most = _MOST_SPARSE if graph.is_sparse else _MOST_DENSE
         if graph.n <= most:
             self._vertices, self._bits = np.arange(graph.n), graph.to_bits()
         else:
             cores = self.problem.cores
-            self._vertices = np.sort(cores.order[min(cores.first_with(len(incumbent.best)), graph.n - 1) :][-most:])
+            first = cores.first_with(incumbent.value) if weights is None else 0
+            self._vertices = np.sort(cores.order[min(first, graph.n - 1) :][-most:])
             self._bits = graph.subgraph(self._vertices).to_bits()
         even_team = _SMALL_EVEN_TEAM if len(self._vertices) <= _SMALL else _LARGE_EVEN_TEAM
-        self._team = even_team if look_even(graph.degrees()) else _UNEVEN_TEAM
-        seeds = stream(self._seed, "search/walkers").integers(1 << 62, size=len(self._team)).tolist()
-        self._walkers = [walks.new_walker(self._bits, seed) for seed in seeds]
-        for walker in self._walkers:
-            walks.place(self._bits, walker, no_vertices())
+        team = even_team if look_even(graph.degrees()) else _UNEVEN_TEAM
+        self._team: list[Any] = team if weights is None else _WEIGHING_TEAM
+        self._weights = None if weights is None else weights[self._vertices]
+        self._seeds = stream(self._seed, "search/walkers").integers(1 << 62, size=MOST_THREADS).tolist()
 
     def _round(self, incumbent: Incumbent) -> float:
         if not self._walkers:
             self._set_up(incumbent)
         vertices, bits, team, walkers = self._vertices, self._bits, self._team, self._walkers
-        if len(incumbent.best) != self._known:
+        count = min(MOST_THREADS, max(len(team), int(_GROWTH * math.sqrt(self.spent / 1e9))))
+        rules = [team[i % len(team)] for i in range(count)]
+        walkers += [rules[i].new_walker(bits, self._weights, self._seeds[i]) for i in range(len(walkers), count)]
+        if incumbent.value != self._known:
             # Another engine has found a better clique, and one walker goes on from there.
-            walks.place(bits, walkers[0], np.flatnonzero(np.isin(vertices, incumbent.best, kind="table")))
-        goal = min(incumbent.upper_bound, self.problem.goal or len(vertices))
-        steps, work = 1 + self._turn // (60 + 4 * bits.shape[1]), len(team) * self._turn
+            team[0].place(bits, walkers[0], np.flatnonzero(np.isin(vertices, incumbent.best, kind="table")))
+        goal = min(incumbent.upper_bound, self.problem.goal or HEAVIEST)
+        steps, work = 1 + self._turn // team[0].step_work(bits), count * self._turn
         try:
-            spread(lambda i: team[i].walk(bits, walkers[i], goal, steps), len(team), work)
+            spread(lambda i: rules[i].walk(bits, walkers[i], goal, steps), count, work)
         finally:
             leader = max(walkers, key=lambda walker: walker.record)
             incumbent.offer(vertices[unpack(leader.best, len(vertices))], "local-search")
-        self._known, self._turn = len(incumbent.best), min(2 * self._turn, _LONGEST_TURN)
-        self.counts["steps"] += steps * len(team)
+        self._known, self._turn = incumbent.value, min(2 * self._turn, _LONGEST_TURN)
+        self.counts["steps"] += steps * count
         return work

@@ -16,6 +16,8 @@ from hiddenclique.core.arrays import Array, Vertices
 SIGNIFICANT = -2.0
 
 _FIT_TOLERANCE, _FIT_ROUNDS = 1e-4, 500
+#: Above this density the fit's tolerance would swamp the few missing edges, so the model is fitted to those.
+_NEARLY_COMPLETE = 0.99
 
 
 def _reach(x: Array, others: Array, counts: Array) -> Array:
@@ -101,7 +103,11 @@ def set_surprise(n: int, size: int, edges: float, expected: float, pairs: float 
 
 def log10_p_of(vertices: Vertices, edges: int, degrees: Array) -> float:
     """`log10_p` for a set with so many edges, in a graph with these degrees."""
-    return log10_p(len(degrees), len(vertices), edges, expected_edges(fit_weights(degrees)[vertices]))
+    n, size = len(degrees), len(vertices)
+    if degrees.sum() <= _NEARLY_COMPLETE * n * (n - 1):
+        return log10_p(n, size, edges, expected_edges(fit_weights(degrees)[vertices]))
+    missing = expected_edges(fit_weights(n - 1 - degrees)[vertices])
+    return log10_p(n, size, edges, size * (size - 1) / 2 - missing)
 
 
 def look_even(degrees: Array) -> bool:

@@ -12,7 +12,7 @@ from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import FormatError
 from hiddenclique.formats.origin import Origin, shown
 from hiddenclique.formats.tables.arrow import Cells, Names, from_numpy, to_numpy
-from hiddenclique.formats.tables.table import as_text
+from hiddenclique.formats.tables.table import Table, as_text
 from hiddenclique.kernels.pool import spread_range
 
 #: How programs write a value that is missing.
@@ -46,6 +46,17 @@ def _bare(cell: str) -> str:
 
 def _matches(cells: Cells, pattern: str) -> Array:
     return to_numpy(pc.match_substring_regex(cells, f"^(?:{pattern})$"))
+
+
+def exact_numbers(origin: Origin, table: Table, column: int) -> Array:
+    """A column's numbers: as int64 if all are whole, which floats could not hold exactly, and else as `numbers`."""
+    cells = as_text(table.columns[column]).to_pylist()
+    if not all(re.fullmatch(r"[-+]?[0-9]{1,99}", cell) for cell in cells):
+        return numbers(origin, table.columns[column], table.place, table.delimiter)
+    for row, cell in enumerate(cells):
+        if abs(int(cell)) >= 1 << 63:
+            raise FormatError(f"{table.place(row)}: {shown(cell)} does not fit in 64 bits")
+    return np.array(list(map(int, cells)), np.int64)
 
 
 def numbers(origin: Origin, cells: Cells, place: Callable[[int], str], delimiter: str = "") -> Array:

@@ -1,0 +1,135 @@
+"""NetworkX's functions for cliques, with its arguments, results and errors."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import count, islice
+from typing import Any
+
+import networkx as nx
+import numpy as np
+
+import hiddenclique as hc
+from hiddenclique.graph.base import Graph
+from hiddenclique.graph.sparse import from_edges
+
+#: The seconds that an approximation may search.
+_SECONDS = 2.0
+#: Listing this many cliques takes about as long as one search.
+_LISTED_PER_NODE = 200
+
+
+@dataclass(frozen=True)
+class Held:
+    """A graph of NetworkX. It is converted afresh for each call, so NetworkX's cache of it cannot go stale."""
+
+    __networkx_backend__ = "hiddenclique"
+    source: Any
+
+    def is_directed(self) -> bool:
+        return bool(self.source.is_directed())
+
+    def is_multigraph(self) -> bool:
+        return bool(self.source.is_multigraph())
+
+    def converted(self) -> Graph:
+        """Our graph. To these functions an edge is an edge, whatever its weight."""
+        number = {node: v for v, node in enumerate(self.source)}
+        ends = np.fromiter((number[node] for edge in self.source.edges() for node in edge), np.int32)
+        return from_edges(len(number), ends[0::2], ends[1::2], list(number))
+
+
+class Interface:
+    """What NetworkX looks up by name."""
+
+    @staticmethod
+    def convert_from_nx(graph: Any, *_: Any, **__: Any) -> Held:
+        return Held(graph)
+
+    @staticmethod
+    def convert_to_nx(result: Any, **_: Any) -> Any:
+        return result.source if isinstance(result, Held) else result
+
+    @staticmethod
+    def max_weight_clique(G: Held, weight: str | None = "weight", threads: int | None = None) -> tuple[list[Any], int]:
+        weights = {}
+        for node, data in G.source.nodes(data=True):
+            if weight is not None and weight not in data:
+                raise KeyError(f"vertex {node!r} has no attribute {weight!r}")
+            if weight is not None and not isinstance(data[weight], int):
+                raise ValueError(f"the {weight!r} of vertex {node!r} is not an integer")
+            # A vertex of negative weight is in no heaviest clique.
+            weights[node] = 1 if weight is None else max(0, data[weight])
+        given = False if weight is None else weights
+        try:
+            result = hc.find(G.converted(), weights=given, prove=True, time_limit=None, threads=threads)
+        except hc.InputError as error:
+            if "64 bits" not in str(error):
+                raise
+            # This lets NetworkX fall back on its own search, whose integers have no limit.
+            raise NotImplementedError(str(error)) from None
+        return [node for node in result.vertices if weights[node]], int(result.weight)
+
+    @staticmethod
+    def find_cliques(G: Held, nodes: Iterable[Hashable] | None = None, threads: int | None = None) -> Iterator[Any]:
+        graph, nodes = G.converted(), [] if nodes is None else list(nodes)
+        known = all(node in G.source for node in nodes) and len(set(nodes)) == len(nodes)
+        if graph.n and (not known or graph.missing_edge(graph.numbers(nodes))):
+            raise ValueError(f"The given `nodes` {nodes} do not form a clique")
+        yield from hc.maximal_cliques(graph, containing=nodes, threads=threads) if graph.n else ()
+
+    find_cliques_recursive = find_cliques
+
+    @staticmethod
+    def enumerate_all_cliques(G: Held, threads: int | None = None) -> Iterator[Any]:
+        graph = G.converted()
+        for size in count(1):
+            found = hc.cliques(graph, size, threads=threads)
+            if (first := next(found, None)) is None:
+                return
+            yield first
+            yield from found
+
+    @staticmethod
+    def node_clique_number(
+        G: Held, nodes: Any = None, cliques: Any = None, separate_nodes: bool = False, threads: int | None = None
+    ) -> Any:
+        source, sizes = G.source, defaultdict[Hashable, int](int)
+        wanted = list(source) if nodes is None else [nodes] if nodes in source else list(nodes)
+        if cliques is None and source.is_directed():
+            raise nx.NetworkXNotImplemented("not implemented for directed type")
+        if cliques is None and nodes is not None and (strangers := [node for node in wanted if node not in source]):
+            raise nx.NodeNotFound(f"Source {strangers[0]} is not in G")
+        for clique in _largest_cliques(G.converted(), wanted, threads) if cliques is None else cliques:
+            for node in clique:
+                sizes[node] = max(sizes[node], len(clique))
+        return sizes if nodes is None else sizes[nodes] if nodes in source else {node: sizes[node] for node in wanted}
+
+    @staticmethod
+    def max_clique(G: Held, time_limit: float | None = _SECONDS, threads: int | None = None) -> set[Hashable]:
+        return set(hc.find(G.converted(), time_limit=time_limit, threads=threads).vertices)
+
+    @staticmethod
+    def large_clique_size(G: Held, time_limit: float | None = _SECONDS, threads: int | None = None) -> int:
+        return len(Interface.max_clique(G, time_limit, threads))
+
+    @staticmethod
+    def maximum_independent_set(G: Held, time_limit: float | None = _SECONDS, threads: int | None = None) -> set[Any]:
+        return set(hc.find_independent_set(G.converted(), time_limit=time_limit, threads=threads).vertices)
+
+
+def _largest_cliques(graph: Graph, nodes: list[Hashable], threads: int | None) -> Iterator[list[Hashable]]:
+    """Cliques among which each of the nodes has a largest one of its own.
+
+    Listing the maximal cliques serves all nodes at once. If they are too many, each node gets a search.
+    """
+    if len(nodes) == graph.n:
+        found = hc.maximal_cliques(graph, threads=threads)
+        yield from islice(found, _LISTED_PER_NODE * graph.n)
+        if (more := next(found, None)) is None:
+            return
+        yield more
+    for v in graph.numbers(nodes).tolist():
+        around = graph.neighbours(v)
+        inner = hc.find(graph.subgraph(around), prove=True, time_limit=None, threads=threads).vertices
+        yield graph.names(np.append(around[np.array(inner, np.int64)], v))
