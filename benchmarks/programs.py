@@ -11,7 +11,7 @@ from common import timed
 
 
 class Timing(NamedTuple):
-    """The seconds of a search as its program reports them, and of the whole process. Both are None if it was stopped."""
+    """The seconds of a search by its own report, and of the whole process. Both are None if it was stopped."""
 
     solve: float | None
     process: float | None

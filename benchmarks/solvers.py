@@ -1,24 +1,28 @@
 """The public benchmark graphs, with their vertices shuffled, and proofs beside other solvers.
 
-The other solvers are optional: mcqd comes with the `bench` extra, and the variables MOMC and CLISAT name programs.
+The other solvers are optional; see `programs.py`.
 """
 
-import os
+import json
 import re
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from statistics import geometric_mean, median
 
 import numpy as np
 from common import FIRST_SEED, header, in_fresh_process, public_graphs, row, run_sections, seeds, timed
-from peers import peer_seconds
+from programs import CLISATS, MOMC
 
 import hiddenclique as hc
 
-PROOFS = "brock200_1 p_hat300-3 p_hat700-2 p_hat1000-1 sanr400_0.5 sanr200_0.9 san1000 MANN_a27 p_hat500-3"
-#: A peer that is stopped counts as having taken this long.
-PEER_LIMIT = 20
+#: A proof that is stopped counts as having taken this long.
+LIMIT = 60
+#: These are left out, because their proofs take far longer than that in the published results of every solver.
+BEYOND_REACH = r"brock800|C500|keller6|MANN_a81|hamming10-4|johnson32|p_hat1000-3|p_hat1500-[23]"
+#: CliSAT's second order is meant for these families. On any other it gets only a few seconds.
+COLOURABLE = r"keller|gen|MANN|san\d|hamming|johnson"
 
 
 def load(entry, seed=FIRST_SEED):
@@ -66,30 +70,54 @@ def brock():
             row(entry["path"].name, sum(result.size == best for result in results), median(times), max(times))
 
 
-def _program_seconds(variable, *arguments):
-    if variable not in os.environ:
-        return None
-    try:
-        return timed(subprocess.run, [os.environ[variable], *arguments], capture_output=True, timeout=PEER_LIMIT)[1]
-    except subprocess.TimeoutExpired:
-        return float(PEER_LIMIT)
+def dimacs_entries():
+    """The DIMACS graphs by name, each once."""
+    entries = {
+        re.sub(r"\.c(lq|ol).*", "", own["path"].name): own for own in public_graphs() if "dimacs/" in own["file"]
+    }
+    return {name: entry for name, entry in entries.items() if not re.match(BEYOND_REACH, name)}
+
+
+def peers_on(name, path, best):
+    """The timings of CliSAT in its better order, and of MoMC. Each run is stopped once it has plainly lost."""
+    timings, limit = [], LIMIT
+    for program in CLISATS[:: -1 if re.match(COLOURABLE, name) else 1]:
+        timings.append(program.run(path, best, min(limit, 3) if timings and not re.match(COLOURABLE, name) else limit))
+        limit = min(limit, timings[-1].process or LIMIT)
+    return min(timings, key=lambda own: own.process or LIMIT), MOMC.run(path, best, min(LIMIT, max(2, limit)))
+
+
+def ours_on(path, best):
+    """The seconds of our search and of the whole command, on one thread."""
+    arguments = [sys.executable, "-m", "hiddenclique", "find", path, "--prove", "--threads", "1", "--json"]
+    done, seconds = timed(subprocess.run, [*arguments, "--time-limit", str(LIMIT)], capture_output=True, check=True)
+    answer = json.loads(done.stdout)
+    assert answer["size"] <= best <= answer["upper_bound"]
+    return (answer["seconds"], seconds) if answer["optimal"] else (None, None)
 
 
 def proofs():
-    header("seconds to prove", "exact", "auto", "MoMC", "CliSAT", "mcqd", "exact, two threads", "speed-up")
-    entries, columns = {entry["path"].name.removesuffix(".clq.b"): entry for entry in public_graphs()}, []
+    header("seconds to prove", "our search", "process", "CliSAT's search", "process", "MoMC's search", "process")
+    easy, hard = [], []
     with tempfile.TemporaryDirectory() as folder:
-        for name in PROOFS.split():
-            graph, path = load(entries[name]), str(Path(folder, "g.clq"))
-            hc.write(graph, path)
-            exact, auto, both = (
-                hc.find(graph, method=method, prove=True, threads=threads, time_limit=None).seconds
-                for method, threads in (("exact", 1), ("auto", 1), ("exact", 2))
-            )
-            peers = _program_seconds("MOMC", path), _program_seconds("CLISAT", path, str(PEER_LIMIT), "1")
-            columns.append([exact, auto, *peers, peer_seconds("mcqd", path, PEER_LIMIT), both, exact / both])
-            row(name, *(cell or "" for cell in columns[-1]))
-    row("geometric mean", *(geometric_mean(column) if all(column) else "" for column in zip(*columns, strict=True)))
+        for name, entry in dimacs_entries().items():
+            path, best = str(Path(folder, "g.clq")), int(entry["clique_number"])
+            hc.write(load(entry), path)
+            times = [*ours_on(path, best), *(own for timing in peers_on(name, path, best) for own in timing)]
+            row(name, *("stopped" if own is None else own for own in times))
+            if any(times):
+                times = [LIMIT if own is None else max(own, 1e-3) for own in times[:4]]
+                (hard if max(times[0], times[2]) > 1 else easy).append(times)
+    for title, rows in ("over a second", hard), ("the others", easy):
+        row(f"geometric mean of {title}", *map(geometric_mean, zip(*rows, strict=True)), "", "")
+
+
+def two_threads():
+    header("seconds to prove", "one thread", "two", "ratio")
+    for name in "p_hat500-3", "sanr400_0.7", "MANN_a45":
+        graph = load(dimacs_entries()[name])
+        one, two = (hc.find(graph, prove=True, threads=threads, time_limit=None).seconds for threads in (1, 2))
+        row(name, one, two, one / two)
 
 
 def _heavy_tailed(exponent):
@@ -106,4 +134,4 @@ def million():
 
 
 if __name__ == "__main__":
-    run_sections(told, untold, brock, proofs, million)
+    run_sections(told, untold, brock, proofs, two_threads, million)

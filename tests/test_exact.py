@@ -6,13 +6,14 @@ import numpy as np
 import pytest
 import reference
 
+import hiddenclique as hc
 from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.kernels.bits import pack_into, row_words, unpack
-from hiddenclique.kernels.colouring import Matrix, branching_set, new_palette
+from hiddenclique.kernels.colouring import Matrix, absorb, colour_greedily, new_palette
 from hiddenclique.kernels.jit import kernel
 from hiddenclique.kernels.scalars import at, pointers
 from hiddenclique.search.problem import Problem
-from hiddenclique.search.proof import Branching
+from hiddenclique.search.proof import Branching, whole_of
 
 
 def search(graph, goal=None):
@@ -66,9 +67,29 @@ def test_joins_have_the_sum_of_their_parts(parts, size, p):
     assert len(found.best) == size == found.upper_bound
 
 
+@pytest.mark.parametrize("storage", [reference.dense, reference.sparse])
+def test_any_order_can_be_kept(storage):
+    for matrix, rng in reference.small_graphs(300, 36, (0.2, 0.85)):
+        incumbent, remainder = Incumbent(len(matrix)), whole_of(rng.permutation(len(matrix)), np.array([0]), True)
+        Branching(Problem(storage(matrix)), remainder).step(incumbent, math.inf)
+        assert incumbent.value == incumbent.upper_bound == reference.clique_number(matrix)
+
+
+def test_a_hidden_colouring_is_found_and_used():
+    """Without it this proof would take years. Each of 40 variables has 14 values, and one choice of them all fits."""
+    rng, variable = np.random.default_rng(0), np.arange(560) // 14
+    matrix = reference.random_matrix(560, 0.93, 0) & (variable[:, None] != variable)
+    matrix[::14, ::14] = ~np.eye(40, dtype=bool)
+    order = rng.permutation(560)
+    result = hc.find(matrix[np.ix_(order, order)], prove=True)
+    assert (result.size, result.optimal) == (40, True)
+
+
 @kernel
 def _branching_set(bits, words, left, limit, palette):
-    branching_set(Matrix(at(bits, 0), bits.shape[1], words), pointers(palette), at(left, 0), limit)
+    arguments = Matrix(at(bits, 0), bits.shape[1], words), pointers(palette), at(left, 0), limit
+    if colour_greedily(*arguments) and limit > 1:
+        absorb(*arguments)
 
 
 @pytest.mark.parametrize(("n", "chosen", "p"), [(63, 60, 0.5), (65, 40, 0.8), (513, 70, 0.6), (1100, 34, 0.9)])

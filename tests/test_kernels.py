@@ -55,13 +55,15 @@ def test_a_lane_resumes(n, p, sparse, weighted):
     matrix = reference.random_matrix(n, p, n)
     stored = (reference.sparse if sparse else reference.dense)(matrix)
     graph, weights = lanes.ordered(stored, stored.peel()[0]), np.full(n, 3) if weighted else None
-    bounds, capacity = lanes.task_bounds(graph, weights)
+    _, bounds, capacity = lanes.task_bounds(graph, weights)
     lane = branching.new_lane(graph, capacity, capacity + 1 if weighted else int(bounds.max()), weighted)
     lanes.assign(lane, range(n - 1, -1, -1))
 
     def advance(lane):
-        turn = branching.Turn((1 + 2 * weighted) * len(lane.clique()), 3 * n, 200_000 * n // 60, keeps_order=False)
-        return branching.search(pickle.loads(pickle.dumps(graph)), bounds, weights, lane, turn), lanes.tasks_of(lane)
+        turn = branching.Turn((1 + 2 * weighted) * len(lane.clique()), 3 * n, 200_000 * n // 60)
+        return branching.search(pickle.loads(pickle.dumps(graph)), bounds, weights, None, lane, turn), lanes.tasks_of(
+            lane
+        )
 
     assert_resumes(lane, advance, 30)
     clique = graph.order[lane.clique()]

@@ -17,6 +17,7 @@ from hiddenclique.core.seeds import Seed, resolve_seed
 from hiddenclique.core.weights import Weights
 from hiddenclique.formats.objects import as_graph
 from hiddenclique.graph.base import Graph
+from hiddenclique.graph.sparse import distinct
 from hiddenclique.search.cores import bound_by_degrees
 from hiddenclique.search.problem import Problem
 from hiddenclique.theory import significance
@@ -71,7 +72,7 @@ def conclude(
         answer = search() if graph.n else run.best
     with unhurried(run.budget.threads):
         answer = run.best if answer is None else answer
-        result = _describe(graph, np.unique(finish(answer) if finish else answer), run, name, cliques, weights)
+        result = _describe(graph, distinct(np.array(finish(answer) if finish else answer)), run, name, cliques, weights)
     if run.budget.stopped == "interrupted":
         raise Interrupted(result)
     return result

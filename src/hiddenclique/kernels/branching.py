@@ -17,7 +17,8 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array
 from hiddenclique.kernels.bits import aligned_zeros, fill_row, induce, row_words, stride_for, unpack
-from hiddenclique.kernels.colouring import Matrix, Palette, branching_set, new_palette
+from hiddenclique.kernels.colouring import Matrix, Palette, absorb, colour_greedily, new_palette
+from hiddenclique.kernels.homes import Homes, colour_by_homes, find_homes
 from hiddenclique.kernels.jit import kernel, routine
 from hiddenclique.kernels.peeling import peel_all
 from hiddenclique.kernels.scalars import Status, at, bit, new_status, pointers
@@ -40,8 +41,6 @@ class Turn(NamedTuple):
     goal: int
     #: The turn also ends after about this much work, in nanoseconds.
     budget: int
-    #: Whether the members of a task keep the order of their places.
-    keeps_order: bool
 
 
 class Lane(NamedTuple):
@@ -186,8 +185,10 @@ def _load(graph: Ordered, lane: Lane, n: int, needed: int, keeps_order: bool) ->
 
 
 @kernel
-def search(graph: Ordered, bounds: Array, weights: Array | None, lane: Lane, turn: Turn) -> int:
+def search(graph: Ordered, bounds: Array, weights: Array | None, homes: Homes | None, lane: Lane, turn: Turn) -> int:
     """Go on with a lane's search for one turn, and return the work done. `weights` has one for each place.
+
+    With `homes`, which belong to the lane, the order is that of a good colouring, and the members of a task keep it.
 
     Each pass of the loop makes one node of the search tree, one level below `depth`: either the root of a new task or
     part, or the next branch of the node at `depth`. The node is then pruned, or entered, or is a new best clique.
@@ -213,7 +214,7 @@ def search(graph: Ordered, bounds: Array, weights: Array | None, lane: Lane, tur
                 value = needed = 0
                 for j in range(status.fixed):
                     value += weights[lane.fixed[j]]
-            n, cost = _load(graph, lane, status.given, needed, turn.keeps_order)
+            n, cost = _load(graph, lane, status.given, needed, homes is not None)
             if weights is not None:
                 for j in range(n):
                     lane.scales.weights[j] = weights[lane.places[j]]
@@ -221,6 +222,8 @@ def search(graph: Ordered, bounds: Array, weights: Array | None, lane: Lane, tur
             stride, words, count = stride_for(n), (n + 63) >> 6, n
             fill_row(lane.candidates, stride, n)
             fill_row(lane.branches, stride, n)
+            if homes is not None:
+                find_homes(Matrix(lane.matrix, stride, words), n, pointers(homes), lane.palette.free)
         else:
             candidates, branches = at(lane.candidates, depth * stride), at(lane.branches, depth * stride)
             v = take_last(branches, words)
@@ -247,7 +250,11 @@ def search(graph: Ordered, bounds: Array, weights: Array | None, lane: Lane, tur
             lane.values[depth] = value
             matrix, left, limit = Matrix(lane.matrix, stride, words), at(lane.branches, depth * stride), best - value
             if weights is None:
-                tried = branching_set(matrix, lane.palette, left, limit)
+                if homes is None:
+                    undecided = colour_greedily(matrix, lane.palette, left, limit)
+                else:
+                    undecided = limit > 0 and colour_by_homes(matrix, lane.palette, pointers(homes), left, limit)
+                tried = absorb(matrix, lane.palette, left, limit) if undecided and limit > 1 else 0
                 work += count * (_COLOUR_WORK + stride // 4) + tried * (_TRIAL_WORK + limit * words * 2)
             else:
                 work += heavy_branching_set(matrix, lane.palette, lane.scales, left, count, limit)

@@ -30,6 +30,8 @@ from hiddenclique.kernels.vectors import lane_numbers, load, select, splat, stor
 _VIRTUALS = 64
 #: Classes beyond the colouring's: one for each conflict, which takes at least two virtual vertices.
 _EXTRA_CLASSES = _VIRTUALS // 2
+#: The search for conflicts ends when it has failed for this many vertices. Later ones seldom succeed.
+FAILURES = 8
 
 
 class Matrix(NamedTuple):
@@ -41,7 +43,7 @@ class Matrix(NamedTuple):
 
 
 class Palette(NamedTuple):
-    """Scratch for `branching_set`, which takes it through `pointers`."""
+    """Scratch for the routines below, which take it through `pointers`."""
 
     #: Word w of class c is at `w * width + c`, where `table_width` gives the width. The virtual word comes last.
     table: Pointer
@@ -92,10 +94,10 @@ def clear_classes(palette: Palette, width: int, words: int, first: int) -> None:
 
 
 @inline
-def colour_greedily(matrix: Matrix, palette: Palette, width: int, left: Pointer, limit: int) -> bool:
+def colour_greedily(matrix: Matrix, palette: Palette, left: Pointer, limit: int) -> bool:
     """Fill `limit` classes greedily, in vertex order, from `left`. Returns whether any vertex is left over."""
     rows, stride, words = matrix
-    table, free, lanes = palette.table, palette.free, lane_numbers(np.int64)
+    table, free, lanes, width = palette.table, palette.free, lane_numbers(np.int64), table_width(limit)
     for colour in range(limit):
         if colour & 7 == 0:
             clear_classes(palette, width, words, colour)
@@ -205,16 +207,13 @@ def explain(matrix: Matrix, palette: Palette, width: int, last: int) -> int:
 
 
 @routine
-def branching_set(matrix: Matrix, palette: Palette, left: Pointer, limit: int) -> int:
-    """Remove from the candidates in the row `left` a part that holds no clique larger than `limit`.
+def absorb(matrix: Matrix, palette: Palette, left: Pointer, limit: int) -> int:
+    """Remove from the row `left` the vertices that can join the palette's `limit` classes without raising their bound.
 
-    Returns the number of vertices that were tried as further classes, as a measure of work.
+    Returns the number of vertices that were tried, as a measure of work.
     """
     width, words, table = table_width(limit), matrix.words, palette.table
-    if limit <= 0 or not colour_greedily(matrix, palette, width, left, limit) or limit == 1:
-        return 0
-
-    classes, virtuals, tried = limit, 0, 0
+    classes, virtuals, tried, failures = limit, 0, 0, 0
     for w in range(words):
         waiting = left[w]
         while waiting:
@@ -225,7 +224,10 @@ def branching_set(matrix: Matrix, palette: Palette, left: Pointer, limit: int) -
                 palette.settled[x] = 0
             last = propagate(matrix, palette, width, classes, 64 * w + place)
             if last < 0:
-                return tried
+                failures += 1
+                if failures == FAILURES:
+                    return tried
+                continue
             left[w] ^= bit(place)
             count = explain(matrix, palette, width, last)
             if virtuals + count + 1 >= _VIRTUALS:

@@ -21,7 +21,7 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array
 from hiddenclique.kernels.bits import aligned_zeros, fill_row, has, row_words, stride_for
-from hiddenclique.kernels.colouring import Matrix, Palette, colour_greedily, new_palette, table_width
+from hiddenclique.kernels.colouring import Matrix, Palette, colour_greedily, new_palette
 from hiddenclique.kernels.jit import inline, kernel, routine
 from hiddenclique.kernels.scalars import (
     Pointer,
@@ -223,7 +223,7 @@ def _uncolourable(matrix: Matrix, lister: Lister, candidates: Pointer, colours: 
     """Make `uncoloured` the candidates that do not fit into so many colours. Returns whether there are any."""
     for w in range(matrix.stride):
         lister.uncoloured[w] = candidates[w] if w < matrix.words else 0
-    return colour_greedily(matrix, lister.palette, table_width(colours), lister.uncoloured, colours)
+    return colour_greedily(matrix, lister.palette, lister.uncoloured, colours)
 
 
 @inline

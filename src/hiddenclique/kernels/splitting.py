@@ -15,14 +15,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hiddenclique.kernels.colouring import Matrix, Palette, clear_classes, explain, propagate, table_width
+from hiddenclique.kernels.colouring import FAILURES, Matrix, Palette, clear_classes, explain, propagate, table_width
 from hiddenclique.kernels.jit import inline, routine
 from hiddenclique.kernels.scalars import Pointer, at, bit, lowest, without_lowest
 
 #: Work is estimated in nanoseconds. These are the costs of putting a vertex into a class, and of a trial.
 _MEMBER_WORK, _TRIAL_WORK = 8, 100
-#: The search for conflicts ends when it has failed for this many vertices.
-_FAILURES = 1
 
 
 class Scales(NamedTuple):
@@ -101,7 +99,7 @@ def heavy_branching_set(matrix: Matrix, palette: Palette, scales: Scales, left: 
         spent[w] = 0
     for w in range(matrix.words):
         waiting = left[w]
-        while waiting and failures < _FAILURES:
+        while waiting and failures < FAILURES:
             v = 64 * w + lowest(waiting)
             waiting = without_lowest(waiting)
             while scales.rest[v]:

@@ -64,6 +64,8 @@ class Regime:
     judge: float
     #: Whether the shares of the walk and the hunt tilt with the size, each towards the side where it is better.
     tilts: bool = False
+    #: Whether those two shares fade, because they only assist a proof.
+    fades: bool = False
 
 
 # fmt: off
@@ -71,7 +73,7 @@ class Regime:
 REGIMES = (
     Regime("weighted, to be proved", lambda graph: graph.weighted and graph.provable,
            "The proof leads, and local search raises the weight that it must beat.",
-           proof=1, walk=_ASSISTING, hunt=0, judge=0),
+           proof=1, walk=_ASSISTING, hunt=0, judge=0, fades=True),
     Regime("weighted", lambda graph: graph.weighted,
            "Only a proof can end the search. A hidden clique may be the heaviest, so the hunt goes on beside it.",
            proof=1, walk=0.4, hunt=_LONG_SHOT, judge=0),
@@ -89,7 +91,7 @@ REGIMES = (
            proof=1, walk=_LONG_SHOT, hunt=_ASSISTING, judge=_ASSISTING),
     Regime("structured, to be proved", lambda graph: graph.provable,
            "The proof leads, and local search raises the size that it must beat.",
-           proof=1, walk=_ASSISTING, hunt=_LONG_SHOT, judge=_LONG_SHOT),
+           proof=1, walk=_ASSISTING, hunt=_LONG_SHOT, judge=_LONG_SHOT, fades=True),
     Regime("random", lambda graph: graph.even,
            "A proof is out of reach. Local search is better on small graphs, and guessing on large ones.",
            proof=_LONG_SHOT, walk=1, hunt=1, judge=_URGENT, tilts=True),
@@ -146,8 +148,10 @@ def _shares(regime: Regime, traits: Traits, proof: Proof, walk: Walk, ladder: La
         proof_set_up, walk_set_up, hunt_set_up = n**2, max(n**2 / 10, 2e6), 0.0
     shares = [
         Share(proof, regime.proof, _SMALL_PROOF * (n <= _SMALL and not traits.told_k), proof_set_up),
-        Share(walk, walking, 1.5e6, walk_set_up),
-        Share(ladder, hunting, 40 * ladder.problem.graph.pass_work + 3e6, hunt_set_up),
+        Share(walk, walking, 1.5e6, walk_set_up, regime.fades),
+        Share(
+            ladder, hunting, 40 * ladder.problem.graph.pass_work + 3e6, hunt_set_up, regime.fades or traits.n <= _SMALL
+        ),
     ]
     return [share for share in shares if share.part]
 

@@ -14,6 +14,9 @@ from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.core.run import Run
 from hiddenclique.search.problem import Problem
 
+#: A fading share is halved after this much work of its own, and ends up so many times smaller.
+_FADING, _FADED = 1e7, 5
+
 
 class Engine(ABC):
     """A search whose whole state is plain data. Between two steps it can be pickled, and its copy goes on alike."""
@@ -57,12 +60,16 @@ class Share:
     head_start: float = 0.0
     #: The work of a first round that cannot be cut up, which it must wait to have earned.
     set_up: float = 0.0
+    #: Whether its part shrinks as it works, because what it has not found soon it is unlikely to find.
+    fades: bool = False
 
     @property
     def due(self) -> float:
         """When its next turn comes, measured in the work of an engine with a full share."""
         charged = self.set_up + self.engine.spent
-        return min(charged, self.head_start) + max(0.0, charged - self.head_start) / self.part
+        later = max(0.0, charged - self.head_start)
+        dearer = min(_FADED, 1 + later / _FADING) if self.fades else 1
+        return min(charged, self.head_start) + dearer * later / self.part
 
 
 def take_turns(shares: list[Share], problem: Problem, run: Run, until: float = math.inf) -> None:

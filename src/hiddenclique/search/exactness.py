@@ -10,14 +10,18 @@ from hiddenclique.core.run import Run
 from hiddenclique.search import certificates
 from hiddenclique.search.assistance import Solver
 from hiddenclique.search.cleaning import extend
+from hiddenclique.search.colour_order import CLASS_WORK, colour_order
 from hiddenclique.search.engine import Engine, Share, take_turns
 from hiddenclique.search.problem import Problem
-from hiddenclique.search.proof import Branching
+from hiddenclique.search.proof import Branching, whole_of
 from hiddenclique.theory.significance import look_even
 
 #: On a structured graph, a certificate waits until branch and bound has done this share of its work. So a graph that
 #: branching settles at once never pays for one, and one that needs it waits only a little.
 _BEFORE_CERTIFICATE = 0.5
+#: Likewise, a good colouring is sought once branching has done this multiple of the most that seeking it can cost, and
+#: only among so many vertices.
+_BEFORE_COLOURING, _MOST_COLOURED = 1.0, 4096
 
 
 class Proof(Engine):
@@ -32,6 +36,8 @@ class Proof(Engine):
         self.counts = self._branching.counts
         #: The size of the last clique for which a certificate was tried.
         self._certified = 0
+        #: The size to beat when a good colouring was last sought, and the work before which none is sought again.
+        self._coloured, self._next_colouring = 0, 0.0
 
     def _round(self, incumbent: Incumbent) -> float:
         graph, cores, work = self.problem.graph, self.problem.cores, 0.0
@@ -44,10 +50,27 @@ class Proof(Engine):
             self._certified = len(incumbent.best)
             if certificates.bounds_by(certificates.core_matrix(graph, cores, incumbent.best), self._certified):
                 incumbent.tighten(self._certified, certificates.REASON)
+        elif self._is_time_to_colour(incumbent):
+            self._colour(incumbent)
         else:
             work = self._branching.step(incumbent)
         self.finished = self.problem.is_settled(incumbent)
         return work
+
+    def _is_time_to_colour(self, incumbent: Incumbent) -> bool:
+        branching, begun = self._branching, self._branching.begun
+        if not begun or begun.coloured or self.problem.weights is not None or len(begun.order) > _MOST_COLOURED:
+            return False
+        earned = branching.spent > max(self._next_colouring, _BEFORE_COLOURING * CLASS_WORK * branching.colours)
+        return earned and branching.floor(incumbent) > self._coloured
+
+    def _colour(self, incumbent: Incumbent) -> None:
+        branching, begun = self._branching, self._branching.begun
+        assert begun
+        self._coloured, self._next_colouring = branching.floor(incumbent), 8 * branching.spent
+        order = colour_order(self.problem.graph, begun.order, self._coloured, branching.colours)
+        if order is not None:
+            branching.restart(whole_of(order, incumbent.best, coloured=True))
 
     def _is_time_to_certify(self, clique: Vertices) -> bool:
         graph, size = self.problem.graph, len(clique)

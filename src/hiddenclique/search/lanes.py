@@ -6,7 +6,7 @@ threads. Lanes learn of each other only between rounds, so a search is the same 
 
 import heapq
 from collections.abc import Sequence
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
@@ -95,8 +95,16 @@ def ordered(graph: Graph, order: Vertices) -> Ordered:
     return orient(np.empty(offsets[-1] + 1, np.int32))
 
 
-def task_bounds(graph: Ordered, weights: Array | None = None) -> tuple[Array, int]:
-    """A bound on each task by a greedy colouring, and the most members of any task. `weights` go by place."""
+class Colouring(NamedTuple):
+    """A greedy colouring from the last place down, the bound that it gives each task, and the most members of any."""
+
+    colours: Array
+    bounds: Array
+    capacity: int
+
+
+def task_bounds(graph: Ordered, weights: Array | None = None) -> Colouring:
+    """Colour the places, and bound the tasks. `weights` go by place."""
     n, most = len(graph.order), 0
     bounds, scratch = np.empty(n, np.int64), np.full((4, n + 2), -1, np.int64)
     chunk = max(1, (1 << 22) // (64 * graph.bits.shape[1] + 2 * len(graph.later) // max(1, n) + 1))
@@ -104,4 +112,4 @@ def task_bounds(graph: Ordered, weights: Array | None = None) -> tuple[Array, in
     for stop in range(n, 0, -chunk):
         current().check()
         most = max(most, tasks.bound_tasks(graph, weights, bounds, scratch, max(0, stop - chunk), stop))
-    return bounds, most
+    return Colouring(scratch[0, :n], bounds, most)

@@ -11,6 +11,7 @@ from hiddenclique.core.weights import HEAVIEST
 from hiddenclique.kernels import branching
 from hiddenclique.kernels.bits import row_words
 from hiddenclique.kernels.branching import Lane
+from hiddenclique.kernels.homes import Homes, new_homes
 from hiddenclique.kernels.pool import spread
 from hiddenclique.search import lanes as dealing
 from hiddenclique.search.engine import Engine
@@ -35,12 +36,12 @@ class Branching(Engine):
         self._waiting = remainder
         self._lanes: list[Lane] = []
 
-    def _floor(self, incumbent: Incumbent) -> int:
+    def floor(self, incumbent: Incumbent) -> int:
         """The value up to which cliques are of no interest. It never falls, so a skipped task stays skipped."""
         return max(incumbent.value, (self.problem.goal or 0) - 1)
 
     def _is_over(self, incumbent: Incumbent) -> bool:
-        return incumbent.value >= (self.problem.goal or HEAVIEST) or incumbent.upper_bound <= self._floor(incumbent)
+        return incumbent.value >= (self.problem.goal or HEAVIEST) or incumbent.upper_bound <= self.floor(incumbent)
 
     def remainder(self) -> Remainder | None:
         """What is left to do, or None before the first round. It is right however a round was cut short."""
@@ -51,6 +52,15 @@ class Branching(Engine):
         tasks = waiting.tasks + [own for lane in self._lanes if (own := tasks_of(lane))]
         parts = waiting.parts + [Part(*part) for lane in self._lanes for part in lane.parts()]
         return replace(waiting, best=best.best, tasks=tasks, parts=parts)
+
+    @property
+    def begun(self) -> Remainder | None:
+        """Once the search has begun, the work that waits for a lane. It also tells the search's order."""
+        return self._waiting if self._lanes else None
+
+    def restart(self, remainder: Remainder) -> None:
+        """Drop all progress, and go on from a remainder."""
+        self._waiting, self._lanes = remainder, []
 
     def _collect(self, incumbent: Incumbent) -> None:
         """Offer every clique that some lane has pruned by."""
@@ -67,17 +77,20 @@ class Branching(Engine):
         begun = [part.fixed[0] for part in self._waiting.parts]
         begun += [lane.fixed[0] for lane in self._lanes if lane.in_part]
         bound = max(self._ahead[ahead].max(initial=0), self._bounds[begun].max(initial=0))
-        incumbent.tighten(max(self._floor(incumbent), int(bound)), reason)
+        incumbent.tighten(max(self.floor(incumbent), int(bound)), reason)
 
     def _set_up(self, incumbent: Incumbent) -> None:
         problem = self.problem
         if self._waiting is None:
             # Without weights, a clique above the floor lies in the core of that number.
-            first = problem.cores.first_with(self._floor(incumbent)) if problem.weights is None else 0
+            first = problem.cores.first_with(self.floor(incumbent)) if problem.weights is None else 0
             self._waiting = whole_of(problem.cores.order[first:], incumbent.best)
         self._ordered = dealing.ordered(problem.graph, self._waiting.order)
         self._weights = None if problem.weights is None else problem.weights[self._waiting.order]
-        self._bounds, capacity = dealing.task_bounds(self._ordered, self._weights)
+        colours, self._bounds, capacity = dealing.task_bounds(self._ordered, self._weights)
+        #: The number of colours of a greedy colouring in this order.
+        self.colours = int(colours.max(initial=-1)) + 1
+        self._homes: list[Homes | None] = []
         #: The bound on the tasks up to each one, which are those that a lane still has before it.
         self._ahead = np.maximum.accumulate(self._bounds)
         deepest = int(self._bounds.max(initial=0)) if problem.weights is None else capacity + 1
@@ -96,8 +109,8 @@ class Branching(Engine):
         self.finished = self._is_over(incumbent)
         return work
 
-    def _deal(self) -> list[Lane]:
-        """Find work for the idle lanes, and return those that have some."""
+    def _deal(self) -> list[int]:
+        """Find work for the idle lanes, and return the numbers of those that have some."""
         assert self._waiting
         lanes, waiting = self._lanes, self._waiting
         count = dealing.lanes_wanted(len(lanes), self.spent, self._lane_bytes)
@@ -117,20 +130,23 @@ class Branching(Engine):
         givers = sorted((lane for lane in busy if lane.in_part), key=lambda lane: int(lane.status["fixed"][0]))
         while idle and givers:
             givers = [lane for lane in givers if idle and lane.hand_over(idle[-1]) and idle.pop()]
-        return [lane for lane in lanes if lane.in_part or tasks_of(lane)]
+        return [i for i, lane in enumerate(lanes) if lane.in_part or tasks_of(lane)]
 
     def _search(self, incumbent: Incumbent) -> int:
         """Give each lane a turn, and collect what they found."""
         assert self._waiting
-        lanes, self._waiting.best = self._deal(), incumbent.best
-        turn = branching.Turn(self._floor(incumbent), self.problem.goal or HEAVIEST, self._turn, self._waiting.coloured)
+        lanes, busy, self._waiting.best = self._lanes, self._deal(), incumbent.best
+        turn = branching.Turn(self.floor(incumbent), self.problem.goal or HEAVIEST, self._turn)
+        stride = row_words(self._lane_shape[0])
+        for _ in range(len(self._homes), len(self._lanes)):
+            self._homes.append(new_homes(stride, self._lane_shape[0] + 1) if self._waiting.coloured else None)
         work = [0] * len(lanes)
 
         def take_turn(i: int) -> None:
-            work[i] = branching.search(self._ordered, self._bounds, self._weights, lanes[i], turn)
+            work[i] = branching.search(self._ordered, self._bounds, self._weights, self._homes[i], lanes[i], turn)
 
         try:
-            spread(take_turn, len(lanes), len(lanes) * self._turn)
+            spread(lambda j: take_turn(busy[j]), len(busy), len(busy) * self._turn)
         finally:
             self._collect(incumbent)
             self.counts["nodes"] += sum(lane.take_nodes() for lane in lanes)
