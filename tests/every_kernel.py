@@ -35,6 +35,8 @@ def search_cliques():
     batch = hc.plant(513, 0, rng=0).graph.neighbourhoods([[0], [512]], np.ones(513))
     batch.add_products(*np.zeros((2, batch.length), np.float32))
 
+    assert hc.plant(16_500, 0, rng=0).graph.subgraph(np.arange(3, 16_450)).m
+
     sparse = hc.plant(1025, 8, 0.02, rng=0).graph
     assert hc.find(sparse, method="exact").size == 8
     hc.find(sparse, 8, method="spectral")

@@ -6,12 +6,12 @@ import pytest
 import reference
 
 import hiddenclique as hc
+from hiddenclique.blocks import frontier as frontiers
+from hiddenclique.blocks.frontier import Frontier
 from hiddenclique.graph import batch as batches
 from hiddenclique.kernels.beliefs import Model
-from hiddenclique.search import frontier as frontiers
-from hiddenclique.search import guessing
-from hiddenclique.search.cleaning import grow, peel_to_clique
-from hiddenclique.search.frontier import Frontier
+from hiddenclique.search.cleaning import clean_shortlist, grow, peel_to_clique
+from hiddenclique.search.guessing import Guessing
 from hiddenclique.search.message_passing import Beliefs, MessagePassing
 
 
@@ -24,36 +24,68 @@ def test_beliefs_follow_the_formulas(n, p, q):
     assert beliefs == pytest.approx(reference.message_passing(matrix, k, p, q, 0.3, 0.2, 4), rel=0.1)
 
 
-@pytest.mark.parametrize("n", [2, 63, 64, 65, 513, 1100])
+def graphs_of(batch):
+    """The members of each graph of a batch, and their degrees there."""
+    ones, degrees = np.zeros((2, batch.length), np.float32)
+    spans = [slice(start, start + size) for start, size in zip(batch.starts, batch.sizes, strict=True)]
+    for span in spans:
+        ones[span] = 1
+    batch.add_products(ones, degrees)
+    return [(batch.members[span], degrees[span]) for span in spans]
+
+
+@pytest.mark.parametrize("n", [63, 64, 65, 513, 1100])
+@pytest.mark.parametrize("roots", [[0], [0, 5, 62]])
+def test_a_child_is_the_graph_on_the_common_neighbours_on_every_storage(n, roots):
+    stored, implicit = (hc.plant(n, 9, rng=n, implicit=choice).graph for choice in (False, True))
+    matrix, present = stored.to_numpy(), np.arange(n) != 7
+    for graph in stored, implicit, reference.sparse(matrix):
+        parents = graph.neighbourhoods(np.array(roots)[:, None], present)
+        which = np.repeat(np.arange(len(roots)), 2)
+        places = (parents.sizes[which] - 1) * (np.arange(len(which)) % 2)
+        seconds = parents.members[parents.starts[which] + places]
+        for g, v, (members, degrees) in zip(which, seconds, graphs_of(parents.narrowed(which, places)), strict=True):
+            assert np.array_equal(members, np.flatnonzero(matrix[roots[g]] & matrix[v] & present))
+            assert degrees == pytest.approx(matrix[np.ix_(members, members)].sum(axis=1), rel=0.2)
+
+
 @pytest.mark.parametrize("q", [1.0, 0.9])
-def test_guesses_come_out_alike_on_every_storage(n, q, monkeypatch):
-    monkeypatch.setattr(guessing, "ITERATIONS", 3)
-    k = max(2, int(n**0.6))
-    stored, implicit = (hc.plant(n, k, q=q, rng=n, implicit=choice) for choice in (False, True))
-    guesses, hidden = np.array([[stored.planted[0], -1], stored.planted[:2]]), np.array([k - 1.0, max(1, k - 2.0)])
-    graphs = stored.graph, implicit.graph, reference.sparse(stored.graph.to_numpy())
-    dense, same, exact = (guessing.Guessing(x, k, Model(0.5, q), np.ones(n)).try_batch(guesses, hidden) for x in graphs)
-    for other in same, exact:
-        assert other.merits == pytest.approx(dense.merits, rel=0.1 * (q < 1))
-        lists = (own.shortlists[0, own.beliefs[0] > 0] for own in (dense, other))
-        shared, here, there = np.intersect1d(*lists, return_indices=True)
-        assert len(shared) >= 0.8 * (dense.beliefs[0] > 0).sum()
-        assert dense.beliefs[0, here] == pytest.approx(other.beliefs[0, there], rel=0.2)
-    assert dense.merits[0] == k - 1 or q < 1 or n < 500
+def test_a_right_guess_finds_the_set_on_every_storage(q):
+    stored, implicit = (hc.plant(1100, 60, q=q, rng=1, implicit=choice) for choice in (False, True))
+    for graph in stored.graph, implicit.graph, reference.sparse(stored.graph.to_numpy()):
+        search = Guessing(graph, 60, Model(0.5, q), np.full(1100, 60 / 1100))
+        roots = np.array([np.setdiff1d(np.arange(99), stored.planted)[0], stored.planted[0]])
+        outcome = search.families.follow(graph, search.take(1)[0], roots)
+        assert np.array_equal(clean_shortlist(graph, outcome.candidates, 60, q), stored.planted)
 
 
-@pytest.mark.parametrize("p", [0.05, 0.5])
-def test_a_guess_depends_neither_on_its_batch_nor_on_old_memory(p, monkeypatch):
-    instance = hc.plant(2000, 25, p, rng=0)
-    search = guessing.Guessing(instance.graph, 25, Model(p, 1.0), np.ones(2000))
-    guesses, hidden = np.array([*instance.planted[:6], *range(6)])[:, None], np.full(12, 24.0)
-    together, empty = search.try_batch(guesses, hidden), batches.aligned_empty
+@pytest.mark.parametrize(("p", "k"), [(0.05, 7), (0.5, 20)])
+def test_a_family_does_not_depend_on_old_memory(p, k, monkeypatch):
+    instance = hc.plant(2000, k, p, rng=0)
+    search = Guessing(instance.graph, k, Model(p, 1.0), np.full(2000, k / 2000))
+    band, roots, empty = search.take(1)[0], np.array([*instance.planted[:6], *range(6)]), batches.aligned_empty
+    first = search.families.follow(instance.graph, band, roots)
     for rubbish in 0, -1:
         monkeypatch.setattr(batches, "aligned_empty", lambda *shape, rubbish=rubbish: empty(*shape) * 0 + rubbish)
-        for g in range(12):
-            alone = search.try_batch(guesses[g : g + 1], hidden[:1])
-            assert alone.merits[0] == together.merits[g]
-            assert np.array_equal(alone.beliefs[0], together.beliefs[g])
+        again = search.families.follow(instance.graph, band, roots)
+        assert (again.merit, again.guesses) == (first.merit, first.guesses)
+        assert np.array_equal(again.candidates, first.candidates)
+
+
+def test_guessing_visits_every_root_and_then_ends():
+    graph = hc.plant(80, 0, rng=0).graph
+    search, visited = Guessing(graph, 12, Model(0.5, 1.0), np.linspace(0, 0.3, 80)), {}
+    while taken := search.take(1e6):
+        visited.setdefault(id(taken[0]), []).extend(taken[1].tolist())
+    assert list(visited.values()) == [list(range(79, 0, -1))] * max(1, len(visited))
+
+
+@pytest.mark.parametrize("n", [65, 513, 1100])
+def test_a_large_neighbourhood_is_copied_like_a_small_one(n, monkeypatch):
+    monkeypatch.setattr("hiddenclique.graph.dense.MOST_BATCHED", 0)
+    matrix = reference.random_matrix(n, 0.5, n)
+    for own in np.flatnonzero(matrix[0]), np.arange(n), np.array([n - 1]):
+        assert np.array_equal(reference.dense(matrix).subgraph(own).to_numpy(), matrix[np.ix_(own, own)])
 
 
 def test_the_padding_gets_no_belief_however_sharp_the_fields_are():

@@ -10,11 +10,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from hiddenclique.blocks.climbing import best_lines, climb
+from hiddenclique.blocks.frontier import Frontier
 from hiddenclique.blocks.passing import Assumption, faintest, pass_messages
 from hiddenclique.blocks.scores import Found, Scores
 from hiddenclique.blocks.starts import BATCH, in_batches
 from hiddenclique.core.arrays import Array
-from hiddenclique.search.frontier import Frontier
 
 #: The most lines in a guess, and the children of each guess.
 _DEPTH, _CHILDREN = 5, 32

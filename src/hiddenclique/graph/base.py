@@ -150,11 +150,11 @@ class Graph(ABC):
         members = [np.flatnonzero(among & (self.count_in(own[own >= 0]) == (own >= 0).sum())) for own in sets]
         return GraphBatch([self._subgraph(own) for own in members], members)
 
-    def neighbourhood_work(self, sizes: Array, products: int) -> Array:
-        """The work of making neighbourhoods of these sizes, and of passing messages with so many products on each."""
+    def neighbourhood_work(self, size: float, parent: float, products: int) -> float:
+        """The work of copying `size` vertices out of `parent` many, and of message passing with so many products."""
         # As measured on a bit matrix: the copy, and for each product its vertices and its pairs.
-        work = 10_000 + sizes * (self.n / 45 + products * (6 + sizes / 400))
-        return np.asarray(work if self.bits_at_hand else work + 1e6 + products * sizes * self.pass_work / self.n)
+        work = 8000 + size * (parent / 45 + products * (4 + size / 300))
+        return work if self.bits_at_hand else work + 1e6 + products * size * self.pass_work / self.n
 
     def to_numpy(self) -> Array:
         """The adjacency matrix, n by n and boolean."""

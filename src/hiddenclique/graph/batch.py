@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hiddenclique.core.arrays import Array, Bits, Vertices
+from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.kernels import batches as kernels
 from hiddenclique.kernels.bits import aligned_empty, row_words
 from hiddenclique.kernels.product import counter_for
@@ -34,11 +34,15 @@ class Batch(ABC):
         # A product writes whole words of 64 columns, and a SIMD vector of 16 may start at the last vertex.
         lengths = (sizes + 63) // 64 * 64 + 16
         self.sizes, self.starts, self.length = sizes, np.cumsum(lengths) - lengths, int(lengths.sum())
-        self.members = np.empty(self.length, np.int64)
+        self.members = np.zeros(self.length, np.int64)
 
     @abstractmethod
     def add_products(self, weights: Array, out: Array) -> None:
         """Add each graph's `rounded_matvec` to `out`. Both vectors are float32, and the weights' padding is zero."""
+
+    @abstractmethod
+    def narrowed(self, graphs: Array, places: Array) -> "Batch":
+        """For each i, the graph on the neighbours of vertex `places[i]` in graph `graphs[i]`."""
 
     @abstractmethod
     def _copy_parts(self, places: Array, counts: Array, out: Array) -> None:
@@ -71,6 +75,15 @@ class GraphBatch(Batch):
         for graph, start in zip(self._graphs, self.starts, strict=True):
             out[start : start + graph.n] += graph.rounded_matvec(weights[start : start + graph.n])
 
+    def narrowed(self, graphs: Array, places: Array) -> Batch:
+        if len(self._graphs) == 1:
+            batch = self._graphs[0].neighbourhoods(places[:, None], np.ones(self.sizes[0], np.bool_))
+            batch.members = self.members[batch.members]
+            return batch
+        around = [(g, self._graphs[g].neighbours(v)) for g, v in zip(graphs, places, strict=True)]
+        members = [self.members[self.starts[g] + own] for g, own in around]
+        return GraphBatch([self._graphs[g].subgraph(own) for g, own in around], members)
+
     def _copy_parts(self, places: Array, counts: Array, out: Array) -> None:
         for graph, own, count, matrix in zip(self._graphs, places, counts, out, strict=True):
             bits = graph.subgraph(own[:count]).to_bits()
@@ -82,13 +95,24 @@ class BitBatch(Batch):
 
     packed: kernels.Packed
 
-    def __init__(self, bits: Bits, chosen: Bits, sizes: Array) -> None:
+    def __init__(self, sizes: Array) -> None:
+        """Room for matrices of these sizes, which a kernel then fills."""
         super().__init__(sizes)
         words, largest = sizes * ((sizes + 511) // 512 * 8), int(sizes.max())
         ends = np.cumsum(words)
-        scratch = np.empty(largest + 32, np.int32), counter_for(row_words(largest)), aligned_empty(64 * bits.shape[1])
+        scratch = (
+            np.empty(largest + 32, np.int32),
+            counter_for(row_words(largest)),
+            aligned_empty(64 * row_words(largest)),
+        )
         self.packed = kernels.Packed(sizes, self.starts, ends - words, aligned_empty(int(ends[-1])), *scratch)
-        kernels.copy_out(bits, chosen, self.packed, self.members)
+
+    def narrowed(self, graphs: Array, places: Array) -> Batch:
+        sizes = np.empty(len(graphs), np.int64)
+        kernels.count_neighbours(self.packed, graphs, places, sizes)
+        batch = BitBatch(sizes)
+        kernels.copy_neighbours(self.packed, self.members, graphs, places, batch.packed, batch.members)
+        return batch
 
     def add_products(self, weights: Array, out: Array) -> None:
         kernels.add_products(self.packed, weights, out)

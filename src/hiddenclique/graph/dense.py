@@ -1,6 +1,7 @@
 """A graph stored as a bit matrix: n²/8 bytes."""
 
 from collections.abc import Hashable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from hiddenclique.graph.batch import Batch, BitBatch
 from hiddenclique.graph.bitrows import BitRowGraph
 from hiddenclique.kernels import batches, product
 from hiddenclique.kernels import bits as bit_kernels
+from hiddenclique.kernels.csr import is_ascending_within
 from hiddenclique.kernels.pool import spread_range
 
 
@@ -55,16 +57,24 @@ class DenseGraph(BitRowGraph):
         return self.bits[vertices]
 
     def _subgraph(self, vertices: Vertices) -> "DenseGraph":
-        return DenseGraph(transposed(self.bits, vertices))
+        if len(vertices) <= MOST_BATCHED or not is_ascending_within(vertices, self.n):
+            return DenseGraph(transposed(self.bits, vertices))
+        out, chosen = empty_bits(len(vertices)), np.zeros(self.bits.shape[1], np.int64)
+        np.bitwise_or.at(chosen, vertices >> 6, 1 << (vertices & 63))
+        copy = partial(bit_kernels.copy_columns, self.bits, chosen, vertices)
+        spread_range(lambda a, b: copy(a, b, out), len(vertices), work=len(vertices) * self.bits.shape[1], step=512)
+        return DenseGraph(out)
 
     def _neighbourhoods(self, sets: Array, among: Array) -> Batch:
         allowed, sizes = np.zeros(self.bits.shape[1], np.int64), np.empty(len(sets), np.int64)
         chosen = np.empty((len(sets), len(allowed)), np.int64)
         bit_kernels.pack_into(allowed, among)
         batches.intersect(self.bits, allowed, sets, chosen, sizes)
-        return (
-            BitBatch(self.bits, chosen, sizes) if sizes.max() <= MOST_BATCHED else super()._neighbourhoods(sets, among)
-        )
+        if sizes.max() > MOST_BATCHED:
+            return super()._neighbourhoods(sets, among)
+        batch = BitBatch(sizes)
+        batches.copy_out(self.bits, chosen, batch.packed, batch.members)
+        return batch
 
     def to_bits(self) -> Bits:
         return self.bits

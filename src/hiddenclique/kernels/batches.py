@@ -9,7 +9,7 @@ its own is a quarter of the size for each guessed vertex, so it soon fits in the
 from typing import NamedTuple
 
 from hiddenclique.core.arrays import Array, Bits
-from hiddenclique.kernels.bits import count_row, induce, induce_ascending, list_row, stride_for
+from hiddenclique.kernels.bits import count_row, induce, induce_chosen, list_row, stride_for
 from hiddenclique.kernels.jit import kernel, routine
 from hiddenclique.kernels.peeling import add_back, peel_all
 from hiddenclique.kernels.product import add_product, round_weights
@@ -25,7 +25,7 @@ class Packed(NamedTuple):
     starts: Array
     offsets: Array
     words: Array
-    #: Scratch for the rounded weights, for the product's counter, and for 64 rows of the matrix that is copied from.
+    #: Scratch for the rounded weights, for the product's counter, and for 64 rows of the largest matrix.
     steps: Array
     counter: Array
     strip: Array
@@ -50,11 +50,33 @@ def copy_out(bits: Bits, chosen: Bits, packed: Packed, members: Array) -> None:
     """Make matrix g the part of `bits` on the vertices in the bit row `chosen[g]`, and list those in `members`."""
     stride = bits.shape[1]
     for g in range(len(chosen)):
-        own = at(members, packed.starts[g])
-        list_row(at(chosen, g * stride), stride, own)
-        induce_ascending(
-            at(bits, 0), stride, own, packed.sizes[g], at(packed.words, packed.offsets[g]), at(packed.strip, 0)
-        )
+        own, row = at(members, packed.starts[g]), at(chosen, g * stride)
+        count = list_row(row, stride, own)
+        induce_chosen(at(bits, 0), stride, row, own, count, 0, count, at(packed.words, packed.offsets[g]))
+
+
+@kernel
+def count_neighbours(packed: Packed, graphs: Array, places: Array, out: Array) -> None:
+    """The degree of vertex `places[i]` in matrix `graphs[i]`."""
+    for i in range(len(graphs)):
+        stride = stride_for(packed.sizes[graphs[i]])
+        out[i] = count_row(at(packed.words, packed.offsets[graphs[i]] + places[i] * stride), stride)
+
+
+@kernel
+def copy_neighbours(parent: Packed, names: Array, graphs: Array, places: Array, packed: Packed, members: Array) -> None:
+    """Make matrix i the part of the parent's matrix `graphs[i]` on the neighbours of its vertex `places[i]`.
+
+    `members` gets their entries of `names`, which is a vector over the parent.
+    """
+    for i in range(len(graphs)):
+        g, own = graphs[i], at(members, packed.starts[i])
+        matrix, stride = at(parent.words, parent.offsets[g]), stride_for(parent.sizes[g])
+        row = at(matrix, places[i] * stride)
+        count = list_row(row, stride, own)
+        induce_chosen(matrix, stride, row, own, count, 0, count, at(packed.words, packed.offsets[i]))
+        for j in range(packed.sizes[i]):
+            own[j] = names[parent.starts[g] + own[j]]
 
 
 @routine

@@ -16,11 +16,16 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array, Bits, Vertices
 from hiddenclique.kernels.jit import inline, kernel, routine
-from hiddenclique.kernels.scalars import Pointer, at, bit, lowest, prefetch, without_lowest
-from hiddenclique.kernels.vectors import Vector, lane_sum, load, popcounts, splat, store
+from hiddenclique.kernels.scalars import Pointer, at, bit, lowest, prefetch, stack, without_lowest
+from hiddenclique.kernels.vectors import Vector, lane_sum, load, popcounts, splat, store, weave
 
 #: A pass over the rows fetches this many words ahead, which hides the wait for main memory.
 _AHEAD = 256
+#: The words from one set of eight tiles to the next. A spare vector keeps them out of the same cache sets.
+_TILES = 520
+#: The words of each row that a large copy fetches at once. For 512 rows they fit in the second cache.
+_FETCHED = 80
+_ALL_TILES = 8 * _TILES
 
 
 def row_words(n: int) -> int:
@@ -216,24 +221,57 @@ def induce(source: Pointer, stride: int, vertices: Pointer, count: int, out: Poi
         gather_word(source, stride, at(vertices, first), height, vertices, count, at(out, first >> 6), strip)
 
 
+@inline
+def _spread_words(source: Pointer, starts: Pointer, tiles: Pointer) -> None:
+    """Load a vector from each of eight rows, and store word t of them all as one vector of the t-th set of tiles."""
+    a, b = weave(load(source, starts[0]), load(source, starts[64]), 1)
+    c, d = weave(load(source, starts[128]), load(source, starts[192]), 1)
+    e, f = weave(load(source, starts[256]), load(source, starts[320]), 1)
+    g, h = weave(load(source, starts[384]), load(source, starts[448]), 1)
+    (a, c), (b, d), (e, g), (f, h) = weave(a, c, 2), weave(b, d, 2), weave(e, g, 2), weave(f, h, 2)
+    for t, (low, high) in enumerate((weave(a, e, 4), weave(b, f, 4), weave(c, g, 4), weave(d, h, 4))):
+        store(tiles, _TILES * t, low)
+        store(tiles, _TILES * (t + 4), high)
+
+
 @routine
-def induce_ascending(source: Pointer, stride: int, vertices: Pointer, count: int, out: Pointer, strip: Pointer) -> None:
-    """`induce` for ascending vertices. It reads just one triangle of the source, and mirrors the much smaller copy."""
+def induce_chosen(
+    source: Pointer, stride: int, chosen: Pointer, vertices: Pointer, count: int, start: int, stop: int, out: Pointer
+) -> None:
+    """`induce` for the `count` ascending `vertices` that the row `chosen` holds. It is quicker if they are hundreds.
+
+    It writes the columns from `start`, which is a multiple of 512, up to `stop`.
+    The lanes of a tile come from different rows, so that each column that is kept is a whole vector of the copy.
+    """
+    tiles, starts, real = stack(np.int64, _ALL_TILES), stack(np.int64, 512), stack(np.int64, 8)
     out_stride = stride_for(count)
-    _clear_padding(out, count)
-    for first in range(0, count, 64):
-        height, word = min(64, count - first), first >> 6
-        _transpose_rows(source, stride, at(vertices, first), height, vertices[first] >> 9 << 3, strip)
-        for j in range(first, count):
-            out[j * out_stride + word] = _column(strip, vertices[j])
-        real = -1 if height == 64 else bit(height) - 1
-        # These rows are now complete as far as the diagonal, so they give the same columns of the earlier rows.
-        for w in range(0, word, 8):
+    for first in range(start, stop, 512):
+        for i in range(512):
+            starts[i] = vertices[min(first + i, count - 1)] * stride
+        fill_row(real, 8, min(512, count - first))
+        target = at(out, first >> 6)
+        for w in range(0, stride, 8):
+            # Memory is several times quicker when it is read along the rows than across them.
+            for i in range(0 if w % _FETCHED else 512):
+                for x in range(w, min(stride, w + _FETCHED), 8):
+                    prefetch(source, starts[i] + x)
             for i in range(64):
-                store(strip, 8 * i, load(out, (first + min(i, height - 1)) * out_stride + w))
-            transpose_tiles(strip)
-            for j in range(64 * w, min(first, 64 * w + 512)):
-                out[j * out_stride + word] = _column(strip, j & 511) & real
+                _spread_words(at(source, w), at(starts, i), at(tiles, 8 * i))
+            for t in range(8):
+                columns, own = chosen[w + t], at(tiles, _TILES * t)
+                if columns:
+                    transpose_tiles(own)
+                while columns:
+                    store(target, 0, load(own, 8 * lowest(columns)) & load(real, 0))
+                    target, columns = at(target, out_stride), without_lowest(columns)
+
+
+@kernel
+def copy_columns(source: Bits, chosen: Array, vertices: Vertices, start: int, stop: int, out: Bits) -> None:
+    """`induce_chosen` for arrays."""
+    induce_chosen(
+        at(source, 0), source.shape[1], at(chosen, 0), at(vertices, 0), len(vertices), start, stop, at(out, 0)
+    )
 
 
 @kernel

@@ -170,6 +170,20 @@ def reinterpret(_: Any, vector: Any, dtype: Any) -> Any:
 
 
 @builtin
+def weave(_: Any, a: Any, b: Any, run: Any) -> Any:
+    """Cut two vectors into runs of a constant length. One result takes their even runs in turn, and one the odd."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        length, lanes = run.literal_value, a.lanes
+        even = [i - length + lanes if i & length else i for i in range(lanes)]
+        masks = (ir.Constant(ir.VectorType(_I32, lanes), [i + odd for i in even]) for odd in (0, length))
+        pair = [builder.shuffle_vector(values[0], values[1], mask) for mask in masks]
+        return context.make_tuple(builder, signature.return_type, pair)
+
+    return types.UniTuple(a, 2)(a, b, run), emit
+
+
+@builtin
 def select(_: Any, mask: Any, yes: Any, no: Any) -> Any:
     """The vector `yes` where the mask holds, and the vector or scalar `no` elsewhere."""
     return yes(mask, yes, no), lambda c, b, s, v: b.select(v[0], v[1], _broadcast(c, b, v[2], no, yes))

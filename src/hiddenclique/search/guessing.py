@@ -1,140 +1,196 @@
-"""Below the threshold: guess vertices of the hidden set, best first, and pass messages on their neighbours.
+"""Below the threshold: guess vertices of the hidden set, likeliest first, and pass messages on their neighbours.
 
-A right guess keeps the share q of the hidden set and only the share p of the rest, which multiplies k²s/n by
-q²/p. The beliefs of a failed run still say which vertices to guess next.
+A right guess keeps the share q of the hidden set and only the share p of the rest, which multiplies k²s/n by q²/p.
+`families.py` plans what follows from the guess of one vertex. No family depends on another, so they can be tried on
+any number of threads and machines.
 """
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from hiddenclique.core.arrays import Array, Vertices
+from hiddenclique.core.arrays import Array, Vertices, largest, no_vertices
 from hiddenclique.core.budget import current
 from hiddenclique.graph.base import MOST_BATCHED, Graph
+from hiddenclique.graph.batch import Batch
 from hiddenclique.kernels import batches
-from hiddenclique.kernels.beliefs import Model
+from hiddenclique.kernels.beliefs import Model, State
 from hiddenclique.kernels.pool import spread
-from hiddenclique.search.frontier import Frontier
-from hiddenclique.search.message_passing import Beliefs, log_odds_of_success
+from hiddenclique.search.families import Level, likeliest, plans
+from hiddenclique.search.message_passing import Beliefs
 
-#: Iterations for each guess. Between 10 and 16 they buy as many successes as they cost guesses.
-ITERATIONS = 12
-#: The most vertices in a guess.
-_DEPTH = 6
-#: The fewest children of a guess.
-_CHILDREN = 32
-#: A guess is worth at least this share of a sure child's worth, as the way to its children.
-_GATEWAY = 0.1
-#: The work of the first round and of the longest, in nanoseconds. Rounds start small, so that the best guesses'
-#: children come early, and grow, so that the threads seldom wait for the queue.
-_FIRST_ROUND, _LONGEST_ROUND = 3e6, 2.5e8
-#: The work of the guesses that share a batch, which is enough to hide Python's part in it.
-_PIECE = 8e6
+#: The work of the first round, in nanoseconds. Rounds start small so that an easy graph is soon done. They grow by a
+#: share of the work so far, which is smaller once they are long, so that many threads seldom wait.
+_FIRST_ROUND, _LONG_ROUND, _EARLY_SHARE, _LATE_SHARE = 3e6, 1e8, 1 / 3, 1 / 24
+#: The guesses that share a batch have this much work with their descendants, which hides Python's part in it. Their
+#: matrices have at most these bytes, so that they are still in the cache when their children are copied.
+_BATCH_WORK, _BATCH_BYTES = 1e7, 3e6
+#: The least length of the list of vertices in which the hidden set is looked for.
+_SHORTLIST = 32
 
 
-class Outcomes(NamedTuple):
-    """What message passing made of the common neighbours of some guesses, a row for each."""
+class Outcome(NamedTuple):
+    """The most promising of some guesses: its merit, and its vertices with the likeliest others; and their number."""
 
-    #: The size of the clique that peeling finds in the shortlist, or for q < 1 the edges among its densest part.
-    merits: Array
-    #: The likeliest vertices, and the beliefs in them, which are 0 past the list's end.
-    shortlists: Array
+    merit: float = -math.inf
+    candidates: Vertices = no_vertices()
+    guesses: int = 0
+
+
+def _combined(outcomes: list[Outcome]) -> Outcome:
+    best = max(outcomes, key=lambda own: own.merit, default=Outcome())
+    return best._replace(guesses=sum(own.guesses for own in outcomes))
+
+
+class Band(NamedTuple):
+    """One visit to a root, which follows its children from the rank `first` on. Later visits take less likely ones."""
+
+    levels: list[Level]
+    first: int
+
+
+class Families(NamedTuple):
+    """The search for the hidden set of G(n, p, k, q), with the beliefs of a failed run. A belief of 0 is an absence."""
+
+    k: int
+    model: Model
     beliefs: Array
+
+    def follow(self, graph: Graph, band: Band, roots: Vertices) -> Outcome:
+        """Try the families of some roots."""
+        present = self.beliefs > 0
+        return self._try(
+            lambda own: graph.neighbourhoods(roots[own, None], present), roots[:, None], self.beliefs[roots], band, True
+        )
+
+    def _try(self, copy: Callable[[Array], Batch], guesses: Array, chances: Array, band: Band, wide: bool) -> Outcome:
+        """Try guesses in batches, which `copy` makes. If `wide`, all threads are free, and small batches share them."""
+        level = band.levels[0]
+        large = level.size > MOST_BATCHED
+        most = 1 if large else max(1, int(min(_BATCH_WORK / level.work, 8 * _BATCH_BYTES / level.size**2)))
+        count = min(len(guesses), max(1 + (wide and not large), math.ceil(len(guesses) / most)))
+        outcomes = [Outcome()] * count
+
+        def try_batch(i: int) -> None:
+            own = np.arange(i * len(guesses) // count, (i + 1) * len(guesses) // count)
+            outcomes[i] = self._pass_messages(copy(own), guesses[own], chances[own], band, wide and large)
+
+        spread(try_batch, count, len(guesses) * level.work if wide and not large else 0)
+        return _combined(outcomes)
+
+    def _pass_messages(self, batch: Batch, guesses: Array, chances: Array, band: Band, wide: bool) -> Outcome:
+        """Pass messages on the common neighbours of each guess, and go on to their children."""
+        level, *below = band.levels
+        state = Beliefs(batch, np.full(len(guesses), level.hidden), self.model).run(level.iterations)
+        outcome = self._best(batch, state, guesses, level) if level.finishes else Outcome(guesses=len(guesses))
+        if not below:
+            return outcome
+        parents, places, odds = self._children(batch, state, guesses, chances, band)
+        children = np.column_stack([guesses[parents], batch.members[batch.starts[parents] + places]])
+        deeper = self._try(lambda own: batch.narrowed(parents[own], places[own]), children, odds, Band(below, 0), wide)
+        return _combined([outcome, deeper])
+
+    def _children(self, batch: Batch, state: State, guesses: Array, chances: Array, band: Band) -> list[Array]:
+        """For each child: its parent, its place in that graph, and the chance that all its vertices are right."""
+        wanted, rows = band.levels[0].children, np.arange(len(guesses))[:, None]
+        places, beliefs = _shortlists(batch, state, 2 * wanted + band.first + 8)
+        order = np.argsort(-beliefs, axis=1, kind="stable")[:, band.first :]
+        places, beliefs = places[rows, order], beliefs[rows, order]
+        if guesses.shape[1] == 1:
+            # A pair has the same chance whichever of its vertices is the root. If the other is likelier, and this root
+            # would be among its children, then the pair has been tried.
+            others, own = self.beliefs[batch.members[batch.starts[:, None] + places]], chances[:, None]
+            tried = (others > own) & (beliefs * own >= beliefs[:, wanted - 1, None] * others)
+            beliefs = np.where(tried, 0, beliefs)[:, :wanted]
+        odds = (chances[:, None] * beliefs).ravel()
+        chosen = largest(odds, wanted * len(guesses))
+        parents, ranks = np.divmod(chosen[odds[chosen] > 0], beliefs.shape[1])
+        return [parents, places[parents, ranks], odds[parents * beliefs.shape[1] + ranks]]
+
+    def _best(self, batch: Batch, state: State, guesses: Array, level: Level) -> Outcome:
+        """The guess whose shortlist holds the largest clique, or for q < 1 most edges beyond chance."""
+        places, beliefs = _shortlists(batch, state, max(2 * self.k, _SHORTLIST))
+        counts, (p, q) = np.count_nonzero(beliefs, axis=1), self.model[:2]
+        cliques, left = batch.peel_parts(places, counts)
+        if q == 1:
+            merits = cliques + guesses.shape[1]
+        else:
+            edges = (left * (counts[:, None] - np.arange(places.shape[1]) <= level.hidden)).sum(axis=1)
+            merits = (2 * edges / level.hidden - p * level.hidden) / math.sqrt(level.hidden)
+        best = int(merits.argmax())
+        likely = batch.members[batch.starts[best] + places[best, : counts[best]]]
+        return Outcome(float(merits[best]), np.concatenate([guesses[best], likely]), len(guesses))
+
+
+def _shortlists(batch: Batch, state: State, length: int) -> tuple[Array, Array]:
+    """A row for each graph of about `length` places of highest field; and their beliefs, which are 0 past the end."""
+    places, counts = np.zeros((len(batch.sizes), length), np.int64), np.empty(len(batch.sizes), np.int64)
+    batches.shortlist(state.fields, batch.starts, batch.sizes, places, counts)
+    beliefs = np.maximum(state.beliefs[batch.starts[:, None] + places], np.float32(1e-30))
+    return places, beliefs * (np.arange(length) < counts[:, None])
 
 
 class Guessing:
-    """A best-first search for the hidden set of G(n, p, k, q), starting from message passing's beliefs.
+    """An iterator over rounds of families, in the order of their chance for their work.
 
-    It iterates over rounds, and gives for each the candidates from its most promising guess, its number of guesses,
-    and its work. Vertices of belief 0 are treated as absent.
+    It gives for each round its outcome and its work, and ends when every pair of vertices has been tried.
     """
 
     def __init__(self, graph: Graph, k: int, model: Model, beliefs: Array) -> None:
-        self.graph, self.model, (p, q) = graph, model, model[:2]
-        #: The guesses tried, and the successes that they should have brought if the set is there.
-        self.tried, self.expected_successes = 0, 0.0
-        self.shortlist = min(max(2 * k, _CHILDREN), graph.n)
-        self._present = beliefs > 0
-
-        # By depth: the hidden and all vertices that a right guess leaves, its chance, cost and worth.
-        depths = np.arange(min(_DEPTH, max(1, k - 2)) + 1)
-        self._sizes = np.maximum((k - depths) * q**depths, 1.0)
-        self._left = left = graph.n * p**depths + self._sizes
-        odds = [log_odds_of_success(n, size, p, q) for n, size in zip(left, self._sizes, strict=True)]
-        self._log_chances = -np.logaddexp(0, -np.array(odds))
-        self._costs = graph.neighbourhood_work(left, ITERATIONS)
-        # A guess is tried only after its ancestors failed, which costs it at most a factor of five for each.
-        log_unsolved = np.concatenate([[0], np.cumsum(np.maximum(-np.logaddexp(0, odds), math.log(0.2)))[:-1]])
-        self._log_chances += log_unsolved
-        self._worth = self._log_chances - np.log(self._costs)
-        for depth in depths[-2::-1]:
-            self._worth[depth] = max(self._worth[depth], self._worth[depth + 1] + math.log(_GATEWAY))
-
-        self._frontier = Frontier(depths[-1])
-        vertices = np.flatnonzero(self._present)
-        self._frontier.push(np.log(beliefs[vertices]) + self._worth[1], np.zeros(len(vertices)), vertices)
-        self._next_count = self._count(self._costs[1])
+        self.graph, self.families = graph, Families(k, model, beliefs)
+        #: The work so far, and the successes that it should have brought if the set is there.
+        self.spent = self.expected_successes = 0.0
+        self._roots = np.argsort(-beliefs, kind="stable")[: np.count_nonzero(beliefs > 0)]
+        first, self._deeper = plans(graph, k, *model[:2])
+        #: The bands that have been planned, and how many roots have been visited in each.
+        self._bands, self._visited = [Band(first, 0)], [0]
 
     def __iter__(self) -> "Guessing":
         return self
 
-    def __next__(self) -> tuple[Vertices, int, float]:
-        numbers, guesses, priorities = self._frontier.pop(self._next_count)
-        if not len(numbers):
+    def __next__(self) -> tuple[Outcome, float]:
+        work = max(_FIRST_ROUND, min(_EARLY_SHARE * self.spent, _LONG_ROUND), _LATE_SHARE * self.spent)
+        if (taken := self.take(work)) is None:
             raise StopIteration
-        depths = (guesses >= 0).sum(axis=1)
-        work = float(self._costs[depths].sum())
-        merits, shortlists, beliefs = self._try_all(guesses, depths, work)
+        current().check()
+        return self.families.follow(self.graph, *taken), len(taken[1]) * taken[0].levels[0].work
 
-        log_right = priorities - self._worth[depths]
-        self.tried += len(numbers)
-        self.expected_successes += float(np.exp(log_right + self._log_chances[depths]).sum())
-        deeper = np.minimum(depths + 1, guesses.shape[1])
-        places = np.flatnonzero((beliefs > 0) & (depths < deeper)[:, None])
-        parents = places // self.shortlist
-        children = np.log(beliefs.take(places)) + (log_right + self._worth[deeper]).astype(np.float32)[parents]
-        self._frontier.push(children, numbers[parents], shortlists.take(places))
-        self._next_count = self._count(work / len(numbers))
+    def take(self, work: float) -> tuple[Band, Vertices] | None:
+        """The next roots of the most promising band, for about so much work; or None if there are no more."""
+        if self._visited[-1]:
+            self._plan_another_band()
+        waiting = [i for i, count in enumerate(self._visited) if count < len(self._roots)]
+        if not waiting:
+            return None
+        i = max(waiting, key=self._promise)
+        band, start = self._bands[i], self._visited[i]
+        root = band.levels[0]
+        # A large neighbourhood takes all threads, and small ones come in pairs for the sake of two.
+        count = max(1, int(work / root.work)) if root.size > MOST_BATCHED else 2 * max(1, int(work / root.work / 2))
+        roots = self._roots[start : start + count]
+        self._visited[i] += len(roots)
+        self.spent += len(roots) * root.work
+        self.expected_successes += root.chance * float(self.families.beliefs[roots].sum())
+        return band, roots
 
-        # Guesses of different depths compare by their cliques, or for q < 1 by their edges' excess over chance.
-        sizes, (p, q) = self._sizes[depths], self.model[:2]
-        best = int((merits + depths if q == 1 else (2 * merits / sizes - p * sizes) / np.sqrt(sizes)).argmax())
-        candidates = np.concatenate([guesses[best, : depths[best]], shortlists[best, beliefs[best] > 0]])
-        return candidates.astype(np.int64), len(numbers), work
+    def _promise(self, i: int) -> float:
+        root = self._bands[i].levels[0]
+        return float(self.families.beliefs[self._roots[self._visited[i]]]) * root.chance / root.work
 
-    def _count(self, cost: float) -> int:
-        """The number of guesses for the next round, if each has that cost."""
-        return 2 * max(1, int(min(max(_FIRST_ROUND / cost, self.tried / 3), _LONGEST_ROUND / cost) / 2))
-
-    def _try_all(self, guesses: Array, depths: Array, work: float) -> Outcomes:
-        """Try a round's guesses in batches, side by side. A large neighbourhood goes alone, and takes all threads."""
-        shape = len(guesses), self.shortlist
-        outcomes = Outcomes(np.empty(len(guesses), np.int64), np.empty(shape, np.int32), np.empty(shape, np.float32))
-
-        def fill(rows: Array) -> None:
-            for whole, part in zip(outcomes, self.try_batch(guesses[rows], self._sizes[depths[rows]]), strict=True):
-                whole[rows] = part
-
-        large = self._left[depths] > MOST_BATCHED
-        for row in np.flatnonzero(large):
-            fill(np.array([row]))
-        if len(small := np.flatnonzero(~large)):
-            pieces = np.array_split(
-                small, min(len(small), current().threads * (1 + int(work / _PIECE / current().threads)))
-            )
-            spread(lambda i: fill(pieces[i]), len(pieces), work)
-        return outcomes
-
-    def try_batch(self, guesses: Array, hidden: Array) -> Outcomes:
-        """Pass messages on the common neighbours of each guess, a clique padded with -1, with `hidden` more to find."""
-        batch = self.graph.neighbourhoods(guesses, self._present)
-        state = Beliefs(batch, hidden, self.model).run(ITERATIONS)
-        places, counts = np.zeros((len(guesses), self.shortlist), np.int64), np.empty(len(guesses), np.int64)
-        batches.shortlist(state.fields, batch.starts, batch.sizes, places, counts)
-        merits, left = batch.peel_parts(places, counts)
-        ranks = counts[:, None] - np.arange(self.shortlist)
-        if self.model.q < 1:
-            merits = (left * (ranks <= hidden[:, None])).sum(axis=1)
-        places += batch.starts[:, None]
-        return Outcomes(merits, batch.members[places], state.beliefs[places] * (ranks > 0))
+    def _plan_another_band(self) -> None:
+        """Add a band of twice as many children as all those before it have, if a root has any more."""
+        last = self._bands[-1]
+        first = last.first + last.levels[0].children
+        if not self._deeper or first >= self._deeper[0].size:
+            return
+        root, child = self._deeper[:2]
+        count = max(root.children, min(2 * first, int(20 * _BATCH_WORK / child.work)))
+        beliefs = likeliest(root, *self.families.model[:2], first + count)[first:]
+        # The root has been tried and has failed, which makes it less likely to be right.
+        chance = (1 - self._bands[0].levels[0].chance) * (1 - float(np.prod(1 - child.chance * beliefs)))
+        work = root.work + (count - root.children) * child.work
+        level = root._replace(finishes=False, children=count, chance=chance, work=work)
+        self._bands.append(Band([level, *self._deeper[1:]], first))
+        self._visited.append(0)

@@ -10,7 +10,8 @@ from hiddenclique.graph.base import Graph
 from hiddenclique.kernels.beliefs import Model
 from hiddenclique.search.cleaning import clean, clean_shortlist
 from hiddenclique.search.engine import Engine
-from hiddenclique.search.guessing import ITERATIONS, Guessing
+from hiddenclique.search.families import ITERATIONS
+from hiddenclique.search.guessing import Guessing
 from hiddenclique.search.message_passing import MessagePassing, log_odds_of_success
 from hiddenclique.search.problem import Problem
 from hiddenclique.theory.thresholds import message_passing_threshold, natural_clique_size, signal, state_evolution
@@ -102,9 +103,9 @@ class Hunt:
             self._guessing = Guessing(graph, k, self.model, self._guide)
         if self._guessing.expected_successes > self.patience:
             raise StopIteration
-        shortlist, guesses, work = next(self._guessing)
-        self.counts["guesses"] += guesses
-        return Find(clean_shortlist(graph, shortlist, k, q), work + _CLEANING, True)
+        outcome, work = next(self._guessing)
+        self.counts["guesses"] += outcome.guesses
+        return Find(clean_shortlist(graph, outcome.candidates, k, q), work + _CLEANING, True)
 
 
 class Ladder(Engine):

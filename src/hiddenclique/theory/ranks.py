@@ -13,7 +13,7 @@ def normal_scores(values: Array) -> Array:
     Each row of a matrix is ranked by itself. NaN takes no rank, and stays NaN. So a row's scores add up to 0, and their
     variance is at most 1.
 
-    >>> [round(float(score), 2) for score in normal_scores(np.array([5.0, 1e9, 5.0, np.nan, -3.0]))]
+    >>> [round(float(score), 2) + 0 for score in normal_scores(np.array([5.0, 1e9, 5.0, np.nan, -3.0]))]
     [0.0, 1.27, 0.0, nan, -1.27]
     """
     rows = np.atleast_2d(values)
