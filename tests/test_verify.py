@@ -87,7 +87,7 @@ def test_every_claim_of_a_true_answer_is_confirmed(find, verify, q, arguments):
     code, printed = verify(answer, "--threads", 1)
     assert code == 0
     assert [line.split(":")[0] for line in printed.splitlines()] == ["verified"] + ["confirmed"] * (
-        8 + answer["optimal"]
+        9 + answer["optimal"]
     )
 
 
