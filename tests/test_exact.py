@@ -12,6 +12,7 @@ from hiddenclique.kernels.bits import pack_into, row_words, unpack
 from hiddenclique.kernels.colouring import Matrix, absorb, colour_greedily, new_palette
 from hiddenclique.kernels.jit import kernel
 from hiddenclique.kernels.scalars import at, pointers
+from hiddenclique.search.colour_order import colour_order
 from hiddenclique.search.problem import Problem
 from hiddenclique.search.proof import Branching, whole_of
 
@@ -111,3 +112,10 @@ def test_the_bound_never_prunes_a_larger_clique(n, chosen, p):
             assert reference.clique_number(matrix[np.ix_(pruned, pruned)]) <= limit
             pruned_beyond_colours += pruned.sum() > limit
     assert pruned_beyond_colours
+
+
+def test_a_graph_of_few_colours_is_ordered_by_them():
+    matrix = np.arange(30)[:, None] % 3 != np.arange(30) % 3
+    order = colour_order(hc.as_graph(matrix), np.arange(30), 3, 30)
+    assert sorted(order) == list(range(30))
+    assert np.count_nonzero(np.diff(order % 3)) == 2

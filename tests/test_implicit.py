@@ -7,6 +7,9 @@ from reference import SIZES
 import hiddenclique as hc
 from hiddenclique.graph import implicit
 from hiddenclique.graph.base import all_edges
+from hiddenclique.search.stopping import stands_out_alone
+from hiddenclique.search.survey import Survey, sampled_log10_p
+from hiddenclique.theory.significance import log10_p_of
 
 
 @pytest.mark.parametrize("n", [*SIZES, 2600])
@@ -23,6 +26,9 @@ def test_is_the_stored_graph_through_the_whole_protocol(n, p, q, monkeypatch):
         assert np.array_equal(a.degrees(), b.degrees())
         assert np.array_equal(all_edges(a), all_edges(b))
         assert np.array_equal(a.count_in(few), b.count_in(few))
+        for own in few, rng.permutation(a.n)[: a.n // 2], few[:0]:
+            assert a.edges_in(own) == b.edges_in(own)
+            assert a.degrees_of(own).tolist() == b.degrees_of(own).tolist() == a.degrees()[own].tolist()
         assert np.array_equal(a.subgraph(few).to_bits(), b.subgraph(few).to_bits())
         assert np.array_equal(a.rounded_matvec(abs(weights)), b.rounded_matvec(abs(weights)))
         assert a.matvec(weights) == pytest.approx(b.matvec(weights))
@@ -41,6 +47,45 @@ def test_a_huge_graph_stops_at_the_time_limit_with_a_maximal_clique():
     result = hc.find(graph, time_limit=0.05)
     assert (result.stopped, result.is_clique, result.significant) == ("time_limit", True, False)
     assert graph.count_in(np.array(result.vertices)).max() < result.size
+
+
+def test_scattered_vertices_induce_the_same_graph():
+    instance = hc.plant(300_000, 3000, 0.3, rng=0, implicit=True)
+    own = np.concatenate([instance.planted[::100], np.arange(7, 300_000, 9001)])
+    rows = [np.isin(own, instance.graph.neighbours(v)) for v in own]
+    assert np.array_equal(instance.graph.subgraph(own).to_numpy(), rows)
+
+
+@pytest.mark.parametrize("method", ["auto", "sublinear"])
+@pytest.mark.parametrize("told", [True, False])
+@pytest.mark.parametrize(("p", "k"), [(0.5, 8000), (0.25, 6000)])
+def test_an_easy_clique_is_found_and_judged_without_a_pass(method, told, p, k, monkeypatch):
+    monkeypatch.setattr(implicit.BitRowGraph, "_count_degrees", None)
+    instance = hc.plant(400_000, k, p, rng=1, implicit=True)
+    result = hc.find(instance.graph, k if told else None, method=method)
+    assert result.vertices == instance.vertices
+    assert (result.stopped, result.significant, result.optimal) == ("done", True, False)
+    assert result.trace["sampled"] < 5000
+
+
+def test_a_sample_never_makes_a_set_more_significant_than_all_the_degrees_do():
+    for seed, k in enumerate([0, 20, 30, 300, 2000]):
+        graph, rng = (instance := hc.plant(10_000, k, rng=seed)).graph, np.random.default_rng(seed)
+        vertices = instance.planted if k else np.array(hc.find(graph, 15).vertices)
+        edges = graph.edges_in(vertices)
+        exact = log10_p_of(vertices, edges, graph.degrees())
+        assert exact <= sampled_log10_p(graph, vertices, edges, rng) <= 0.5 * exact * (k >= 300)
+    assert sampled_log10_p(hc.chung_lu(5000, rng=0), np.arange(5), 10, rng) is None
+
+
+def test_a_sample_does_not_take_the_smaller_of_two_cliques_for_the_hidden_one():
+    first = hc.plant(8000, 700, rng=0)
+    survey = Survey(first.graph, np.random.default_rng(0))
+    both = Survey(hc.plant_into(first.graph, 720, rng=1).graph, np.random.default_rng(0))
+    assert all(own.double() for own in (survey, both) for _ in range(2))
+    assert stands_out_alone(survey, first.planted)
+    assert not stands_out_alone(both, first.planted)
+    assert not stands_out_alone(survey, first.planted[1:])
 
 
 @pytest.mark.parametrize("p", [0.5, 0.3])

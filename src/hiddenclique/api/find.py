@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Hashable, Iterable
+from concurrent.futures import Executor
 from dataclasses import replace
 from typing import Any
 
@@ -22,7 +23,8 @@ from hiddenclique.independent.solving import independent_set, is_thin, made_maxi
 from hiddenclique.methods.table import Method, method_named
 from hiddenclique.search.assistance import with_cleaning, with_guessing
 from hiddenclique.search.checkpoint import Checkpoint
-from hiddenclique.search.cleaning import extend
+from hiddenclique.search.cleaning import maximal
+from hiddenclique.search.cluster import Cluster
 from hiddenclique.search.exactness import with_proof
 from hiddenclique.search.problem import Problem
 
@@ -41,6 +43,7 @@ def find(
     weights: Any = None,
     start: Iterable[Hashable] | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
+    executor: Executor | None = None,
     clean: bool = False,
     guess: int = 0,
     on_start: Callable[[Run], object] | None = None,
@@ -67,6 +70,7 @@ def find(
             unless `k` or a paper's method asks about size.
         start: The labels of a known clique, which the answer will be no worse than.
         checkpoint: A file in which the search saves its progress. If it exists, the search goes on from it.
+        executor: Any `concurrent.futures.Executor`, or a dask client, whose workers then share the search.
         clean: Add the cleaning step after the method.
         guess: Run the method on the common neighbours of each clique of this size, in random order.
             `auto`, `exact` and `local-search` choose their own vertices, and ignore it.
@@ -94,6 +98,8 @@ def find(
             problem = replace(problem, graph=complement_of(problem.graph.original))
     if checkpoint is not None and not (chosen.proves and problem.q == 1):
         raise NotApplicableError("a checkpoint saves a proof, so it needs the method auto or exact, and q = 1")
+    if executor is not None:
+        problem = replace(problem, cluster=_cluster(executor, chosen))
     solve = chosen.solver(k is not None, problem.q, options)
     solve = independent_set if thin else solve
     if clean not in (True, False):
@@ -120,7 +126,7 @@ def find(
         if problem.q < 1:
             return vertices if len(vertices) else largest(problem.graph.degrees(), problem.size)
         vertices = max(vertices, run.incumbent.best, key=run.incumbent.value_of)
-        return made_maximal(problem, vertices) if thin else extend(problem.graph, vertices)[0]
+        return made_maximal(problem, vertices) if thin else maximal(problem.graph, vertices)
 
     budget.stage, run = method, new_run(budget, problem.graph, problem.weights)
     if known is not None:
@@ -162,6 +168,16 @@ def _weights(problem: Problem, method: Method, weights: Any, source: Any) -> Wei
     if may_overflow and heaviest_sum(scale.whole, problem.cores.degeneracy + 1) > HEAVIEST:
         raise InputError("the weights of a set could add up to more than 64 bits hold: give them as floats")
     return scale
+
+
+def _cluster(executor: Any, method: Method) -> Cluster:
+    if not method.maximal:
+        raise NotApplicableError("an executor needs the method auto, exact or local-search")
+    if hasattr(executor, "get_executor"):
+        executor = executor.get_executor(pure=False)
+    if not callable(getattr(executor, "submit", None)):
+        raise InputError(f"executor must be a concurrent.futures.Executor or a dask client, not {executor!r}")
+    return Cluster(executor)
 
 
 def _known_clique(problem: Problem, method: Method, start: Iterable[Hashable]) -> Vertices:

@@ -20,6 +20,7 @@ from hiddenclique.graph.base import Graph
 from hiddenclique.graph.sparse import distinct
 from hiddenclique.search.cores import bound_by_degrees
 from hiddenclique.search.problem import Problem
+from hiddenclique.search.survey import sampled_log10_p
 from hiddenclique.theory import significance
 
 
@@ -78,14 +79,21 @@ def conclude(
     return result
 
 
+def _log10_p(graph: Graph, vertices: Vertices, edges: int, run: Run) -> float:
+    if not graph.degrees_at_hand:
+        sampled = None if graph.bits_at_hand else sampled_log10_p(graph, vertices, edges, run.rng("significance"))
+        # A search that was cut short must not be kept waiting for a pass over a huge graph.
+        if sampled is not None or run.budget.stopped != "done":
+            return sampled or 0.0
+    return significance.log10_p_of(vertices, edges, graph.degrees())
+
+
 def _describe(graph: Graph, vertices: Vertices, run: Run, name: str, cliques: bool, weights: Weights | None) -> Result:
     size, edges = len(vertices), graph.edges_in(vertices)
     is_clique = 2 * edges == size * (size - 1)
-    incumbent, log10_p = run.incumbent, 0.0
-    # A search that was cut short must not be kept waiting for a pass over a huge graph.
-    if run.budget.stopped == "done" or graph.degrees_at_hand:
+    incumbent, log10_p = run.incumbent, _log10_p(graph, vertices, edges, run)
+    if graph.degrees_at_hand:
         bound_by_degrees(graph, incumbent)
-        log10_p = significance.log10_p_of(vertices, edges, graph.degrees())
     optimal = is_clique and incumbent.proves_optimal(incumbent.value_of(vertices)) and cliques
     weight, unscaled = (weights.total(vertices), weights.unscaled) if weights else (size, int)
     bounds = [{"value": unscaled(value), "reason": reason} for value, reason in incumbent.bounds]

@@ -1,6 +1,7 @@
 """`hiddenclique find`."""
 
 import json
+from contextlib import nullcontext
 from dataclasses import fields
 from typing import Annotated, Any
 
@@ -9,6 +10,7 @@ import typer
 import hiddenclique as hc
 from hiddenclique.cli import options
 from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, draw, graph_facts, note, print_result, progress
+from hiddenclique.core.scheduler import client_of
 
 
 @options.reads_files
@@ -26,6 +28,7 @@ def find(
     unweighted: Annotated[bool, typer.Option("--unweighted", help="Ignore the file's vertex weights.")] = False,
     start: Annotated[str | None, typer.Option(metavar="FILE", help="Begin from a known clique.")] = None,
     checkpoint: Annotated[str | None, typer.Option(metavar="FILE", help="Save progress here, and resume.")] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Search on a dask cluster.")] = None,
     time_limit: options.TimeLimit = 30.0,
     threads: options.Threads = None,
     seed: options.Seed = 0,
@@ -46,7 +49,7 @@ def find(
     given = options.read_weights(weights, graph) if weights else False if unweighted else None
     known = _read_start(start, graph) if start else None
     try:
-        with progress("searching") as watch:
+        with client_of(scheduler) if scheduler else nullcontext() as client, progress("searching") as watch:
             result = (hc.find_independent_set if complement else hc.find)(
                 graph,
                 k,
@@ -60,6 +63,7 @@ def find(
                 weights=given,
                 start=known,
                 checkpoint=checkpoint,
+                executor=client,
                 on_start=watch,
                 **extras,
             )

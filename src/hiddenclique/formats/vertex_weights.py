@@ -80,17 +80,23 @@ def read_weights(path: str | os.PathLike[str], labels: Sequence[Hashable]) -> tu
     with naming(path):
         source, known = Source(path), set(map(str, labels))
         table = read_table(source, binary_format(source))
+        # The weights come first only if the last column holds names that are words.
+        swapped = any(len(row) == 2 and row[1] in known and kind_of(row[1]) == "text" for row in table.top[1:])
+        named, weighed = (-1, 0) if swapped else (0, -1)
         # Titles have no number where the weight belongs, and name no vertex.
-        rows = (i for i, row in enumerate(table.top) if row and (row[0] in known or kind_of(row[-1]) != "text"))
+        rows = (
+            i for i, row in enumerate(table.top) if row and (row[named] in known or kind_of(row[weighed]) != "text")
+        )
         table = table[next(rows, len(table.top)) :]
         width = max(map(len, table.top), default=0)
         if width != 2 and not (width == 1 and isinstance(labels, range)):
             raise FormatError(f"it must have two columns, a vertex's name and its weight, and it has {width}")
-        values = exact_numbers(source, table, width - 1)
+        values = exact_numbers(source, table, weighed % width)
         if width == 1:
             return as_weights(values, labels), source.notes
         by_name: dict[str, Any] = {}
-        for row, (name, value) in enumerate(zip(as_text(table.columns[0]).to_pylist(), values.tolist(), strict=True)):
+        names = as_text(table.columns[named]).to_pylist()
+        for row, (name, value) in enumerate(zip(names, values.tolist(), strict=True)):
             if by_name.setdefault(name, value) != value == value:
                 raise FormatError(f"{table.place(row)}: vertex {shown(name)} has two weights")
         if strangers := len(by_name.keys() - known):

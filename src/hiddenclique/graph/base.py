@@ -1,8 +1,9 @@
 """What an algorithm may ask of a graph, however it is stored."""
 
+import copy
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -50,6 +51,8 @@ class Graph(ABC):
     vertex_weights: Array | None = None
     #: Whether the bit matrix, and whether the lists of neighbours, can be had with no work and no memory.
     bits_at_hand = lists_at_hand = False
+    #: A call that draws this graph again from its seed, if it is a generated one.
+    remake: Callable[[], "Graph"] | None = None
     _arcs: tuple[Array, Array, Array | None] | None = None
 
     def __init__(self, n: int, labels: Sequence[Hashable] | None = None) -> None:
@@ -87,6 +90,17 @@ class Graph(ABC):
             degrees.flags.writeable = False
             self._degrees = degrees
         return self._degrees
+
+    def degrees_of(self, vertices: Vertices) -> Array:
+        """The degrees of some vertices. A storage that is costly to read counts only those."""
+        return np.asarray(self.degrees()[self.checked(vertices)])
+
+    def portable(self) -> Callable[[], "Graph"]:
+        """A call that makes this graph's edges again, and is as small as can be when it is pickled."""
+        return self.remake or self._portable()
+
+    def _portable(self) -> Callable[[], "Graph"]:
+        return partial(copy.copy, self)
 
     def matvec(self, weights: Any) -> Array:
         """`A @ weights` to float32 accuracy, for a vector or for a matrix of column vectors."""
@@ -217,7 +231,9 @@ class Graph(ABC):
 
     def edges_in(self, vertices: Vertices) -> int:
         """The number of edges among distinct `vertices`."""
-        vertices = self.checked(vertices)
+        return self._edges_in(self.checked(vertices))
+
+    def _edges_in(self, vertices: Vertices) -> int:
         return int(self._count_in(vertices)[vertices].sum()) // 2
 
     def missing_edge(self, vertices: Vertices) -> list[Hashable]:

@@ -1,12 +1,12 @@
 """A graph stored as a bit matrix: n²/8 bytes."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Bits, Vertices
-from hiddenclique.graph.base import MOST_BATCHED, empty_bits
+from hiddenclique.graph.base import MOST_BATCHED, Graph, empty_bits
 from hiddenclique.graph.batch import Batch, BitBatch
 from hiddenclique.graph.bitrows import BitRowGraph
 from hiddenclique.kernels import batches, product
@@ -27,6 +27,13 @@ def transposed(bits: Bits, vertices: Vertices) -> Bits:
     return out
 
 
+def _aligned_graph(bits: Bits) -> "DenseGraph":
+    """The graph of a bit matrix that was unpickled, and so may lie anywhere in memory and be read-only."""
+    copy = empty_bits(len(bits))
+    copy[:] = bits
+    return DenseGraph(copy)
+
+
 class DenseGraph(BitRowGraph):
     """A graph over a symmetric bit matrix with an empty diagonal, which it owns."""
 
@@ -44,6 +51,14 @@ class DenseGraph(BitRowGraph):
         out = np.empty(self.n, np.int64)
         spread_range(lambda a, b: bit_kernels.count_rows(self.bits, a, b, out), self.n, self.pass_work)
         return out
+
+    def degrees_of(self, vertices: Vertices) -> Array:
+        return np.array(
+            [np.bitwise_count(self.bits[v].view(np.uint64)).sum() for v in self.checked(vertices)], np.int64
+        )
+
+    def _portable(self) -> Callable[[], Graph]:
+        return partial(_aligned_graph, self.bits)
 
     def _add_rows(self, weights: Array, out: Array) -> None:
         def add(start: int, stop: int) -> None:

@@ -7,7 +7,7 @@ from hiddenclique.graph.base import Graph, empty_bits
 from hiddenclique.graph.bitrows import BitRowGraph
 from hiddenclique.graph.dense import DenseGraph
 from hiddenclique.kernels import implicit, tiles
-from hiddenclique.kernels.bits import aligned_zeros, gather, pack_into, row_words, unpack
+from hiddenclique.kernels.bits import aligned_empty, aligned_zeros, count_rows, gather, pack_into, row_words, unpack
 from hiddenclique.kernels.pool import spread_range
 from hiddenclique.kernels.product import counter_for
 
@@ -15,6 +15,10 @@ from hiddenclique.kernels.product import counter_for
 _ROWS, _WORDS = 1024, 32
 #: A subgraph up to this size is copied, into 128 MB at most. A larger one is a view.
 _MOST_COPIED = 32_768
+#: The words of a row that are drawn at once to be counted.
+_COUNTED = 2048
+#: Vertices are scattered if there are this many times more vectors of columns between them than vertices.
+_SCATTERED = 3
 
 
 class ImplicitGraph(BitRowGraph):
@@ -45,6 +49,31 @@ class ImplicitGraph(BitRowGraph):
 
         spread_range(add, row_words(self.n), self._work(rows), step=_WORDS)
 
+    def degrees_of(self, vertices: Vertices) -> Array:
+        vertices, words = self.checked(vertices), row_words(self.n)
+        groups = np.split(vertices, np.flatnonzero(np.diff(vertices >> 6)) + 1) if len(vertices) else []
+        counts = np.zeros((len(groups), -(-words // _COUNTED), 64), np.int64)
+
+        def count(start: int, stop: int) -> None:
+            room = aligned_empty(64 * _COUNTED)
+            for group, stretch in (divmod(i, counts.shape[1]) for i in range(start, stop)):
+                rows, word = groups[group], stretch * _COUNTED
+                piece = room[: len(rows) * min(_COUNTED, words - word)].reshape(len(rows), -1)
+                implicit.fill(self._recipe, rows, word, piece)
+                count_rows(piece, 0, len(rows), counts[group, stretch])
+
+        spread_range(count, len(groups) * counts.shape[1], self._work(vertices))
+        return np.concatenate(
+            [vertices[:0], *(own[: len(rows)] for own, rows in zip(counts.sum(1), groups, strict=True))]
+        )
+
+    def _edges_in(self, vertices: Vertices) -> int:
+        # The recipe's block overwrites the pairs of hidden vertices, so their tiles need not be drawn.
+        ranks = self._recipe.before[vertices].astype(np.int64)
+        hidden = self._recipe.before[vertices + 1] > ranks
+        ends = self._count_in(vertices[~hidden])[vertices] * (1 + hidden) if not hidden.all() else ranks[:0]
+        return DenseGraph(self._recipe.block).edges_in(ranks[hidden]) + int(ends.sum()) // 2
+
     def _rows(self, vertices: Vertices) -> Bits:
         out = aligned_zeros(len(vertices), row_words(self.n))
         implicit.fill(self._recipe, np.array(vertices, np.int64), 0, out)
@@ -59,6 +88,8 @@ class ImplicitGraph(BitRowGraph):
         word = int(vertices.min(initial=self.n)) // 512 * 8
         columns = vertices - 64 * word
         words = row_words(int(columns.max(initial=0)) + 1)
+        if 0 < 8 * _SCATTERED * len(vertices) < words:
+            return self._copy_of_scattered(vertices, out)
 
         def copy(start: int, stop: int) -> None:
             rows, strip = aligned_zeros(64, words), aligned_zeros(64 * words)
@@ -68,6 +99,18 @@ class ImplicitGraph(BitRowGraph):
                 gather(rows, np.arange(len(some)), columns, out, first // 64, strip)
 
         spread_range(copy, len(vertices), self._work(vertices) * words / max(1, row_words(self.n)), step=64)
+        return out
+
+    def _copy_of_scattered(self, vertices: Vertices, out: Bits) -> Bits:
+        """The same, by drawing for each column only the vector that holds it."""
+
+        def copy(start: int, stop: int) -> None:
+            piece = aligned_empty(len(vertices), 8)
+            for i, v in enumerate(vertices[start:stop].tolist(), start):
+                implicit.fill(self._recipe, vertices, v // 512 * 8, piece)
+                pack_into(out[i], (piece[:, v >> 6 & 7] >> (v & 63) & 1).astype(np.bool_))
+
+        spread_range(copy, len(vertices), self._work(vertices) * 8 * len(vertices) / row_words(self.n))
         return out
 
     def to_bits(self) -> Bits:

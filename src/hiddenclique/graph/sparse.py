@@ -1,6 +1,7 @@
 """A graph stored as compressed sparse rows, and the choice between that and a bit matrix."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -71,6 +72,11 @@ def from_keys(n: int, keys: Array, labels: Sequence[Hashable] | None = None) -> 
     return SparseGraph(offsets[:-1], neighbours, labels)
 
 
+def _writable_graph(offsets: Array, targets: Array) -> "SparseGraph":
+    """The graph of unpickled rows. Those may be read-only, for which every kernel would be compiled again."""
+    return SparseGraph(np.array(offsets), np.array(targets))
+
+
 class SparseGraph(Graph):
     """A graph in which the neighbours of v are `targets[offsets[v] : offsets[v + 1]]`, in ascending order."""
 
@@ -90,6 +96,9 @@ class SparseGraph(Graph):
 
     def _count_degrees(self) -> Array:
         return np.diff(self.offsets)
+
+    def _portable(self) -> Callable[[], Graph]:
+        return partial(_writable_graph, self.offsets, self.targets)
 
     def _matvec(self, weights: Array) -> Array:
         weights, out = np.array(weights), np.empty(self.n)

@@ -5,6 +5,8 @@ a search of its own.
 """
 
 import heapq
+import math
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -163,6 +165,8 @@ class _Piece:
         complemented = graph.n <= _MOST_COMPLEMENTED or random
         searched = complement_of(graph) if complemented else Complement(graph)
         self._problem = Problem(searched, k, None, 1.0, whole.prove or not self._alone, self._weights, whole.checkpoint)
+        if self._alone and complemented:
+            self._problem = replace(self._problem, cluster=whole.cluster)
         self._shares = [Share(Annealing(graph, self._rest.weights[self.span], run.budget.seed), _ANNEALING)]
         self._shares += Plan(self._problem, run).shares if complemented else []
 
@@ -173,7 +177,7 @@ class _Piece:
             self.incumbent.offer(np.flatnonzero(chosen))
             self.incumbent.tighten(bound, "")
             self._set_up(own)
-        take_turns(self._shares, self._problem, own, until)
+        take_turns(self._shares, self._problem, own, math.inf if self._problem.cluster else until)
         if over := self._problem.is_settled(self.incumbent) or any(share.engine.finished for share in self._shares):
             self._shares = self._shares[:1]
         return over

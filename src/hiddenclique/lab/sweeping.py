@@ -12,6 +12,7 @@ from typing import Any
 from hiddenclique.core import checks, machine, memory
 from hiddenclique.core.errors import InputError, Interrupted
 from hiddenclique.core.machine import cores
+from hiddenclique.core.scheduler import client_of
 from hiddenclique.lab import entrants, grid, planning, store
 from hiddenclique.lab.planning import Trial
 from hiddenclique.lab.rows import BLOCK, Row, as_rows, key_of
@@ -137,7 +138,7 @@ def _outcomes(
     run: Callable[[Trial], Row] = run_on_executor
     width = _IN_FLIGHT
     if scheduler is not None:
-        executor = stack.enter_context(_client(scheduler)).get_executor(pure=False)
+        executor = stack.enter_context(client_of(scheduler)).get_executor(pure=False)
     elif executor is None:
         stored = filter(memory.fits, {trial.cell.stored_bytes for trial in trials if not trial.implicit})
         workers = max(1, min(workers, len(trials), int(machine.shared_room().size / max(stored, default=1))))
@@ -172,17 +173,6 @@ def _outcomes(
         raise InputError(
             f"the cluster's workers kept dying, so {lost} of the trials did not finish; run the sweep again to resume"
         )
-
-
-def _client(address: str) -> Any:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise InputError("a scheduler needs the cluster extra: pip install '.[cluster]' in the clone") from None
-    try:
-        return Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot reach the scheduler at {address}: {error}") from error
 
 
 def replay(row: Row, function: Callable[..., Any] | None = None) -> Row:

@@ -8,14 +8,15 @@ from dataclasses import dataclass
 
 from hiddenclique.core.arrays import Vertices
 from hiddenclique.core.run import Run
-from hiddenclique.kernels.beliefs import Model
+from hiddenclique.methods.sublinear import try_sample
 from hiddenclique.search.cleaning import densest
 from hiddenclique.search.cores import bound_by_degrees
 from hiddenclique.search.engine import Share, take_turns
 from hiddenclique.search.exactness import Proof
-from hiddenclique.search.hunting import Hunt, Ladder
+from hiddenclique.search.hunting import Ladder
 from hiddenclique.search.problem import Problem
-from hiddenclique.search.stopping import Judge
+from hiddenclique.search.stopping import Judge, stands_out_alone
+from hiddenclique.search.survey import Survey
 from hiddenclique.search.walking import WALKABLE, Walk
 from hiddenclique.theory import significance
 from hiddenclique.theory.regimes import PROVABLE, log10_most_cliques
@@ -30,6 +31,8 @@ _URGENT = 10.0
 _SMALL, _SMALL_PROOF = 512, 1e9
 #: Local search and proof need the bit matrix, which a larger graph that is never stored is not made to build.
 _STORABLE = 20_000
+#: Before such a graph is read whole, the degrees of up to this share of its vertices are sampled.
+_MOST_SAMPLED = 1 / 8
 
 
 class Traits:
@@ -112,11 +115,12 @@ def auto(problem: Problem, run: Run) -> Vertices:
     """The largest clique, or for q < 1 the densest k-set, that can be found before the stop rule holds."""
     if problem.q < 1:
         return _dense_set(problem, run)
+    graph = problem.graph
+    costly = not graph.degrees_at_hand or (graph.n > _STORABLE and not (graph.bits_at_hand or graph.lists_at_hand))
+    if costly and problem.weights is None and _settled_by_a_sample(problem, run):
+        return run.best
     plan = Plan(problem, run)
-    try:
-        take_turns(plan.shares, problem, run)
-    finally:
-        run.scores = plan.ladder.scores
+    _take_turns(plan.shares, plan.ladder, problem, run)
     if plan.traits.sparse or plan.traits.n <= _SMALL:
         take_turns([share for share in plan.shares if share.engine is plan.proof], problem, run, until=_SMALL_PROOF)
     return run.best
@@ -163,10 +167,23 @@ def _dense_set(problem: Problem, run: Run) -> Vertices:
     is_network = graph.is_sparse and not significance.look_even(graph.degrees())
     if is_network and problem.offer(run.incumbent, densest(graph, graph.peel()[0][-k:], k, q), "peeling"):
         return run.best
-    hunt = Hunt(graph, k, Model(problem.p, q))
-    for found in hunt:
-        run.scores = hunt.scores
-        run.trace |= hunt.counts
-        if problem.offer(run.incumbent, found.vertices, found.found_by):
-            break
+    _take_turns([Share(ladder := Ladder(problem))], ladder, problem, run)
     return run.best
+
+
+def _take_turns(shares: list[Share], ladder: Ladder, problem: Problem, run: Run) -> None:
+    try:
+        take_turns(shares, problem, run)
+    finally:
+        run.scores = ladder.scores
+
+
+def _settled_by_a_sample(problem: Problem, run: Run) -> bool:
+    """Try `sublinear` on a small share of a graph that is costly to read, and say whether the search may end."""
+    graph, incumbent = problem.graph, run.incumbent
+    run.budget.stage, survey = "sampling", Survey(graph, run.rng("sample"))
+    while not try_sample(survey, problem, run):
+        if 2 * len(survey.vertices) > _MOST_SAMPLED * graph.n or not survey.double():
+            return False
+    run.trace["regime"] = "sampled"
+    return problem.is_settled(incumbent) or (not problem.prove and stands_out_alone(survey, incumbent.best))

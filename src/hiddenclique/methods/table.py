@@ -88,6 +88,7 @@ METHODS = {
         Method("mcsherry", "after McSherry", "n² log n", "order √n", False, dense=True),
         Method("frieze-kannan", "after Frieze, Kannan", "n³ an iteration", "order √n: a local maximum", dense=True),
         Method("tempering", "after Angelini", "up to the time limit", "below √(n/e) for small n"),
+        Method("sublinear", "after Mardia, Asi, Chandrasekher", "(n²/k) log n", "order √(n log n)", False),
     )
 }
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -51,6 +52,16 @@ def plant(n: int, k: int, p: float = 0.5, q: float = 1.0, *, rng: Seed = None, i
     """
     n, p = checks.whole("n", n), checks.number("p", p, 0, 1)
     k, q, seed = checks.set_size(k, n, least=0), checks.inner_density(q, p), resolve_seed(rng)
+    instance = _draw(n, k, p, q, seed, implicit)
+    instance.graph.remake = partial(_graph_of, n, k, p, q, seed, implicit)
+    return instance
+
+
+def _graph_of(*arguments: Any) -> Graph:
+    return _draw(*arguments).graph
+
+
+def _draw(n: int, k: int, p: float, q: float, seed: int, implicit: bool) -> Instance:
     background = stream(seed, "model/background")
     if p < DENSE_FROM:
         edges = random_edges(n, p, background)

@@ -5,6 +5,7 @@ import numpy as np
 from hiddenclique.core.arrays import Array, Vertices, largest, no_vertices
 from hiddenclique.graph.base import Graph
 from hiddenclique.kernels.peeling import add_back_bits
+from hiddenclique.search.completion import common_neighbours
 
 #: The candidates that are taken at once: one block of bits.
 _BATCH = 512
@@ -42,6 +43,11 @@ def extend(graph: Graph, clique: Vertices) -> tuple[Vertices, Array]:
         clique = np.sort(np.concatenate([clique, added]))
         counts += graph.count_in(added)
     return clique, counts
+
+
+def maximal(graph: Graph, clique: Vertices) -> Vertices:
+    """A maximal clique that holds `clique`. If that is one already, little of the graph is read."""
+    return extend(graph, clique)[0] if len(common_neighbours(graph, clique)) else clique
 
 
 def grow(graph: Graph, clique: Vertices) -> Vertices:

@@ -5,10 +5,20 @@ import numpy as np
 from hiddenclique.core.arrays import Vertices, largest
 from hiddenclique.graph.base import Graph
 
+#: The vertices whose neighbours are counted first.
+_FIRST = 48
+
 
 def common_neighbours(graph: Graph, vertices: Vertices) -> Vertices:
     """The vertices adjacent to all of `vertices`."""
-    return np.flatnonzero(graph.count_in(vertices) == len(vertices))
+    common, done = np.arange(graph.n), 0
+    # A few members of a large clique leave no candidate outside it, and then the others need not be read.
+    while done < len(vertices) and len(common):
+        some = vertices[done : 2 * done + _FIRST]
+        fits = graph.count_in(some) == len(some)
+        fits[vertices] = False
+        common, done = common[fits[common]], done + len(some)
+    return common
 
 
 def complete_clique(graph: Graph, part: Vertices, k: int) -> Vertices:

@@ -7,8 +7,11 @@ on any machine and on any number of threads.
 import math
 from abc import ABC, abstractmethod
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
+from hiddenclique.core.arrays import Vertices
 from hiddenclique.core.budget import current
 from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.core.run import Run
@@ -16,6 +19,24 @@ from hiddenclique.search.problem import Problem
 
 #: A fading share is halved after this much work of its own, and ends up so many times smaller.
 _FADING, _FADED = 1e7, 5
+
+
+class Piece(NamedTuple):
+    """Work that can be done elsewhere: a call that makes an engine for it, and how much work that is to do."""
+
+    engine: Callable[[Problem], "Engine"]
+    work: float
+
+
+class Answer(NamedTuple):
+    """What came of a piece: the best set and its finder, the engine's `left` and `counts`, and the work and seconds."""
+
+    best: Vertices
+    found_by: str
+    left: Any
+    counts: Counter[str]
+    work: float
+    seconds: float
 
 
 class Engine(ABC):
@@ -30,8 +51,8 @@ class Engine(ABC):
         #: What it has done, such as its guesses or its nodes, for the trace.
         self.counts: Counter[str] = Counter()
 
-    def step(self, incumbent: Incumbent, work: float = 0.0) -> float:
-        """Run rounds, at least one, until `work` is done or the engine is finished. Returns the work done.
+    def step(self, incumbent: Incumbent, work: float = 0.0, enough: Callable[[Incumbent], bool] | None = None) -> float:
+        """Run rounds, at least one, until `work` is done, it is finished, or there is `enough`. Returns the work done.
 
         Cliques and bounds go to the incumbent, which may also hold better ones from other engines.
         """
@@ -40,13 +61,29 @@ class Engine(ABC):
             current().check()
             cost = self._round(incumbent)
             done, self.spent = done + cost, self.spent + cost
-            if done >= work:
+            if done >= work or (enough and enough(incumbent)):
                 break
         return done
 
     @abstractmethod
     def _round(self, incumbent: Incumbent) -> float:
         """Do one round, and return its work."""
+
+    def can_lend(self, incumbent: Incumbent) -> bool:
+        """Whether its next work can be done on other machines. If not, it needs a `step`."""
+        return False
+
+    def lend(self, incumbent: Incumbent, work: float, ways: int) -> Piece | None:
+        """A piece of about this much work, when so many are wanted; or None if all that it has is lent."""
+        return None
+
+    def left(self, incumbent: Incumbent) -> Any:
+        """What the engine of a piece has not done, if its lender must know."""
+        return None
+
+    def receive(self, piece: Piece, answer: Answer, incumbent: Incumbent) -> None:
+        """Take back a piece with its answer."""
+        incumbent.offer(answer.best, answer.found_by)
 
 
 @dataclass(frozen=True)
@@ -75,6 +112,8 @@ class Share:
 def take_turns(shares: list[Share], problem: Problem, run: Run, until: float = math.inf) -> None:
     """Step the engine that is due first, until the problem is settled, one finishes, or all are due past `until`."""
     try:
+        if problem.cluster and until == math.inf:
+            problem.cluster.take_turns(shares, problem, run)
         while not problem.is_settled(run.incumbent):
             share = min(shares, key=lambda share: share.due)
             if share.due > until or any(other.engine.finished for other in shares):

@@ -11,7 +11,7 @@ from hiddenclique.search import certificates
 from hiddenclique.search.assistance import Solver
 from hiddenclique.search.cleaning import extend
 from hiddenclique.search.colour_order import CLASS_WORK, colour_order
-from hiddenclique.search.engine import Engine, Share, take_turns
+from hiddenclique.search.engine import Answer, Engine, Piece, Share, take_turns
 from hiddenclique.search.problem import Problem
 from hiddenclique.search.proof import Branching, whole_of
 from hiddenclique.theory.significance import look_even
@@ -56,6 +56,18 @@ class Proof(Engine):
             work = self._branching.step(incumbent)
         self.finished = self.problem.is_settled(incumbent)
         return work
+
+    def can_lend(self, incumbent: Incumbent) -> bool:
+        return self._branching.can_lend(incumbent) and not (
+            self._is_time_to_certify(incumbent.best) or self._is_time_to_colour(incumbent)
+        )
+
+    def lend(self, incumbent: Incumbent, work: float, ways: int) -> Piece | None:
+        return self._branching.lend(incumbent, work, ways)
+
+    def receive(self, piece: Piece, answer: Answer, incumbent: Incumbent) -> None:
+        self._branching.spent += answer.work
+        self._branching.receive(piece, answer, incumbent)
 
     def _is_time_to_colour(self, incumbent: Incumbent) -> bool:
         branching, begun = self._branching, self._branching.begun

@@ -132,6 +132,13 @@ def _shortlists(batch: Batch, state: State, length: int) -> tuple[Array, Array]:
     return places, beliefs * (np.arange(length) < counts[:, None])
 
 
+def round_of(band: Band, work: float) -> int:
+    """The roots of a band that make a round of about this much work."""
+    root = band.levels[0]
+    # A large neighbourhood takes all threads, and small ones come in pairs for the sake of two.
+    return max(1, int(work / root.work)) if root.size > MOST_BATCHED else 2 * max(1, int(work / root.work / 2))
+
+
 class Guessing:
     """An iterator over rounds of families, in the order of their chance for their work.
 
@@ -142,6 +149,7 @@ class Guessing:
         self.graph, self.families = graph, Families(k, model, beliefs)
         #: The work so far, and the successes that it should have brought if the set is there.
         self.spent = self.expected_successes = 0.0
+        self.exhausted = False
         self._roots = np.argsort(-beliefs, kind="stable")[: np.count_nonzero(beliefs > 0)]
         first, self._deeper = plans(graph, k, *model[:2])
         #: The bands that have been planned, and how many roots have been visited in each.
@@ -163,13 +171,11 @@ class Guessing:
             self._plan_another_band()
         waiting = [i for i, count in enumerate(self._visited) if count < len(self._roots)]
         if not waiting:
+            self.exhausted = True
             return None
         i = max(waiting, key=self._promise)
         band, start = self._bands[i], self._visited[i]
-        root = band.levels[0]
-        # A large neighbourhood takes all threads, and small ones come in pairs for the sake of two.
-        count = max(1, int(work / root.work)) if root.size > MOST_BATCHED else 2 * max(1, int(work / root.work / 2))
-        roots = self._roots[start : start + count]
+        root, roots = band.levels[0], self._roots[start : start + round_of(band, work)]
         self._visited[i] += len(roots)
         self.spent += len(roots) * root.work
         self.expected_successes += root.chance * float(self.families.beliefs[roots].sum())

@@ -2,16 +2,19 @@
 
 import math
 from collections import Counter
+from functools import partial
 from typing import NamedTuple
+
+import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.graph.base import Graph
 from hiddenclique.kernels.beliefs import Model
 from hiddenclique.search.cleaning import clean, clean_shortlist
-from hiddenclique.search.engine import Engine
+from hiddenclique.search.engine import Answer, Engine, Piece
 from hiddenclique.search.families import ITERATIONS
-from hiddenclique.search.guessing import Guessing
+from hiddenclique.search.guessing import Band, Families, Guessing, round_of
 from hiddenclique.search.message_passing import MessagePassing, log_odds_of_success
 from hiddenclique.search.problem import Problem
 from hiddenclique.theory.thresholds import message_passing_threshold, natural_clique_size, signal, state_evolution
@@ -27,6 +30,8 @@ _CERTAIN = 6.0
 _RUNGS = (1.3, 0.95, 0.84, 0.74, 0.66)
 #: A rung is left when it should have succeeded this many times over.
 _RUNG_PATIENCE = 8.0
+#: The work of a round of guesses on another machine.
+_LENT_ROUND = 5e7
 
 
 class Find(NamedTuple):
@@ -81,6 +86,12 @@ class Hunt:
     def __next__(self) -> Find:
         return self._pass_messages() if self._passing.iterations < self._last else self._guess()
 
+    @property
+    def guessing(self) -> Guessing | None:
+        """Its guessing, once that has begun and for as long as there is hope in it."""
+        own = self._guessing
+        return own if own and own.expected_successes <= self.patience and not own.exhausted else None
+
     def _pass_messages(self) -> Find:
         graph, passing = self.graph, self._passing
         # On a small graph cleaning costs several iterations, so it waits for as many.
@@ -108,8 +119,30 @@ class Hunt:
         return Find(clean_shortlist(graph, outcome.candidates, k, q), work + _CLEANING, True)
 
 
+class _Guesses(Engine):
+    """Follows some families of guesses. It is the piece that a ladder lends."""
+
+    stage = "message passing"
+
+    def __init__(self, problem: Problem, families: Families, band: Band, roots: Vertices) -> None:
+        super().__init__()
+        self.problem, self._families, self._band, self._roots = problem, families, band, roots
+
+    def _round(self, incumbent: Incumbent) -> float:
+        graph, families = self.problem.graph, self._families
+        roots, self._roots = np.split(self._roots, [round_of(self._band, _LENT_ROUND)])
+        outcome = families.follow(graph, self._band, roots)
+        found = clean_shortlist(graph, outcome.candidates, families.k, families.model.q)
+        self.counts["guesses"] += outcome.guesses
+        self.finished = self.problem.offer(incumbent, found, "amp+guessing") or not len(self._roots)
+        return len(roots) * self._band.levels[0].work
+
+
 class Ladder(Engine):
-    """One hunt for a clique after another. Without k, it steps down through the sizes that the clique may have."""
+    """One hunt for a clique after another. Without k, it steps down through the sizes that the clique may have.
+
+    For q < 1 there is one hunt, which finishes at a set of k that is significant and about that dense.
+    """
 
     stage = "message passing"
 
@@ -124,15 +157,37 @@ class Ladder(Engine):
         while (found := next(self.hunt, None) if self.hunt else None) is None:
             if self.hunt and self.hunt.patience == math.inf:
                 # Nothing is left to guess. Infinite work hands all later turns to the other engines.
-                self.hunt = self._next_hunt(incumbent)
+                self.hunt, self.finished = self._next_hunt(incumbent), self.problem.q < 1
                 return math.inf
             self.hunt = self._next_hunt(incumbent)
-        incumbent.offer(found.vertices, found.found_by)
+        self._offer(incumbent, found.vertices, found.found_by)
         self.scores = self.hunt.scores if self.hunt else None
         return found.work
 
+    def _offer(self, incumbent: Incumbent, vertices: Vertices, found_by: str) -> None:
+        if self.problem.q == 1:
+            incumbent.offer(vertices, found_by)
+        elif self.problem.offer(incumbent, vertices, found_by):
+            self.finished = True
+
+    def can_lend(self, incumbent: Incumbent) -> bool:
+        return bool(self.hunt and self.hunt.guessing)
+
+    def lend(self, incumbent: Incumbent, work: float, ways: int) -> Piece | None:
+        guessing = self.hunt and self.hunt.guessing
+        if not guessing or (taken := guessing.take(work)) is None:
+            return None
+        band, roots = taken
+        engine = partial(_Guesses, families=guessing.families, band=band, roots=roots)
+        return Piece(engine, len(roots) * band.levels[0].work)
+
+    def receive(self, piece: Piece, answer: Answer, incumbent: Incumbent) -> None:
+        self._offer(incumbent, answer.best, answer.found_by)
+
     def _next_hunt(self, incumbent: Incumbent) -> Hunt:
         graph, p, beyond = self.problem.graph, self.problem.p, len(incumbent.best) + 1
+        if self.problem.q < 1:
+            return Hunt(graph, self._size, Model(p, self.problem.q), counts=self.counts)
         if not self._rungs:
             return Hunt(graph, max(self._size, beyond), Model(p, 1.0), counts=self.counts)
         rung = round(self._rungs.pop(0) * message_passing_threshold(graph.n, p))

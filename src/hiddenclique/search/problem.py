@@ -14,6 +14,7 @@ from hiddenclique.theory import significance
 
 if TYPE_CHECKING:
     from hiddenclique.search.checkpoint import Checkpoint
+    from hiddenclique.search.cluster import Cluster
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Problem:
     weights: Array | None = None
     #: Where a proof finds what an earlier run left of it, and saves what it leaves.
     checkpoint: "Checkpoint | None" = None
+    #: The workers on which the engines may run.
+    cluster: "Cluster | None" = None
 
     @cached_property
     def p(self) -> float:
@@ -62,6 +65,8 @@ class Problem:
 
     def is_settled(self, incumbent: Incumbent) -> bool:
         """Whether the incumbent's clique is optimal or meets the goal, or the goal is proved out of reach."""
+        if self.q < 1:
+            return False
         bound = incumbent.upper_bound
         return incumbent.value >= min(bound, self.goal or bound) or bound < (self.goal or 0)
 

@@ -1,6 +1,7 @@
 """Branch and bound, in rounds of equal work over the lanes of `search.lanes`."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -12,12 +13,17 @@ from hiddenclique.kernels import branching
 from hiddenclique.kernels.bits import row_words
 from hiddenclique.kernels.branching import Lane
 from hiddenclique.kernels.homes import Homes, new_homes
-from hiddenclique.kernels.pool import spread
+from hiddenclique.kernels.pool import MOST_THREADS, spread
 from hiddenclique.search import lanes as dealing
-from hiddenclique.search.engine import Engine
+from hiddenclique.search.engine import Answer, Engine, Piece
 from hiddenclique.search.lanes import tasks_of
 from hiddenclique.search.problem import Problem
 from hiddenclique.search.remainder import Part, Remainder
+
+#: A piece that is lent only to be cut up has this many times less work.
+_SHORTER = 10
+#: A piece has at least this much work for each pair of candidates, so that it does more than copy its graph.
+_LEAST_FOR_A_PAIR = 30
 
 
 class Branching(Engine):
@@ -29,12 +35,14 @@ class Branching(Engine):
 
     stage = "proving"
 
-    def __init__(self, problem: Problem, remainder: Remainder | None = None) -> None:
+    def __init__(self, problem: Problem, remainder: Remainder | None = None, most_lanes: int = MOST_THREADS) -> None:
         super().__init__()
-        self.problem, self._turn = problem, dealing.FIRST_TURN
+        self.problem, self._turn, self._most_lanes = problem, dealing.FIRST_TURN, most_lanes
         #: The work that no lane has been given.
         self._waiting = remainder
         self._lanes: list[Lane] = []
+        #: The work that other machines have, by the piece that it went out with.
+        self._lent: dict[Piece, Remainder] = {}
 
     def floor(self, incumbent: Incumbent) -> int:
         """The value up to which cliques are of no interest. It never falls, so a skipped task stays skipped."""
@@ -45,13 +53,50 @@ class Branching(Engine):
 
     def remainder(self) -> Remainder | None:
         """What is left to do, or None before the first round. It is right however a round was cut short."""
-        if (waiting := self._waiting) is None:
-            return None
+        return self._waiting and self._gathered([self._waiting, *self._lent.values()])
+
+    def _gathered(self, others: list[Remainder]) -> Remainder:
+        """The lanes' work together with some more."""
         best = Incumbent(self.problem.graph.n, self.problem.weights)
         self._collect(best)
-        tasks = waiting.tasks + [own for lane in self._lanes if (own := tasks_of(lane))]
-        parts = waiting.parts + [Part(*part) for lane in self._lanes for part in lane.parts()]
-        return replace(waiting, best=best.best, tasks=tasks, parts=parts)
+        tasks = [own for other in others for own in other.tasks] + [own for own in map(tasks_of, self._lanes) if own]
+        parts = [part for other in others for part in other.parts]
+        parts += [Part(*part) for lane in self._lanes for part in lane.parts()]
+        return replace(others[0], best=best.best, tasks=tasks, parts=parts)
+
+    def can_lend(self, incumbent: Incumbent) -> bool:
+        return bool(self._lanes) and not self._is_over(incumbent)
+
+    def lend(self, incumbent: Incumbent, work: float, ways: int) -> Piece | None:
+        assert self._waiting
+        if any(lane.in_part or tasks_of(lane) for lane in self._lanes):
+            self._waiting = self._gathered([self._waiting])
+            self._lanes = [branching.new_lane(self._ordered, *self._lane_shape)]
+        if not (self._waiting.tasks or self._waiting.parts):
+            return None
+        share, rest = self._waiting.split(ways)
+        # While workers wait for want of parts, a piece is short, and its lanes cut it into many.
+        scarce = ways > 1 + len(rest.tasks) + len(rest.parts)
+        engine = partial(Branching, remainder=share, most_lanes=MOST_THREADS if scarce else 1)
+        piece = Piece(engine, max(work / _SHORTER if scarce else work, _LEAST_FOR_A_PAIR * self._lane_shape[0] ** 2))
+        self._lent[piece] = share
+        self._waiting = rest
+        return piece
+
+    def left(self, incumbent: Incumbent) -> tuple[list[range], list[Part]]:
+        rest = self.remainder()
+        assert rest
+        return ([], []) if incumbent.upper_bound <= self.floor(incumbent) else (rest.tasks, rest.parts)
+
+    def receive(self, piece: Piece, answer: Answer, incumbent: Incumbent) -> None:
+        super().receive(piece, answer, incumbent)
+        # A piece from before a restart speaks of another order.
+        if self._waiting and piece in self._lent:
+            self._waiting.best = incumbent.best
+            self._waiting.tasks += answer.left[0]
+            self._waiting.parts += answer.left[1]
+            del self._lent[piece]
+            self._tighten(incumbent, "branch and bound")
 
     @property
     def begun(self) -> Remainder | None:
@@ -60,7 +105,7 @@ class Branching(Engine):
 
     def restart(self, remainder: Remainder) -> None:
         """Drop all progress, and go on from a remainder."""
-        self._waiting, self._lanes = remainder, []
+        self._waiting, self._lanes, self._lent = remainder, [], {}
 
     def _collect(self, incumbent: Incumbent) -> None:
         """Offer every clique that some lane has pruned by."""
@@ -73,8 +118,10 @@ class Branching(Engine):
     def _tighten(self, incumbent: Incumbent, reason: str) -> None:
         """A clique above the floor would belong to a task that is not finished."""
         assert self._waiting
-        ahead = [own.start for own in (*self._waiting.tasks, *map(tasks_of, self._lanes)) if own]
-        begun = [part.fixed[0] for part in self._waiting.parts]
+        others = self._waiting, *self._lent.values()
+        ahead = [own.start for other in others for own in other.tasks]
+        ahead += [own.start for own in map(tasks_of, self._lanes) if own]
+        begun = [part.fixed[0] for other in others for part in other.parts]
         begun += [lane.fixed[0] for lane in self._lanes if lane.in_part]
         bound = max(self._ahead[ahead].max(initial=0), self._bounds[begun].max(initial=0))
         incumbent.tighten(max(self.floor(incumbent), int(bound)), reason)
@@ -113,7 +160,7 @@ class Branching(Engine):
         """Find work for the idle lanes, and return the numbers of those that have some."""
         assert self._waiting
         lanes, waiting = self._lanes, self._waiting
-        count = dealing.lanes_wanted(len(lanes), self.spent, self._lane_bytes)
+        count = min(self._most_lanes, dealing.lanes_wanted(len(lanes), self.spent, self._lane_bytes))
         lanes += [branching.new_lane(self._ordered, *self._lane_shape) for _ in range(count - len(lanes))]
         busy = [lane for lane in lanes if lane.in_part or tasks_of(lane)]
         idle = [lane for lane in lanes if not (lane.in_part or tasks_of(lane))]
@@ -157,4 +204,4 @@ class Branching(Engine):
 
 def whole_of(order: Vertices, best: Vertices, coloured: bool = False) -> Remainder:
     """A proof over the vertices in `order` that has not begun."""
-    return Remainder(order, coloured, best, [range(len(order) - 1, -1, -1)])
+    return Remainder(order, coloured, best, [range(len(order) - 1, -1, -1)] if len(order) else [])

@@ -1,6 +1,6 @@
 """What is left of a proof, in terms of the graph alone. It can be saved, cut into pieces and sent to other machines."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from hiddenclique.core.arrays import Vertices
@@ -27,3 +27,14 @@ class Remainder:
     best: Vertices
     tasks: list[range] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
+
+    def split(self, ways: int) -> tuple["Remainder", "Remainder"]:
+        """A share of about one in `ways` of every kind of work, which is never empty; and the rest."""
+        tasks = list(self.tasks)
+        while tasks and len(tasks) < ways and len(longest := max(tasks, key=len)) > 1:
+            tasks = [own for own in tasks if own is not longest] + [longest[::2], longest[1::2]]
+        # Lanes take the last part first. With the small ones last, the number of parts stays bounded.
+        parts = sorted(self.parts, key=lambda part: -len(part.candidates))
+        share = replace(self, tasks=tasks[::ways], parts=parts[::ways])
+        del tasks[::ways], parts[::ways]
+        return share, replace(self, tasks=tasks, parts=parts)

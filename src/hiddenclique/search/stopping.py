@@ -18,6 +18,7 @@ from hiddenclique.search.cleaning import grow
 from hiddenclique.search.engine import Engine
 from hiddenclique.search.hunting import Hunt
 from hiddenclique.search.problem import Problem
+from hiddenclique.search.survey import Survey
 from hiddenclique.search.walking import WALKABLE, Walk
 from hiddenclique.theory.significance import log10_p, look_even
 
@@ -32,6 +33,9 @@ _PATIENCE, _LONGEST_LOOK = 20.0, 3e9
 _MOST_CLIQUES = 16
 #: With no clique to judge, the judge charges itself this much work, and so lets the other engines go on.
 _NAP = 2e6
+#: Members whose degrees lead by this many standard deviations would show in a sample, as would those of any larger
+#: clique. The neighbours of so many of them are then counted.
+_VISIBLE, _WITNESSES = 6.5, 64
 
 
 def _rest(graph: Graph, aside: Vertices) -> tuple[Array, Array, float]:
@@ -51,8 +55,18 @@ def _within_chance(n: int, size: int, p: float, count: int) -> bool:
     share = count / size
     if share <= p:
         return True
-    divergence = share * math.log(share / p) + (1 - share) * math.log((1 - share) / (1 - p))
+    divergence = share * math.log(share / p) + (1 - share) * math.log(max(1 - share, 1e-12) / (1 - p))
     return size * divergence < math.log(n / _FALSE_ALARM)
+
+
+def stands_out_alone(survey: Survey, clique: Vertices) -> bool:
+    """The four tests, for a clique so large that a sample of the degrees revealed it and would reveal a larger one."""
+    graph, p, size = survey.graph, survey.density, len(clique)
+    if size * (1 - p) < _VISIBLE * math.sqrt(graph.n * p * (1 - p)) or not _far_beyond_chance(graph.n, size, p):
+        return False
+    witnesses = clique[:: max(1, round(size * (1 - p) * 2 / _WITNESSES))]
+    most = int(np.delete(graph.count_in(witnesses), clique).max(initial=0))
+    return _within_chance(graph.n, len(witnesses), p, most) and look_even(survey.degrees_outside(clique), graph.n)
 
 
 class _Look:

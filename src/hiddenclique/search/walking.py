@@ -1,6 +1,7 @@
 """Local search, in rounds of equal work over a team of walkers with different rules."""
 
 import math
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from hiddenclique.core.weights import HEAVIEST
 from hiddenclique.kernels import pushing, walks
 from hiddenclique.kernels.bits import unpack
 from hiddenclique.kernels.pool import MOST_THREADS, spread
-from hiddenclique.search.engine import Engine
+from hiddenclique.search.engine import Engine, Piece
 from hiddenclique.search.problem import Problem
 from hiddenclique.theory.significance import look_even
 
@@ -94,6 +95,15 @@ class Walk(Engine):
         self._walkers: list[Any] = []
         #: The value of the incumbent's clique after the last round.
         self._known = -1
+        self._lent = 0
+
+    def can_lend(self, incumbent: Incumbent) -> bool:
+        return True
+
+    def lend(self, incumbent: Incumbent, work: float, ways: int) -> Piece:
+        """A piece is a new team, of which one walker starts from the best clique."""
+        self._lent += 1
+        return Piece(partial(Walk, seed=int(stream(self._seed, f"search/team {self._lent}").integers(1 << 48))), work)
 
     def _set_up(self, incumbent: Incumbent) -> None:
         graph, weights = self.problem.graph, self.problem.weights

@@ -26,10 +26,11 @@ _RELIABLE_FROM = {
     "dgp-refined": 1.7,
     "theta": 1.7,
     "mcsherry": 2.3,
+    "frieze-kannan": 1.7,
 }
 _CLIQUES_ONLY = {"tpmr", "ldr", "ldrm", "theta"}
 #: The largest graphs for the methods that hold n² floats, and that `auto` guesses two vertices in.
-_MOST_VERTICES = {"theta": 1000, "bp": 20_000}
+_MOST_VERTICES = {"theta": 1000, "frieze-kannan": 2000, "bp": 20_000}
 _GUESSES_TWO, _GUESSES_ONE = 20_000, 200_000
 #: A search of all cliques ends in seconds while there are at most 10 to this power of any one size.
 PROVABLE = 9.5
@@ -75,6 +76,7 @@ def regime(n: int, k: int, p: float = 0.5, q: float = 1.0) -> Regime:
     }
     works["enhanced-spectral"] = q == 1 and (n / k) ** 2 < 5000 and after_guessing(2) >= _RELIABLE_FROM["spectral"]
     works["degree"] = c >= math.sqrt(2 * math.log(n)) + math.sqrt(2 * math.log(k))
+    works["sublinear"] = q == 1 and c >= 3.5 and k * -math.log(p) > 2 * math.log(1e4 * n)
     works["exhaustive"] = q == 1 and log10_most_cliques(n, p) < PROVABLE - 2
     easy = k > message_passing_threshold(n, p, q)
     return Regime("easy" if easy else "conjectured hard", c, [name for name, does in works.items() if does])

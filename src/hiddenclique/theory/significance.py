@@ -110,16 +110,16 @@ def log10_p_of(vertices: Vertices, edges: int, degrees: Array) -> float:
     return log10_p(n, size, edges, size * (size - 1) / 2 - missing)
 
 
-def look_even(degrees: Array) -> bool:
-    """Whether these could be the degrees of G(n, p): binomial in their spread, and with no outlier."""
-    n = len(degrees)
-    mean = float(degrees.mean()) if n > 2 else 0.0
+def look_even(degrees: Array, n: int | None = None) -> bool:
+    """Whether these could be the degrees of G(n, p), or a sample of them: binomial in spread, and with no outlier."""
+    count = len(degrees)
+    n, mean = n or count, float(degrees.mean()) if count > 2 else 0.0
     if not 0 < mean < n - 1:
         return False
     variance = mean * (1 - mean / (n - 1))
     deviations = np.abs(degrees - mean)
     # Both tests leave G(n, p) about one chance in 10⁴ of failing: the first by the normal law, the second by
     # Bernstein's inequality.
-    spread_fits = abs(float((deviations**2).mean()) / variance - 1) < 0.02 + 4 * math.sqrt((2 + 1 / variance) / n)
-    odds = math.log(2e4 * n)
+    spread_fits = abs(float((deviations**2).mean()) / variance - 1) < 0.02 + 4 * math.sqrt((2 + 1 / variance) / count)
+    odds = math.log(2e4 * count)
     return spread_fits and float(deviations.max()) < odds / 3 + math.sqrt(odds**2 / 9 + 2 * variance * odds)

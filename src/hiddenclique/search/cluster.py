@@ -1,0 +1,178 @@
+"""One search on many machines: the engines lend pieces of their work to the workers of an executor.
+
+A piece stays its engine's own until its answer is back. So a lost worker costs time, but cannot leave a gap in a proof.
+"""
+
+import time
+import warnings
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from contextlib import closing
+from dataclasses import dataclass
+
+from hiddenclique.core.errors import InputError
+from hiddenclique.core.run import Run
+from hiddenclique.search import jobs
+from hiddenclique.search.engine import Answer, Engine, Piece, Share, take_turns
+from hiddenclique.search.jobs import Job, Missing
+from hiddenclique.search.problem import Problem
+
+#: The search does this much work, in nanoseconds, before it troubles the workers.
+_WARM_UP = 2e8
+#: The work that is done here between two looks at the workers.
+_SLICE = 3e7
+#: A piece has the work of this share of the time so far, within these limits. Long pieces hide the cost of sending
+#: them, and short ones spread a better clique sooner.
+_PIECE_SHARE, _SHORTEST, _LONGEST = 1 / 10, 1e8, 2e9
+#: A piece that has been lost so often is done here. One with no answer for so many seconds counts as lost.
+_ATTEMPTS, _OVERDUE = 3, 120.0
+
+
+@dataclass
+class _Loan:
+    engine: Engine
+    job: Job
+    sent: float = 0.0
+    losses: int = 0
+
+
+class Cluster:
+    """The workers of an executor, whose number is not known and may change."""
+
+    def __init__(self, executor: Executor) -> None:
+        self.executor = executor
+
+    def take_turns(self, shares: list[Share], problem: Problem, run: Run) -> None:
+        """Do what `engine.take_turns` does, with the workers."""
+        if _works_alone(shares, problem, run, _WARM_UP):
+            with closing(_Lender(self.executor, shares, problem, run)) as lender:
+                lender.search()
+
+
+def _is_over(shares: list[Share], problem: Problem, run: Run) -> bool:
+    return problem.is_settled(run.incumbent) or any(share.engine.finished for share in shares)
+
+
+def _works_alone(shares: list[Share], problem: Problem, run: Run, work: float) -> bool:
+    """Search here for some work. Returns whether there is more to do."""
+    take_turns(shares, problem, run, until=min(share.due for share in shares) + work)
+    return not _is_over(shares, problem, run)
+
+
+class _Lender:
+    """Keeps the workers supplied with pieces of one problem."""
+
+    def __init__(self, executor: Executor, shares: list[Share], problem: Problem, run: Run) -> None:
+        self._executor, self._shares, self._problem, self._run = executor, shares, problem, run
+        self._token, self._parcel = jobs.register(problem), jobs.parcel_of(problem)
+        self._loans: dict[Future[Answer | Missing], _Loan] = {}
+        #: How many pieces to keep out. It settles a little above the number of workers.
+        self._width = 2
+        #: The workers that lack the graph. For each, a piece that carries it is on its way.
+        self._supplied: dict[str, _Loan] = {}
+        self._broken = False
+
+    def close(self) -> None:
+        """Withdraw the pieces that have not begun."""
+        for future in self._loans:
+            future.cancel()
+        jobs.forget(self._token)
+
+    def search(self) -> None:
+        """Lend, and do here what cannot be lent, until the search is over."""
+        shares, problem, run = self._shares, self._problem, self._run
+        if not self._greet():
+            return
+        while not _is_over(shares, problem, run):
+            run.check()
+            here = self._lend()
+            if here:
+                here.step(run.incumbent, _SLICE)
+            for future in wait(self._loans, 0 if here else 0.05, FIRST_COMPLETED).done:
+                self._collect(future)
+            for future in list(self._loans)[:1]:
+                if time.monotonic() - self._loans[future].sent > _OVERDUE:
+                    future.cancel()
+                    self._lost(self._loans.pop(future))
+            if problem.checkpoint:
+                problem.checkpoint.save_if_due()
+
+    def _greet(self) -> bool:
+        """Go on searching here until some worker has shown that it can work. Returns whether one has."""
+        try:
+            greeting = self._executor.submit(jobs.release)
+            try:
+                while not greeting.done() and _works_alone(self._shares, self._problem, self._run, _SLICE):
+                    pass
+            finally:
+                greeting.cancel()
+            release = greeting.result() if greeting.done() and not greeting.cancelled() else None
+        except (RuntimeError, ImportError, OSError, AttributeError) as error:
+            raise InputError(f"the workers cannot run hiddenclique: {error!r}") from error
+        if release not in (None, jobs.release()):
+            raise InputError(f"the workers have hiddenclique {release}, and this is {jobs.release()}")
+        return not _is_over(self._shares, self._problem, self._run)
+
+    def _lend(self) -> Engine | None:
+        """Fill the free places from the engines that are due. Returns any that is due and can only work here."""
+        run, work = self._run, min(_LONGEST, max(_SHORTEST, _PIECE_SHARE * 1e9 * self._run.seconds))
+        while True:
+            here = None
+            for share in sorted(self._shares, key=lambda share: share.due):
+                if share.engine.can_lend(run.incumbent):
+                    break
+                here = here or share.engine
+            else:
+                return here
+            free = self._width - len(self._loans)
+            if free < 1 or (piece := share.engine.lend(run.incumbent, work, free)) is None:
+                return here
+            run.budget.stage = share.engine.stage
+            share.engine.spent += piece.work
+            self._send(_Loan(share.engine, self._job(piece)))
+            if self._broken:
+                return here
+
+    def _job(self, piece: Piece) -> Job:
+        budget = self._run.budget
+        return Job(self._token, piece, self._run.incumbent.best, budget.time_limit - budget.seconds)
+
+    def _send(self, loan: _Loan, with_graph: bool = False) -> None:
+        loan.job, loan.sent = self._job(loan.job.piece), time.monotonic()
+        if not self._broken and loan.losses < _ATTEMPTS:
+            try:
+                with warnings.catch_warnings():
+                    # dask advises against large arguments, but this one goes to each worker only once.
+                    warnings.filterwarnings("ignore", "Sending large graph")
+                    self._loans[self._executor.submit(jobs.work, loan.job, self._parcel if with_graph else None)] = loan
+                self._run.count("graphs sent", with_graph)
+                return
+            except (RuntimeError, OSError) as error:
+                self._broken = True
+                warnings.warn(f"the search goes on without its workers, which failed: {error!r}", stacklevel=1)
+        self._receive(loan, jobs.answer(loan.job, self._problem, self._run.budget.threads))
+
+    def _collect(self, future: Future[Answer | Missing]) -> None:
+        loan = self._loans.pop(future)
+        self._supplied = {worker: own for worker, own in self._supplied.items() if own is not loan}
+        if future.cancelled() or future.exception():
+            self._lost(loan)
+        elif isinstance(answer := future.result(), Missing):
+            self._send(loan, with_graph=self._supplied.setdefault(answer.worker, loan) is loan)
+        else:
+            # A short wait shows that there was a free worker, and a long one that there was none.
+            waited = time.monotonic() - loan.sent - answer.seconds
+            self._width += (waited < 0.2 * answer.seconds + 0.03) - (waited > answer.seconds + 0.1 and self._width > 2)
+            self._run.count("pieces")
+            self._receive(loan, answer)
+
+    def _lost(self, loan: _Loan) -> None:
+        self._run.count("pieces lost")
+        self._supplied = {worker: own for worker, own in self._supplied.items() if own is not loan}
+        loan.losses += 1
+        self._send(loan)
+
+    def _receive(self, loan: _Loan, answer: Answer) -> None:
+        for name, amount in answer.counts.items():
+            self._run.count(name, amount)
+        loan.engine.spent += answer.work - loan.job.piece.work
+        loan.engine.receive(loan.job.piece, answer, self._run.incumbent)
