@@ -90,7 +90,7 @@ def find(
     with unhurried(budget.threads):
         problem = pose(graph, k, p, q, prove)
         scale = _weights(problem, chosen, weights, graph)
-        problem = replace(problem, weights=scale.whole if scale else None)
+        problem = replace(problem, weights=scale.whole) if scale else problem
         known = None if start is None else _known_clique(problem, chosen, start)
         asked = problem
         thin = isinstance(problem.graph, Complement) and method == "auto" and is_thin(problem)
@@ -126,6 +126,8 @@ def find(
         if problem.q < 1:
             return vertices if len(vertices) else largest(problem.graph.degrees(), problem.size)
         vertices = max(vertices, run.incumbent.best, key=run.incumbent.value_of)
+        if len(vertices) == run.incumbent.upper_bound and scale is None:
+            return vertices
         return made_maximal(problem, vertices) if thin else maximal(problem.graph, vertices)
 
     budget.stage, run = method, new_run(budget, problem.graph, problem.weights)

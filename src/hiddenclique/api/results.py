@@ -92,7 +92,7 @@ def _describe(graph: Graph, vertices: Vertices, run: Run, name: str, cliques: bo
     size, edges = len(vertices), graph.edges_in(vertices)
     is_clique = 2 * edges == size * (size - 1)
     incumbent, log10_p = run.incumbent, _log10_p(graph, vertices, edges, run)
-    if graph.degrees_at_hand:
+    if graph.degrees_at_hand and incumbent.value_of(vertices) * is_clique < incumbent.upper_bound:
         bound_by_degrees(graph, incumbent)
     optimal = is_clique and incumbent.proves_optimal(incumbent.value_of(vertices)) and cliques
     weight, unscaled = (weights.total(vertices), weights.unscaled) if weights else (size, int)

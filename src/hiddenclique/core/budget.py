@@ -79,6 +79,12 @@ def current() -> Budget:
     return _current.get() or Budget()
 
 
+def check() -> None:
+    """Unwind the active search, if there is one and it must stop."""
+    if budget := _current.get():
+        budget.check()
+
+
 @contextmanager
 def unhurried(threads: int | None = None) -> Iterator[None]:
     """Work with no deadline, on `threads` threads or else on the current budget's."""

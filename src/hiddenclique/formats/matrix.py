@@ -165,10 +165,10 @@ def from_dense(origin: Origin, matrix: Array, labels: Sequence[Hashable] | None 
     def pieces() -> Iterator[Array]:
         for start in range(0, n, height):
             piece = np.array(matrix[start : start + height])
-            np.fill_diagonal(piece[:, start:], 0)
+            piece.flat[start :: n + 1] = 0
             yield piece
 
-    signs, weighted = _holds_signs(origin, pieces, n * (n - 1)), False
+    signs, weighted = matrix.dtype.kind != "b" and _holds_signs(origin, pieces, n * (n - 1)), False
     for start, piece in zip(range(0, n, height), pieces(), strict=True):
         edges = piece > 0 if signs else are_edges(origin, piece)
         weighted = weighted or (piece.dtype.kind != "b" and bool((edges & (piece != 1)).any()))

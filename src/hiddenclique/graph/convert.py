@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from hiddenclique.core.arrays import Bits
-from hiddenclique.graph.base import DENSE_FROM, Graph, all_edges, empty_bits
+from hiddenclique.graph.base import Graph, all_edges, empty_bits
 from hiddenclique.graph.dense import DenseGraph, transposed
 from hiddenclique.graph.sparse import from_edges
 from hiddenclique.kernels.bits import fill_complete
@@ -17,7 +17,7 @@ def from_arcs(bits: Bits, labels: Sequence[Hashable] | None = None, mutual: bool
     (np.bitwise_and if mutual else np.bitwise_or)(bits, transposed(bits, everyone), out=bits)
     bits[everyone, everyone >> 6] &= ~(1 << (everyone & 63))
     graph = DenseGraph(bits, labels)
-    return graph if graph.density >= DENSE_FROM else from_edges(graph.n, *all_edges(graph), labels)
+    return from_edges(graph.n, *all_edges(graph), labels) if graph.is_sparse else graph
 
 
 def complement_of(graph: Graph) -> Graph:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Bits, Vertices
-from hiddenclique.graph.base import MOST_BATCHED, Graph, empty_bits
+from hiddenclique.graph.base import ALWAYS_DENSE, MOST_BATCHED, Graph, empty_bits
 from hiddenclique.graph.batch import Batch, BitBatch
 from hiddenclique.graph.bitrows import BitRowGraph
 from hiddenclique.kernels import batches, product
@@ -56,6 +56,11 @@ class DenseGraph(BitRowGraph):
         return np.array(
             [np.bitwise_count(self.bits[v].view(np.uint64)).sum() for v in self.checked(vertices)], np.int64
         )
+
+    def _edges_in(self, vertices: Vertices) -> int:
+        if self.n > ALWAYS_DENSE:
+            return super()._edges_in(vertices)
+        return int(np.count_nonzero(bit_kernels.unpack(self.bits[vertices], self.n)[:, vertices])) // 2
 
     def _portable(self) -> Callable[[], Graph]:
         return partial(_aligned_graph, self.bits)

@@ -10,6 +10,7 @@ Why fast: a row is a whole number of 64-byte vectors, so no loop has a remainder
 by transposing tiles of 64×64 bits, which turns the choice of columns into a choice of whole words.
 """
 
+import ctypes
 import math
 
 import numpy as np
@@ -33,18 +34,22 @@ def row_words(n: int) -> int:
     return 8 * -(-n // 512)
 
 
+def _address(array: Array) -> int:
+    return ctypes.addressof(ctypes.c_char.from_buffer(array))  # type: ignore[arg-type]
+
+
 def aligned_zeros(*shape: int, dtype: type = np.int64) -> Array:
     """A zeroed array that starts on a cache line."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
     raw = np.zeros(size + 64, np.uint8)
-    start = -raw.__array_interface__["data"][0] % 64
+    start = -_address(raw) % 64
     return raw[start : start + size].view(dtype).reshape(shape)
 
 
 def aligned_empty(*shape: int) -> Array:
     """An array of words that starts on a cache line, and holds anything."""
     raw = np.empty(math.prod(shape) + 8, np.int64)
-    start = -raw.__array_interface__["data"][0] % 64 // 8
+    start = -_address(raw) % 64 // 8
     return raw[start : start + len(raw) - 8].reshape(shape)
 
 

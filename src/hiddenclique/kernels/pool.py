@@ -7,7 +7,7 @@ from contextvars import copy_context
 from functools import cache
 from typing import Any, TypeVar
 
-from hiddenclique.core.budget import current
+from hiddenclique.core.budget import check, current
 
 First = TypeVar("First")
 Second = TypeVar("Second")
@@ -76,6 +76,10 @@ def _wait_out(helpers: list[Future[None]]) -> None:
 def spread_range(job: Callable[[int, int], object], size: int, work: float, step: int = 1) -> None:
     """Cover `range(size)` with calls `job(start, stop)`, cut at multiples of `step`."""
     if size == 0:
+        return
+    if work < _WORTH_A_THREAD:
+        check()
+        job(0, size)
         return
     threads = max(1, min(current().threads, int(work / _WORTH_A_THREAD)))
     pieces = threads * (1 + int(work / threads / _SLICE))

@@ -17,6 +17,7 @@ from hiddenclique.search.hunting import Ladder
 from hiddenclique.search.problem import Problem
 from hiddenclique.search.stopping import Judge, stands_out_alone
 from hiddenclique.search.survey import Survey
+from hiddenclique.search.tiny import TINY, settle_at_once
 from hiddenclique.search.walking import WALKABLE, Walk
 from hiddenclique.theory import significance
 from hiddenclique.theory.regimes import PROVABLE, log10_most_cliques
@@ -116,6 +117,9 @@ def auto(problem: Problem, run: Run) -> Vertices:
     if problem.q < 1:
         return _dense_set(problem, run)
     graph = problem.graph
+    if graph.n <= TINY and not problem.checkpoint and settle_at_once(problem, run.incumbent):
+        run.trace["regime"] = "tiny"
+        return run.best
     costly = not graph.degrees_at_hand or (graph.n > _STORABLE and not (graph.bits_at_hand or graph.lists_at_hand))
     if costly and problem.weights is None and _settled_by_a_sample(problem, run):
         return run.best

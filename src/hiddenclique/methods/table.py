@@ -4,7 +4,7 @@ import ast
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -30,7 +30,7 @@ class Method:
     #: Whether it proves optimality by itself.
     proves: bool = False
 
-    @property
+    @cached_property
     def function(self) -> Callable[..., Any]:
         """The method's code."""
         name = self.name.replace("-", "_")

@@ -15,61 +15,36 @@ from hiddenclique.core.arrays import Array, Vertices
 #: A set is significant when log₁₀ of its p-value is below this.
 SIGNIFICANT = -2.0
 
-_FIT_TOLERANCE, _FIT_ROUNDS = 1e-4, 500
 #: Above this density the fit's tolerance would swamp the few missing edges, so the model is fitted to those.
 _NEARLY_COMPLETE = 0.99
 
 
-def _reach(x: Array, others: Array, counts: Array) -> Array:
-    """Σ_j min(1, x_i y_j) for each positive x_i, over ascending `others` y that occur `counts` times."""
-    capped_from = np.searchsorted(others, 1 / x)
-    weight_below = np.concatenate([[0.0], np.cumsum(others * counts)])[capped_from]
-    count_below = np.concatenate([[0], np.cumsum(counts)])[capped_from]
-    return np.asarray(x * weight_below + (counts.sum() - count_below))
-
-
-def _expected_degrees(x: list[Array], counts: list[Array]) -> list[Array]:
-    """The expected degrees on each side, which has ascending positive values `x` that occur `counts` times."""
-    if len(x) == 1:
-        return [_reach(x[0], x[0], counts[0]) - np.minimum(1, x[0] * x[0])]
-    return [_reach(x[0], x[1], counts[1]), _reach(x[1], x[0], counts[0])]
-
-
-def _by_side(sides: Array | None) -> list[Array | slice]:
-    return [slice(None)] if sides is None else [sides == 0, sides == 1]
-
-
 def fit_weights(degrees: Array, sides: Array | None = None) -> Array:
     """The null model's x for each vertex. Vertices of one degree and side share it, so the fit is over degrees."""
-    fitted = np.zeros(len(degrees))
-    if not degrees.any():
-        return fitted
-    histograms = [np.bincount(degrees[side]) for side in _by_side(sides)]
-    values = [np.flatnonzero(histogram[1:]) + 1 for histogram in histograms]
-    counts = [histogram[own] for histogram, own in zip(histograms, values, strict=True)]
-    x = [own / math.sqrt(float((values[0] * counts[0]).sum())) for own in values]
-    for _ in range(_FIT_ROUNDS):
-        shortfalls = [own / expected for own, expected in zip(values, _expected_degrees(x, counts), strict=True)]
-        if max(np.abs(shortfall - 1).max() for shortfall in shortfalls) < _FIT_TOLERANCE:
-            break
-        # The square root shares the correction between an edge's two ends.
-        x = [np.maximum.accumulate(own * np.sqrt(shortfall)) for own, shortfall in zip(x, shortfalls, strict=True)]
-    # Only the products across two sides matter. With equal maxima, no x is over 1 unless some product is.
-    common = math.sqrt(x[0][-1] * x[-1][-1])
-    for side, own, found in zip(_by_side(sides), values, x, strict=True):
-        by_degree = np.zeros(own[-1] + 1)
-        by_degree[own] = found * (common / found[-1])
-        fitted[side] = by_degree[degrees[side]]
-    return fitted
+    # The formulas of this package are of use without Numba, which is slow to import.
+    from hiddenclique.kernels import fitting
+
+    span = 1 if sides is None else int(degrees.max(initial=0)) + 1
+    keys = degrees if sides is None else (degrees + span * (sides == 1)) * (degrees > 0)
+    counts = np.bincount(keys, minlength=1)
+    counts[0] = 0
+    (classes,), by_key = counts.nonzero(), np.zeros(len(counts))
+    own, cut = (classes, 0) if sides is None else (classes % span, int(classes.searchsorted(span)))
+    x = np.empty(len(classes))
+    fitting.fit(own, counts[classes], cut, x, np.empty(len(classes)))
+    by_key[classes] = x
+    return by_key[keys]
 
 
 def expected_links(weights: Array, sides: Array | None = None) -> Array:
     """For vertices with these x, the links that the null model expects each to have to the others."""
-    order = np.argsort(weights)
-    order, links = order[weights[order] > 0], np.zeros(len(weights))
-    orders = [order[side] for side in _by_side(None if sides is None else sides[order])]
-    expected = _expected_degrees([weights[own] for own in orders], [np.ones(len(own)) for own in orders])
-    links[np.concatenate(orders)] = np.concatenate(expected)
+    from hiddenclique.kernels import fitting
+
+    order, links = weights.argsort() if sides is None else np.lexsort((weights, sides)), np.zeros(len(weights))
+    cut, expected = 0 if sides is None else int(np.count_nonzero(sides == 0)), np.empty(len(weights))
+    if sides is None or cut:
+        fitting.expect(weights[order].astype(np.float64, copy=False), np.ones(len(weights), np.int64), cut, expected)
+        links[order] = expected
     return links
 
 
