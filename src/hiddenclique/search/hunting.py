@@ -23,6 +23,8 @@ from hiddenclique.theory.thresholds import message_passing_threshold, natural_cl
 _MOST_ITERATIONS = 25
 #: The work of one cleaning, in nanoseconds: mostly Python's.
 _CLEANING = 400_000
+#: The iterations between two cleanings, in a hunt that is expected to find nothing.
+_SELDOM = 6
 #: With these log-odds of success, message passing that finds nothing shows that nothing is there.
 _CERTAIN = 6.0
 #: Without k, the sizes to assume in turn, as multiples of message passing's threshold. Cleaning reveals the
@@ -60,7 +62,7 @@ class Hunt:
     """An iterator over tries at the hidden set of G(n, p, k, q), outside the vertices `without`.
 
     It ends once it should have succeeded `patience` times over, or when guessing cannot help. It adds its iterations
-    and guesses to `counts`.
+    and guesses to `counts`. If it `expects_nothing`, it cleans less often, which is quicker unless the set is there.
     """
 
     def __init__(
@@ -71,12 +73,16 @@ class Hunt:
         patience: float = math.inf,
         without: Vertices | None = None,
         counts: Counter[str] | None = None,
+        expects_nothing: bool = False,
     ) -> None:
         self.graph, self.k, self.model, self.patience = graph, k, model, patience
         self.counts = Counter[str]() if counts is None else counts
         #: The latest fields of message passing on the whole graph.
         self.scores: Array | None = None
         self._passing, self._last = MessagePassing(graph, k, model, without), _iterations(graph.n, k, *model[:2])
+        # On a small graph cleaning costs several iterations, so it waits for as many.
+        self._every = _SELDOM if expects_nothing else 1 + min(4, int(_CLEANING / (graph.pass_work + _CLEANING / 8)))
+        self._first = _SELDOM if expects_nothing else 1
         self._guide: Array | None = None
         self._guessing: Guessing | None = None
 
@@ -93,28 +99,30 @@ class Hunt:
         return own if own and own.expected_successes <= self.patience and not own.exhausted else None
 
     def _pass_messages(self) -> Find:
-        graph, passing = self.graph, self._passing
-        # On a small graph cleaning costs several iterations, so it waits for as many.
-        every = 1 + min(4, int(_CLEANING / (graph.pass_work + _CLEANING / 8)))
+        graph, passing, every = self.graph, self._passing, self._every
         while True:
             self.scores, beliefs = next(passing)
             self.counts["iterations"] += 1
             if passing.iterations <= ITERATIONS:
                 # Later beliefs of a failed run have fastened on noise, and would be worse guides to guessing.
                 self._guide = beliefs
-            if (passing.iterations - 1) % every == 0 or passing.iterations == self._last:
+            if (passing.iterations - self._first) % every == 0 or passing.iterations == self._last:
                 return Find(clean(graph, self.scores, self.k, self.model.q), every * graph.pass_work + _CLEANING, False)
 
-    def _guess(self) -> Find:
+    def begin_guessing(self) -> Guessing | None:
+        """Its guessing, if message passing is over and guessing can help."""
         graph, k, (p, q) = self.graph, self.k, self.model[:2]
-        if self._guessing is None:
+        if self._guessing is None and self._guide is not None and self._passing.iterations >= self._last:
             certain = log_odds_of_success(graph.n, k, p, q) > _CERTAIN and self.patience < math.inf
-            if q * q <= p or k < 3 or not self.patience or certain or self._guide is None:
-                raise StopIteration
-            self._guessing = Guessing(graph, k, self.model, self._guide)
-        if self._guessing.expected_successes > self.patience:
+            if q * q > p and k >= 3 and self.patience and not certain and self._guide.any():
+                self._guessing = Guessing(graph, k, self.model, self._guide)
+        return self._guessing
+
+    def _guess(self) -> Find:
+        graph, k, q, guessing = self.graph, self.k, self.model.q, self.begin_guessing()
+        if guessing is None or guessing.expected_successes > self.patience:
             raise StopIteration
-        outcome, work = next(self._guessing)
+        outcome, work = next(guessing)
         self.counts["guesses"] += outcome.guesses
         return Find(clean_shortlist(graph, outcome.candidates, k, q), work + _CLEANING, True)
 

@@ -26,9 +26,12 @@ from hiddenclique.theory.significance import log10_p, look_even
 _FAR_BEYOND_CHANCE = -5.0
 #: The chance that a true hidden clique is doubted because some vertex has many neighbours in it.
 _FALSE_ALARM = 1e-4
-#: The look ends when it should have found a larger clique this many times over, or else after this much work,
-#: in nanoseconds.
+#: The look ends when guessing should have found a larger clique this many times over, or else after this much work,
+#: in nanoseconds. The patience is long because some cliques are far harder to guess than others of their size.
 _PATIENCE, _LONGEST_LOOK = 20.0, 3e9
+#: Local search finds all cliques of one size about equally soon, so it needs only the work of so many successes. Up to
+#: this size of graph it is the quicker of the two, and only the likeliest guesses are tried beside it.
+_WALKING_PATIENCE, _WALKED, _FIRST_GUESSES = 7.0, 0.65 * WALKABLE, 1.0
 #: Smaller hidden cliques that may be set aside before the graph counts as structured.
 _MOST_CLIQUES = 16
 #: With no clique to judge, the judge charges itself this much work, and so lets the other engines go on.
@@ -70,33 +73,29 @@ def stands_out_alone(survey: Survey, clique: Vertices) -> bool:
 
 
 class _Look:
-    """A hunt for a clique of k outside `aside`. Where local search rivals guessing, it gets as much work."""
+    """A search for a clique of k outside `aside`: message passing, and then local search or guessing or both."""
 
     def __init__(self, graph: Graph, k: int, p: float, aside: Vertices, seed: int, counts: Counter[str]) -> None:
-        walkable = graph.n <= WALKABLE
-        self._graph, self._rest = graph, np.delete(np.arange(graph.n), aside)
-        self._hunt = Hunt(graph, k, Model(p, 1.0), _PATIENCE / (1 + walkable), aside, counts)
-        self._walk = Walk(Problem(graph.subgraph(self._rest)), seed + len(aside)) if walkable else None
-        self._walked = Incumbent(len(self._rest))
-        #: The work that local search has earned and not yet done.
+        self._graph, self._aside, self._seed = graph, aside, seed + len(aside)
+        patience = _FIRST_GUESSES if graph.n <= _WALKED else _PATIENCE / (1 + (graph.n <= WALKABLE))
+        self._hunt = Hunt(graph, k, Model(p, 1.0), patience, aside, counts, expects_nothing=True)
+        self._walk: Walk | None = None
+        #: The work that local search has still to do.
         self._owed = 0.0
 
     def step(self) -> tuple[Vertices, str, float, bool] | None:
         """The next set, what found it, its work, and whether that was costly search; None when the look is over."""
+        graph = self._graph
+        if not self._walk and graph.n <= WALKABLE and (guessing := self._hunt.begin_guessing()):
+            self._rest, self._owed = np.delete(np.arange(graph.n), self._aside), guessing.work_for(_WALKING_PATIENCE)
+            self._walk, self._walked = Walk(Problem(graph.subgraph(self._rest)), self._seed), Incumbent(len(self._rest))
         if self._walk and self._owed > 0:
             before, work = len(self._walked.best), self._walk.step(self._walked)
             self._owed -= work
             better = len(self._walked.best) > before
-            return (
-                grow(self._graph, self._rest[self._walked.best]) if better else no_vertices(),
-                "local-search",
-                work,
-                True,
-            )
-        if (found := next(self._hunt, None)) is None:
-            return None
-        self._owed += found.work * found.guessed
-        return found.vertices, found.found_by, found.work, found.guessed
+            return grow(graph, self._rest[self._walked.best]) if better else no_vertices(), "local-search", work, True
+        found = next(self._hunt, None)
+        return found and (found.vertices, found.found_by, found.work, found.guessed)
 
 
 class Judge(Engine):
