@@ -57,7 +57,7 @@ def half_points():
 
 
 def feige_ron():
-    header("method", "n", "k", "success in 400 runs", "Feige and Ron", "difference in standard errors")
+    header("method", "n", "k", "success in 400 runs", "with cleaning", "Feige and Ron", "difference in standard errors")
     for method, n, k, published, their_runs in (
         ("ldrm", 2500, 44, 0.49, 1000),
         ("ldrm", 2500, 45, 0.55, 1000),
@@ -74,7 +74,8 @@ def feige_ron():
     ):
         rate = successes(method, n, k, 400, skip=400 * k) / 400
         error = math.sqrt(published * (1 - published) * (1 / 400 + 1 / their_runs))
-        row(method, n, k, rate, published, f"{(rate - published) / error:+.1f}")
+        cleaned = successes(method, n, k, 400, skip=400 * k, clean=True) / 400 if method == "ldrm" else ""
+        row(method, n, k, rate, cleaned, published, f"{(rate - published) / error:+.1f}")
 
 
 def dgp_time():

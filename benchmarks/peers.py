@@ -29,7 +29,8 @@ def _networkit(n, edges):
     graph = networkit.Graph(n)
     for u, v in edges:
         graph.addEdge(u, v)
-    return graph, lambda: networkit.clique.MaximalCliques(graph, maximumOnly=True).run()
+    search = networkit.clique.MaximalCliques(graph, maximumOnly=True)
+    return graph, lambda: len(search.run().getCliques()[0])
 
 
 def _mcqd(n, edges):
@@ -37,23 +38,27 @@ def _mcqd(n, edges):
 
     graph = _networkx(n, edges)[0]
     graph.vertices = lambda **_: list(graph)
-    return graph, lambda: mcqd(graph)
+    return graph, lambda: len(mcqd(graph))
 
 
 PEERS = {"NetworkX": _networkx, "igraph": _igraph, "NetworKit": _networkit, "mcqd": _mcqd}
 
 
-def peer_seconds(name, path, limit):
-    """A peer's time for the search alone; `limit` if it takes longer, and None if it cannot run."""
+def peer_seconds(name, path, limit, size):
+    """A peer's time for the search alone; `limit` if it takes longer, and None if it fails. It must find `size`."""
     with subprocess.Popen(
         [sys.executable, __file__, name, path], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
     ) as process:
         process.stdout.readline()
         try:
-            return None if process.wait(limit) else float(process.stdout.read())
+            if process.wait(limit):
+                return None
         except subprocess.TimeoutExpired:
             process.kill()
             return float(limit)
+        found, seconds = process.stdout.read().split()
+    assert int(found) == size, f"{name} found {found} in {path}, where {size} is right"
+    return float(seconds)
 
 
 if __name__ == "__main__":
@@ -62,5 +67,4 @@ if __name__ == "__main__":
     print("ready", flush=True)
     time.sleep(0.01)
     start = time.perf_counter()
-    solve()
-    print(time.perf_counter() - start)
+    print(solve(), time.perf_counter() - start)

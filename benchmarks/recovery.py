@@ -7,6 +7,7 @@ import sys
 import tempfile
 import threading
 import time
+from itertools import product
 from pathlib import Path
 from statistics import median
 
@@ -48,6 +49,31 @@ def table():
     recover(10_000, 0.5, 64, False, 20)
     recover(4000, 0.1, 16, False, 10)
     recover(1000, 0.8, 60, False, 10)
+
+
+def frontier():
+    header(*TITLES)
+    for n, k, told in (2000, 20, True), (2000, 18, True), (2000, 22, False), (10_000, 48, True), (10_000, 54, False):
+        recover(n, 0.5, k, told, 60)
+
+
+def beyond():
+    """The smallest cliques that a minute reaches. This takes most of an hour."""
+    header(*TITLES)
+    for n, k in (10_000, 38), (5000, 26), (50_000, 108), (10_000, 34):
+        recover(n, 0.5, k, True, 60)
+
+
+def sampled():
+    header("never stored: n", "k", "told k", "recovered of 5", "worst (s)", "with generation (s)")
+    for (n, k), told in product([(10**6, 20_000), (10**7, 50_000), (10**6, 7000)], [True, False]):
+        runs = []
+        for seed in seeds(5):
+            instance, planting = timed(hc.plant, n, k, rng=seed, implicit=True)
+            result, seconds = timed(hc.find, instance.graph, k if told else None, rng=seed)
+            runs.append((result.vertices == instance.vertices and result.significant, seconds, planting + seconds))
+        hits, alone, whole = zip(*runs, strict=True)
+        row(n, k, told, sum(hits), max(alone), max(whole))
 
 
 def _plant_and_find(seed):
@@ -99,4 +125,4 @@ def start_up():
 
 
 if __name__ == "__main__":
-    run_sections(table, large, nothing_planted, limits, start_up)
+    run_sections(table, frontier, beyond, sampled, large, nothing_planted, limits, start_up)

@@ -1,4 +1,4 @@
-"""The kernels and `find` beside their peers, and the smallest cliques that a minute reaches.
+"""The kernels and `find` beside their peers.
 
 SM1ES may name a program that takes n, p and k, and prints `result SIZE SECONDS` for each graph that it solves.
 """
@@ -9,14 +9,13 @@ import subprocess
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 from statistics import fmean, median
 
 import numpy as np
 from common import FIRST_SEED, header, public_graphs, row, run_sections, seeds, timed
 from peers import PEERS, peer_seconds
-from recovery import TITLES, recover
 from solvers import load
 
 import hiddenclique as hc
@@ -56,30 +55,64 @@ def kernels():
     row("generating", generating, "NumPy's random bits, same threads", drawing, generating / drawing)
 
 
-def _as_a_researcher_would(matrix, k):
+def _as_a_researcher_would(signs, k, tolerance, vectors):
     from scipy.sparse.linalg import eigsh
 
-    signs = 2 * matrix.astype(np.float32) - 1
-    found = np.argsort(abs(eigsh(signs, 1, which="LA")[1][:, 0]))[-k:]
+    start = np.ones(len(signs), np.float32)
+    found = np.argsort(abs(eigsh(signs, 1, which="LA", tol=tolerance, ncv=vectors, v0=start)[1][:, 0]))[-k:]
     for _ in range(5):
-        found = np.argsort(matrix[found].sum(axis=0))[-k:]
+        found = np.argsort(signs[found].sum(axis=0))[-k:]
     return np.sort(found)
 
 
 def easy():
-    header("n = 10,000, k = 130", "median (ms)", "eigsh and cleaning (ms)", "times faster")
-    told, untold, theirs = [], [], []
-    for seed in seeds(7):
-        instance = hc.plant(10_000, 130, rng=seed)
+    """The baseline gets its matrix ready made, and of its settings the fastest that recovers every clique."""
+    header("n = 10,000, k = 130", "median (ms)", "eigsh and cleaning (ms)", "its tolerance, vectors", "times faster")
+    told, untold, theirs = [], [], {setting: [] for setting in product((1, 0.3, 0.1, 0.01), (3, 5, 8, 20))}
+    instances = [hc.plant(10_000, 130, rng=seed) for seed in seeds(7)]
+    for instance in instances:
         for times, k in (told, 130), (untold, None):
             # A new graph object, so that its degrees are not remembered.
             result, seconds = timed(hc.find, DenseGraph(instance.graph.bits), k)
             assert result.vertices == instance.vertices
             times.append(seconds)
-    for seed in seeds(7):
-        theirs.append(timed(_as_a_researcher_would, hc.plant(10_000, 130, rng=seed).graph.to_numpy(), 130)[1])
+    for instance in instances:
+        signs = 2 * instance.graph.to_numpy().astype(np.float32) - 1
+        np.fill_diagonal(signs, 1)
+        for setting, times in theirs.items():
+            found, seconds = timed(_as_a_researcher_would, signs, 130, *setting)
+            times.append(seconds if np.array_equal(found, instance.planted) else np.inf)
+    best = min(theirs, key=lambda setting: sum(theirs[setting]))
     for title, times in ("find, told k", told), ("find, not told", untold):
-        row(title, 1e3 * median(times), round(1e3 * median(theirs)), median(theirs) / median(times))
+        row(title, 1e3 * median(times), 1e3 * median(theirs[best]), best, median(theirs[best]) / median(times))
+
+
+def tiny():
+    import igraph
+    import networkx as nx
+
+    header(
+        "ms a call on 30 vertices", "NumPy booleans", "NumPy floats", "converted beforehand", "NetworkX", "igraph's own"
+    )
+    for p in 0.2, 0.5, 0.8:
+        matrices = [hc.plant(30, 0, p, rng=seed).graph.to_numpy() for seed in seeds(200)]
+        theirs = [igraph.Graph.Adjacency(matrix.tolist(), "undirected") for matrix in matrices]
+        assert [hc.find(matrix).size for matrix in matrices] == [graph.clique_number() for graph in theirs]
+        forms = np.asarray, np.float64, hc.as_graph, nx.from_numpy_array
+        calls = [partial(_for_each, hc.find, [form(matrix) for matrix in matrices]) for form in forms]
+        seconds = _alternately(*calls, partial(_for_each, igraph.Graph.clique_number, theirs))
+        row(f"p = {p}", *(1e3 * own / len(matrices) for own in seconds))
+
+
+def _for_each(function, arguments):
+    return [function(argument) for argument in arguments]
+
+
+def two_cliques():
+    header("n = 2000, not told: two cliques", "the larger is returned")
+    for small, large in (27, 28), (35, 36), (26, 29):
+        graphs = (hc.plant_into(hc.plant(2000, small, rng=seed).graph, large, rng=seed).graph for seed in seeds(200))
+        row(f"{small} and {large}", f"{sum(hc.find(graph).size >= large for graph in graphs)} of 200")
 
 
 def hard():
@@ -90,22 +123,24 @@ def hard():
         outcomes = re.findall(r"result (\d+) (\S+)", printed)
         theirs = fmean(float(seconds) for _, seconds in outcomes)
         row("SM1-ES", f"{sum(size == '27' for size, _ in outcomes)} of {len(outcomes)}", theirs, "")
+    # SM1-ES uses one thread, so we do too.
     for title, k in ("find, told k", 27), ("find, not told", None):
-        runs = [(timed(hc.find, x.graph, k), x.vertices) for x in (hc.plant(2000, 27, rng=seed) for seed in seeds(20))]
+        instances = (hc.plant(2000, 27, rng=seed) for seed in seeds(100))
+        runs = [(timed(hc.find, own.graph, k, threads=1), own.vertices) for own in instances]
         mean = fmean(seconds for (_, seconds), _ in runs)
         hits = sum(result.vertices == truth for (result, _), truth in runs)
-        row(title, f"{hits} of 20", mean, theirs / mean if theirs else "")
+        row(title, f"{hits} of 100", mean, theirs / mean if theirs else "")
 
 
 def networks():
-    header("real network (ms)", "size", "optimal", "find", *PEERS)
+    header("real network (ms, one thread)", "size", "optimal", "find", *PEERS)
     with tempfile.TemporaryDirectory() as folder:
         for entry in public_graphs():
             if entry["file"].startswith("real/"):
                 graph, path = load(entry), str(Path(folder, "g.clq"))
                 hc.write(graph, path)
-                result, seconds = timed(hc.find, graph)
-                times = (peer_seconds(name, path, PEER_LIMIT) for name in PEERS)
+                result, seconds = timed(hc.find, graph, threads=1)
+                times = (peer_seconds(name, path, PEER_LIMIT, result.size) for name in PEERS)
                 cells = (
                     "" if x is None else f"over {1000 * PEER_LIMIT:,}" if x >= PEER_LIMIT else f"{1e3 * x:,.1f}"
                     for x in times
@@ -117,7 +152,7 @@ def _guess(graph, k, threads):
     """The guesses of a fixed number of rounds."""
     with unhurried(threads):
         hunt = Hunt(graph, k, Model(0.5, 1.0))
-        for _ in islice(hunt, 45):
+        for _ in islice(hunt, 35):
             pass
     return hunt.counts["guesses"]
 
@@ -131,18 +166,5 @@ def threads():
         row(f"n = {n:,}, k = {k}", round(guesses / one), round(guesses / two), one / two)
 
 
-def frontier():
-    header(*TITLES)
-    for n, k, told in (2000, 20, True), (10_000, 48, True), (2000, 22, False), (10_000, 54, False):
-        recover(n, 0.5, k, told, 60)
-
-
-def beyond():
-    """The smallest cliques that are recovered in 18 of 20."""
-    header(*TITLES)
-    for n, k in (2000, 18), (10_000, 42), (50_000, 118):
-        recover(n, 0.5, k, True, 60)
-
-
 if __name__ == "__main__":
-    run_sections(kernels, easy, hard, networks, threads, frontier, beyond)
+    run_sections(kernels, easy, hard, tiny, two_cliques, networks, threads)
