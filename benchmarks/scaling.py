@@ -54,8 +54,8 @@ def _row(title, speed, graph, **options):
 def workers():
     titles = "one worker (s)", "its speed beside no cluster", "two beside one", "pieces", "median (s)", "median bytes"
     header("search", *titles, "ms of the scheduler and the client for a piece")
-    graph = hc.plant(240, 0, 0.9, rng=FIRST_SEED).graph
-    _row("proof of G(240, 0.9)", lambda result: 1 / result.seconds, graph, prove=True, time_limit=None)
+    graph = hc.plant(265, 0, 0.9, rng=FIRST_SEED).graph
+    _row("proof of G(265, 0.9)", lambda result: 1 / result.seconds, graph, prove=True, time_limit=None)
     graph = hc.plant(10_000, 0, rng=FIRST_SEED).graph
     _row("guessing in G(10,000, 1/2)", lambda result: result.trace["guesses"], graph, k=36, time_limit=60)
 

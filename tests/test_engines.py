@@ -42,8 +42,8 @@ def test_the_incumbent_only_improves():
     ("graph", "options", "reason"),
     [
         (lambda: nx.complete_graph(5), {}, "the number of vertices"),
-        (lambda: nx.path_graph(9), {}, "the core numbers"),
-        (lambda: nx.complete_bipartite_graph(9, 9), {}, "a colouring"),
+        (lambda: nx.path_graph(90), {}, "the core numbers"),
+        (lambda: nx.complete_bipartite_graph(40, 40), {}, "a colouring"),
         (lambda: hc.plant(100, 0, rng=0).graph, {}, "branch and bound"),
         (lambda: hc.plant_semirandom(900, 110, rng=0).graph, {"prove": True}, "an eigenvalue certificate"),
     ],
@@ -150,7 +150,7 @@ def test_each_regime_has_its_kind_of_graph():
     cases = [
         (hc.plant(100, 0, rng=0).graph, {"weights": range(100)}),
         (_uneven(100), {"weights": range(100)}),
-        (hc.plant(21_000, 600, rng=0, implicit=True).graph, {"k": 600}),
+        (hc.plant(21_000, 200, rng=0, implicit=True).graph, {"k": 200}),
         (hc.chung_lu(2000, rng=0), {}),
         (hc.plant(100, 0, rng=0).graph, {"k": 5}),
         (hc.plant(100, 0, rng=0).graph, {}),

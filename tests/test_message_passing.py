@@ -63,10 +63,10 @@ def test_a_right_guess_finds_the_set_on_every_storage(q):
 def test_a_family_does_not_depend_on_old_memory(p, k, monkeypatch):
     instance = hc.plant(2000, k, p, rng=0)
     search = Guessing(instance.graph, k, Model(p, 1.0), np.full(2000, k / 2000))
-    band, roots, empty = search.take(1)[0], np.array([*instance.planted[:6], *range(6)]), batches.aligned_empty
+    band, roots, empty = search.take(1)[0], np.array([*instance.planted[:6], *range(6)]), batches.borrow
     first = search.families.follow(instance.graph, band, roots)
     for rubbish in 0, -1:
-        monkeypatch.setattr(batches, "aligned_empty", lambda *shape, rubbish=rubbish: empty(*shape) * 0 + rubbish)
+        monkeypatch.setattr(batches, "borrow", lambda *own, rubbish=rubbish: empty(*own) * 0 + rubbish)
         again = search.families.follow(instance.graph, band, roots)
         assert (again.merit, again.guesses) == (first.merit, first.guesses)
         assert np.array_equal(again.candidates, first.candidates)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from hiddenclique.core import clock
+from hiddenclique.core.arrays import Array
 from hiddenclique.core.machine import cores
 from hiddenclique.core.result import Stopped
 from hiddenclique.core.seeds import stream
@@ -33,6 +34,8 @@ class Budget:
     stage: str = "starting"
     stopped: Stopped = "done"
     started: float = field(default_factory=clock.now)
+    #: Buffers that the search may use again, by their length; see `graph.spares`.
+    spares: dict[int, list[Array]] = field(default_factory=dict, repr=False)
     _streams: dict[str, np.random.Generator] = field(default_factory=dict)
 
     @property

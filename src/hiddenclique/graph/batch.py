@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices
+from hiddenclique.graph.spares import borrow
 from hiddenclique.kernels import batches as kernels
-from hiddenclique.kernels.bits import aligned_empty, row_words
+from hiddenclique.kernels.bits import row_words
 from hiddenclique.kernels.product import counter_for
 
 if TYPE_CHECKING:
@@ -54,7 +55,8 @@ class Batch(ABC):
         Returns the size of the clique that each leaves, and a row of the degrees at which its vertices went.
         """
         most = places.shape[1]
-        parts, cliques, left = aligned_empty(len(places), most * row_words(most)), np.empty_like(counts), places * 0
+        parts, cliques, left = borrow(len(places) * most * row_words(most), self), np.empty_like(counts), places * 0
+        parts = parts.reshape(len(places), -1)
         self._copy_parts(places, counts, parts)
         kernels.peel_parts(
             parts, counts, cliques, left, np.empty((3, most + 32), np.int64), np.empty(most + 32, np.int32)
@@ -103,9 +105,9 @@ class BitBatch(Batch):
         scratch = (
             np.empty(largest + 32, np.int32),
             counter_for(row_words(largest)),
-            aligned_empty(64 * row_words(largest)),
+            borrow(64 * row_words(largest), self),
         )
-        self.packed = kernels.Packed(sizes, self.starts, ends - words, aligned_empty(int(ends[-1])), *scratch)
+        self.packed = kernels.Packed(sizes, self.starts, ends - words, borrow(int(ends[-1]), self), *scratch)
 
     def narrowed(self, graphs: Array, places: Array) -> Batch:
         sizes = np.empty(len(graphs), np.int64)

@@ -8,6 +8,7 @@ import warnings
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import islice
 
 from hiddenclique.core.errors import InputError
 from hiddenclique.core.run import Run
@@ -23,8 +24,11 @@ _SLICE = 3e7
 #: A piece has the work of this share of the time so far, within these limits. Long pieces hide the cost of sending
 #: them, and short ones spread a better clique sooner.
 _PIECE_SHARE, _SHORTEST, _LONGEST = 1 / 10, 1e8, 2e9
-#: A piece that has been lost so often is done here. One with no answer for so many seconds counts as lost.
-_ATTEMPTS, _OVERDUE = 3, 120.0
+#: Among many workers a piece has this much work for each, so that they ask for about 100 pieces a second in all.
+_FOR_EACH_WORKER = 1e7
+#: A piece that has been lost so often is done here. It counts as lost if it has no answer after so many seconds,
+#: and so many more for each nanosecond of its work.
+_ATTEMPTS, _OVERDUE, _SLOWEST = 3, 120.0, 2e-8
 
 
 @dataclass
@@ -89,8 +93,8 @@ class _Lender:
                 here.step(run.incumbent, _SLICE)
             for future in wait(self._loans, 0 if here else 0.05, FIRST_COMPLETED).done:
                 self._collect(future)
-            for future in list(self._loans)[:1]:
-                if time.monotonic() - self._loans[future].sent > _OVERDUE:
+            for future, oldest in list(islice(self._loans.items(), 1)):
+                if time.monotonic() - oldest.sent > _OVERDUE + _SLOWEST * oldest.job.piece.work:
                     future.cancel()
                     self._lost(self._loans.pop(future))
             if problem.checkpoint:
@@ -115,6 +119,7 @@ class _Lender:
     def _lend(self) -> Engine | None:
         """Fill the free places from the engines that are due. Returns any that is due and can only work here."""
         run, work = self._run, min(_LONGEST, max(_SHORTEST, _PIECE_SHARE * 1e9 * self._run.seconds))
+        work = max(work, _FOR_EACH_WORKER * self._width)
         while True:
             here = None
             for share in sorted(self._shares, key=lambda share: share.due):

@@ -1,0 +1,30 @@
+"""Large buffers that are kept for the next user.
+
+Guessing copies thousands of graphs a second. Fresh memory from the operating system costs more than the copy that fills
+it, and whether the allocator keeps freed memory depends on its settings, which dask for one changes.
+"""
+
+import weakref
+
+from hiddenclique.core.arrays import Array
+from hiddenclique.core.budget import current
+from hiddenclique.kernels.bits import aligned_empty
+
+#: Smaller buffers than this many words are not worth keeping.
+_LEAST = 1 << 13
+
+
+def borrow(words: int, owner: object) -> Array:
+    """A buffer that starts on a cache line and holds anything. When `owner` is gone, the search may use it again."""
+    if words < _LEAST:
+        return aligned_empty(words)
+    # Lengths are rounded up to three binary digits, so that they recur.
+    step = 1 << words.bit_length() - 3
+    length = -(-words // step) * step
+    free = current().spares.setdefault(length, [])
+    try:
+        buffer = free.pop()
+    except IndexError:
+        buffer = aligned_empty(length)
+    weakref.finalize(owner, free.append, buffer).atexit = False
+    return buffer[:words]
