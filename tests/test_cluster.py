@@ -23,7 +23,7 @@ from hiddenclique.search import cluster, jobs
 @pytest.fixture
 def eager(monkeypatch):
     """Makes a search go to its workers at once, and in tiny pieces."""
-    for name, work in {"_WARM_UP": 1, "_SLICE": 1, "_SHORTEST": 1e4, "_LONGEST": 1e4}.items():
+    for name, work in {"_WARM_UP": 1, "_SLICE": 1, "_SHORTEST": 1e4, "_LONGEST": 1e4, "_FOR_EACH_WORKER": 0}.items():
         monkeypatch.setattr(cluster, name, work)
 
 
