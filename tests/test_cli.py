@@ -4,12 +4,18 @@ import signal
 import subprocess
 import sys
 import time
-from importlib import resources
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+from typer.main import get_command
+from typer.testing import CliRunner
 
 import hiddenclique as hc
+from hiddenclique.cli import output
+from hiddenclique.cli.answers import print_result
+from hiddenclique.cli.main import app
+from hiddenclique.kernels import jit
 
 KARATE = Path(__file__).parents[1] / "examples" / "karate.txt"
 
@@ -17,9 +23,59 @@ KARATE = Path(__file__).parents[1] / "examples" / "karate.txt"
 def test_demo(command):
     done = command("demo")
     assert done.returncode == 0
-    assert "exactly the hidden clique" in done.stdout
-    assert "size 5, proved optimal" in done.stdout
-    assert (resources.files("hiddenclique.cli") / "karate.txt").read_bytes() == KARATE.read_bytes()
+    for part in "Found a clique of size 60, more than chance", "exactly the hidden clique", "hidden group, 12 members":
+        assert part in done.stdout
+    assert "What to try next" in done.stdout
+
+
+def test_the_examples_are_those_of_the_manual_and_replace_nothing(command, tmp_path):
+    assert command("examples").returncode == command("examples").returncode == 0
+    for name in "karate.txt", "company.csv":
+        assert (tmp_path / "examples" / name).read_bytes() == KARATE.with_name(name).read_bytes()
+    (tmp_path / "examples" / "karate.txt").write_text("mine")
+    assert command("examples").returncode == 2
+    assert (tmp_path / "examples" / "karate.txt").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("size", "options", "said", "unsaid"),
+    [
+        (40, {}, "more than chance explains. A random graph", "proved"),
+        (40, {}, "found nothing larger", "time limit"),
+        (40, {"k": 30}, "it had reached k = 30", "found nothing larger"),
+        (40, {"k": 900}, "proved that there is no clique of size 900", "reached"),
+        (0, {"time_limit": 0.1}, "might hold one like it. The time limit ran out", "more than chance"),
+        (0, {"k": 30, "method": "degree"}, "It is not a clique", "larger"),
+        (0, {"method": "greedy"}, "does not prove that there is no larger clique", "nothing larger"),
+    ],
+)
+def test_an_answer_says_first_what_was_found_and_claims_no_more(capsys, size, options, said, unsaid):
+    print_result(hc.find(hc.plant(1500, size, rng=0).graph, **options), "clique", options.get("k"))
+    printed = " ".join(capsys.readouterr().out.split())
+    assert printed.startswith("Found a ")
+    assert said in printed
+    assert unsaid not in printed
+
+
+def test_help_lists_every_command_and_option_under_a_purpose():
+    overview = CliRunner().invoke(app, ["--help"]).output
+    for name, own in get_command(app).commands.items():
+        assert f"\n  {name} " in overview
+        shown = CliRunner().invoke(app, [name, "--help"]).output
+        assert "Options:" not in shown
+        assert all(flag in shown for parameter in own.params for flag in parameter.opts if flag.startswith("-"))
+
+
+def test_compiling_reports_its_progress(capsys, monkeypatch):
+    times = iter([0, 4, 12, 12, 13])
+    monkeypatch.setattr(output, "time", SimpleNamespace(monotonic=lambda: next(times)))
+    monkeypatch.setattr(jit, "on_compile", [])
+    output.explain_compiling()
+    for _ in range(4):
+        jit.on_compile[0]()
+    first, second = capsys.readouterr().err.splitlines()
+    assert first.startswith("compiling for this processor")
+    assert second == "compiling: at routine 3, after 12 s"
 
 
 @pytest.mark.parametrize("name", ["g.txt", "g.clq", "g.clq.b", "g.csv.gz"])

@@ -1,4 +1,7 @@
-"""Find cliques and dense groups hidden in graphs.
+"""Find cliques and tightly linked groups that are hidden in graphs.
+
+A clique is a set of vertices that are all linked to each other. `find` looks for the largest one, `find_groups` for the
+unusually tight groups of a network, and `find_blocks` for raised values in a matrix.
 
 >>> import hiddenclique as hc
 >>> instance = hc.plant(2000, 30, rng=0)
@@ -62,7 +65,7 @@ if TYPE_CHECKING:
     from hiddenclique.reports.export import export_groups as export_groups
     from hiddenclique.reports.groups import write_report as write_report
 
-__version__ = "0.2.0.dev0"
+__version__ = "0.2.0"
 
 # Each name is imported on first use, so that `--help` does not wait for NumPy and Numba.
 _MODULES = {

@@ -1,1 +1,1 @@
-"""The front doors: they check arguments, run a search, verify its answer and build the result."""
+"""The public functions. Each checks its arguments, runs a search, verifies the answer and builds the result."""

@@ -14,8 +14,9 @@ def partition(graph: Any, classes: int, *, rng: Seed = 0) -> Array:
     """Sort the vertices into classes, so that the members of a class link to each class at the same rates.
 
     The rates can be anything, and need not be known: a class may be a community, may avoid itself, or may just have
-    more edges than another. This is a variant of the algorithm in McSherry, "Spectral partitioning of random graphs".
-    We add a last stage, which moves vertices, and splits and merges classes, while that makes the graph likelier.
+    more edges than another. This is a variant of the algorithm in McSherry, "Spectral partitioning of random graphs"
+    (2001). We add a last stage, which moves vertices, and splits and merges classes, while that makes the graph
+    likelier.
 
     Args:
         graph: Anything that `as_graph` takes. Weights are ignored.

@@ -68,10 +68,11 @@ def decode(
     time_limit: float | None = 30.0,
     threads: int | None = None,
 ) -> Result:
-    """The cleaning step on anyone's scores: one for each vertex, higher for likelier ones, or a dict by label.
+    """Turn your own scores into a clique or a dense set, by the step that the manual calls cleaning.
 
-    Without `k` it cleans for several sizes, and returns the largest clique. `time_limit` and `threads` are those of
-    `find`. If the time runs out before any cleaning is done, the result is the vertices of highest score.
+    There is a score for each vertex, higher for the likelier ones, in an array or in a dict by label. Without `k` it
+    tries several sizes, and returns the largest clique. `time_limit` and `threads` are those of `find`. If the time
+    runs out before any cleaning is done, the result is the vertices of highest score.
 
     >>> import hiddenclique as hc
     >>> instance = hc.plant(2000, 120, rng=0)

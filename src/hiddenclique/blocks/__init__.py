@@ -1,1 +1,9 @@
-"""Blocks of raised or lowered values in a real-valued matrix. A line is a row, on side 0, or a column, on side 1."""
+"""The search for blocks of raised or lowered values in a real-valued matrix. These words are used throughout.
+
+- A line is a row or a column. The rows are side 0, and the columns side 1.
+- A score is the value that a cell would have, by its rank in its row, if the row were standard normal.
+- The surprise of a block is minus the natural logarithm of a bound on its p-value. That is its evidence, less the price
+  of having looked at every block.
+- A start is a rough block, from which `climbing` finds a better one.
+- A block's sharpness is its surprise for each of its columns, which are usually samples.
+"""

@@ -88,7 +88,7 @@ def _best_sizes(scores: Scores, side: int, merits: Array, sums: Array, counts: A
 
 
 def _settled(scores: Scores, rows: Array, columns: Array) -> Found:
-    """The block of two masks. A symmetric matrix's block has one set, which is the best that the two suggest."""
+    """The block for a mask of rows and one of columns. In a symmetric matrix, it is the best one set near them."""
     if not scores.symmetric:
         return scores.judged(np.flatnonzero(rows), np.flatnonzero(columns))
     masks = [rows, columns] if scores.block_shape else [rows, columns, rows & columns, rows | columns]

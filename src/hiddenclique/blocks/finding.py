@@ -15,9 +15,11 @@ from hiddenclique.core.budget import current
 
 #: The rounds of guessing for a first block of unknown shape. The first few guesses bring most of the successes.
 _ROUNDS = 6
-#: With the shape known, there is a round for every so many lines, but the rounds times the cells stay under this.
+#: With the shape known, there is one round of guessing for every so many lines. On a large matrix there are fewer, so
+#: that the rounds times the cells stay under the second number.
 _LINES_PER_ROUND, _MOST_CELLS = 64, 4e8
-#: The blocks that wait their turn are good enough while the best keeps this share of the sharpness of the last one.
+#: Blocks that an earlier look found are listed without a new look, as long as the best of them is at least this share
+#: as sharp as the last block listed.
 _STILL_FRESH = 0.6
 #: A block that takes in this share of the rows says only that its columns differ in level.
 _ALL_ROWS = 0.95

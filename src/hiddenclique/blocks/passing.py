@@ -18,7 +18,7 @@ from hiddenclique.blocks.scores import Scores
 from hiddenclique.core.arrays import Array
 from hiddenclique.kernels.beliefs import ABSENT, believe_rows
 
-#: More iterations would find a few more blocks, at the cost of as many guesses.
+#: The iterations of a run. More would find a few more blocks, but so would spending that time on guesses.
 ITERATIONS = 12
 #: The signal λ = μ²ab/√(rc) that a run assumes at least. At the sizes that fit in memory most blocks are found there.
 _SIGNAL = 0.6
@@ -53,7 +53,8 @@ def pass_messages(scores: Scores, assumptions: list[Assumption], guesses: Array 
     lines = places if guesses is None else guesses[runs, places]
     known = [(runs[lines < r], lines[lines < r]), (runs[lines >= r], lines[lines >= r] - r)]
     known = [(runs, lines % r)] * 2 if scores.symmetric else known
-    # Ranking took each row's sum away, and its level says what that sum would have said.
+    # A row with part of a block has a higher sum, but ranking has made all sums 0. Its level before ranking restores
+    # that.
     hints = [0 if scores.levels is None else means * table[:, 1:2] / math.sqrt(c) * scores.levels, 0]
 
     padded = [np.empty((len(table), n + 16 - n % 16), np.float32) for n in (r, c)]

@@ -1,4 +1,8 @@
-"""The most surprising block is not always the right way to say what is there. These are the two other ways."""
+"""Two corrections to the most surprising block, which is not always the best description of what is there.
+
+It may be the union of two blocks that overlap. Or it may be lowered on a few columns, where in truth the others are
+raised.
+"""
 
 from itertools import product
 

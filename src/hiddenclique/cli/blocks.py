@@ -48,7 +48,10 @@ def blocks(
     decimal: options.Decimal = None,
     index: Annotated[int | None, typer.Option(metavar="I", help="Which of several sheets or files, from 0.")] = None,
 ) -> None:
-    """Find the blocks of raised or lowered values in a matrix."""
+    """Find the blocks of raised or lowered values in a matrix.
+
+    A block is some rows and some columns whose values are unusually high, or low, where they cross.
+    """
     most, sides = options.count_or_all("--top", top), _shape(shape)
     options.check_outputs([file], csv=csv, plot=plot, report=report)
     from hiddenclique.core.blocks import COLUMNS

@@ -29,7 +29,10 @@ def cliques(
     threads: options.Threads = None,
     as_json: options.Json = False,
 ) -> None:
-    """List or count the maximal cliques, which no vertex can be added to."""
+    """List or count the cliques of a graph.
+
+    With no options it lists the maximal cliques, which are those that no vertex can be added to, one on each line.
+    """
     from hiddenclique.cli.names import Names
 
     if min_size is not None and (k is not None or by_size):

@@ -1,37 +1,80 @@
-"""`hiddenclique demo`."""
+"""`hiddenclique demo` and `hiddenclique examples`."""
 
 from importlib import resources
+from pathlib import Path
 
 import typer
 
 import hiddenclique as hc
 from hiddenclique.cli import options
-from hiddenclique.cli.output import INTERRUPTED, explain_compiling, print_result, progress
+from hiddenclique.cli.answers import print_result
+from hiddenclique.cli.listing import print_group
+from hiddenclique.cli.output import INTERRUPTED, explain_compiling, progress
+from hiddenclique.core.files import whole_file
 
-_N, _K = 10_000, 70
+_N, _K = 10_000, 60
+_EXAMPLES = resources.files("hiddenclique.cli") / "examples"
+_NEXT = """\
+What to try next:
+
+  hiddenclique examples                  write that network, and another, into ./examples
+  hiddenclique groups examples/company.csv --report report.html
+                                         make a web page of its groups
+  hiddenclique groups YOUR_FILE.csv      search a table that has a row for each link
+  hiddenclique find YOUR_FILE.clq        find the largest clique of a graph
+  hiddenclique --help                    list the other commands"""
 
 
 def demo(seed: options.Seed = 0) -> None:
-    """Hide a clique and find it; then solve a real network."""
+    """Find a clique hidden in a random graph, and a cell hidden among teams."""
     explain_compiling()
     try:
-        print(f"Hiding {_K} vertices in a random graph of {_N:,}, where chance alone gives cliques of about 21.")
-        with progress("generating") as watch:
-            instance = hc.plant(_N, _K, rng=seed)
-            result = hc.find(instance.graph, on_start=watch)
-        print(f"Searched its {instance.graph.m:,} edges without being told the size:\n")
-        print_result(result)
-        found = len(set(result.vertices) & set(instance.vertices))
-        exact = "exactly the hidden clique" if found == _K == result.size else "not the hidden clique"
-        print(f"\nThat is {exact}: {found} of its {_K} vertices, and {result.size - found} others.\n")
-
-        print("Zachary's karate club, from examples/karate.txt:\n")
-        with (
-            resources.as_file(resources.files("hiddenclique.cli") / "karate.txt") as path,
-            progress("reading") as watch,
-        ):
-            result = hc.find(hc.read(path), on_start=watch)
-        print_result(result)
-    except hc.Interrupted as interruption:
-        print_result(interruption.result)
+        _planted_clique(seed)
+        _cell()
+    except hc.Interrupted:
         raise typer.Exit(INTERRUPTED) from None
+    print(_NEXT)
+
+
+def _planted_clique(seed: int) -> None:
+    print("1. A clique is a set of vertices that are all linked to each other. We hide one of")
+    print(f"   {_K} vertices in a random graph of {_N:,}, where chance alone makes cliques of about 21.")
+    print("   The search is told neither where it is nor how large.\n", flush=True)
+    with progress("generating") as watch:
+        instance = hc.plant(_N, _K, rng=seed)
+        result = hc.find(instance.graph, on_start=watch)
+    print_result(result)
+    found = len(set(result.vertices) & set(instance.vertices))
+    if found == _K == result.size:
+        print(f"\nThat is exactly the hidden clique, found among {instance.graph.m:,} edges.\n\n")
+    else:
+        print(f"\nThat has {found} of the {_K} hidden vertices, and {result.size - found} others.\n\n")
+
+
+def _cell() -> None:
+    print("2. In an invented company of 400 accounts, people mostly write to their own team.")
+    print("   Twelve from different teams also form a cell. The search is told only who wrote to whom.\n", flush=True)
+    with resources.as_file(_EXAMPLES / "company.csv") as path, progress("reading") as watch:
+        groups = hc.find_groups(hc.read(path), on_start=watch)
+    print(groups.verdict)
+    for group in groups[:1]:
+        print()
+        print_group(1, group, table=False)
+    print("\nThe communities are the ordinary teams. The cell comes first because its members have")
+    print("few other contacts in common.\n\n")
+
+
+def examples() -> None:
+    """Write the manual's example files into the folder ./examples."""
+    folder = Path("examples")
+    files = {folder / own.name: own.read_bytes() for own in sorted(_EXAMPLES.iterdir(), key=lambda own: own.name)}
+    for path, content in files.items():
+        # Git may have given a checkout the line ends of Windows.
+        if path.exists() and path.read_bytes().splitlines() != content.splitlines():
+            raise hc.InputError(f"{path} exists and is not our example: move it, or run this in another folder")
+    folder.mkdir(exist_ok=True)
+    for path, content in files.items():
+        if not path.exists():
+            with whole_file(path) as stream:
+                stream.write(content)
+    print(f"The example files are {' and '.join(map(str, files))}.")

@@ -9,7 +9,8 @@ import typer
 
 import hiddenclique as hc
 from hiddenclique.cli import options
-from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, draw, graph_facts, note, print_result, progress
+from hiddenclique.cli.answers import print_result
+from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, draw, graph_facts, note, progress
 from hiddenclique.core.scheduler import client_of
 
 
@@ -18,9 +19,11 @@ def find(
     reader: options.Reader,
     file: options.File,
     k: options.Size = None,
-    p: Annotated[float | None, typer.Option("-p", help="The background density.  [default: estimated]")] = None,
+    p: Annotated[
+        float | None, typer.Option("-p", help="The chance of an edge outside the hidden set.  [default: estimated]")
+    ] = None,
     q: options.Inner = 1.0,
-    method: Annotated[str, typer.Option(metavar="NAME", help="The algorithm; see `methods`.")] = "auto",
+    method: Annotated[str, typer.Option(metavar="NAME", help="The algorithm; see `hiddenclique methods`.")] = "auto",
     option: options.MethodOptions = None,
     prove: Annotated[bool, typer.Option("--prove", help="Stop only on a proof or at the time limit.")] = False,
     complement: options.Complement = False,
@@ -35,7 +38,11 @@ def find(
     as_json: options.Json = False,
     plot: options.Plot = None,
 ) -> None:
-    """Find the hidden clique of a graph, or its largest or heaviest."""
+    """Find the largest, the heaviest or the hidden clique of a graph.
+
+    A clique is a set of vertices that are all linked to each other. The search ends when it has proved its clique the
+    best, when the clique is plainly one that was hidden there, or at the time limit.
+    """
     from hiddenclique.methods.table import parsed_options
 
     extras = parsed_options(option or [])
@@ -87,7 +94,7 @@ def find(
             facts["complement"] = True
         print(json.dumps(facts))
     else:
-        print_result(result, noun)
+        print_result(result, noun, k, q)
 
     if result.stopped == "interrupted":
         raise typer.Exit(INTERRUPTED)

@@ -45,7 +45,11 @@ def groups(
     plot: options.Plot = None,
     plot_top: Annotated[int, typer.Option(metavar="N", help="The most groups that --plot draws.")] = 4,
 ) -> None:
-    """Find the hidden groups and the communities of a network."""
+    """Find the hidden groups and the communities of a network.
+
+    A group is a set of vertices that are linked far more than chance explains. It is hidden if its members have few
+    other contacts in common, and is otherwise an ordinary community. Hidden groups are listed first.
+    """
     most = options.count_or_all("--top", top)
     options.check_outputs([file], csv=csv, plot=plot, report=report, export=export)
     if plot:

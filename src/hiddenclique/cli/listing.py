@@ -23,15 +23,23 @@ def print_groups(groups: "Groups") -> None:
     print(groups.verdict)
     print(textwrap.fill(" ".join(wording.meaning(groups)), _WIDTH, break_on_hyphens=False))
     for rank, group in enumerate(groups[:_LINES], 1):
-        print("\n" * (rank <= _EXPLAINED + 1) + f"group {rank}: {wording.headline(group)}")
+        print(end="\n" * (rank <= _EXPLAINED + 1))
         if rank <= _EXPLAINED:
-            print(textwrap.fill(wording.why(group), _WIDTH, initial_indent="  ", subsequent_indent="  "))
-            (_print_member_table if rank == 1 else _print_names)(group)
+            print_group(rank, group, table=rank == 1)
+        else:
+            print(f"group {rank}: {wording.headline(group)}")
     print()
     if unlisted := wording.unlisted(groups, _LINES):
         print(unlisted)
         print(f"To get them all, {'add --top all and ' * (len(groups) < groups.total)}use --csv, --json or --report.")
     print(f"null model: {groups.null_model}")
+
+
+def print_group(rank: int, group: "Group", table: bool) -> None:
+    """One group: its figures, why it stands out, and its members by name or in a table."""
+    print(f"group {rank}: {wording.headline(group)}")
+    print(textwrap.fill(wording.why(group), _WIDTH, initial_indent="  ", subsequent_indent="  "))
+    (_print_member_table if table else _print_names)(group)
 
 
 def _print_member_table(group: "Group") -> None:

@@ -8,11 +8,15 @@ import typer
 
 from hiddenclique import __version__
 from hiddenclique.cli import blocks, cliques, convert, demo, find, groups, methods, plant, report, sweep, theory, verify
+from hiddenclique.cli.help import Command, Commands
 from hiddenclique.cli.output import BAD_INPUT, INTERRUPTED, note
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(
+    cls=Commands, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+)
 for command in (
     demo.demo,
+    demo.examples,
     plant.plant,
     find.find,
     cliques.cliques,
@@ -25,7 +29,7 @@ for command in (
     sweep.sweep,
     report.report,
 ):
-    app.command()(command)
+    app.command(cls=Command)(command)
 
 
 def _show_version(asked: bool) -> None:
@@ -38,7 +42,10 @@ def _show_version(asked: bool) -> None:
 def _start(
     _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
-    """Find cliques and dense groups hidden in graphs."""
+    """Find cliques and tightly linked groups that are hidden in networks.
+
+    Run `hiddenclique demo` to see what that means, and `hiddenclique COMMAND --help` for a command's options.
+    """
 
 
 def main() -> None:

@@ -18,12 +18,12 @@ if TYPE_CHECKING:
 
 File = Annotated[str, typer.Argument(metavar="FILE", help="A graph file, or - for standard input.")]
 Size = Annotated[int | None, typer.Option("-k", help="The size of the hidden set, if known.")]
-Background = Annotated[float, typer.Option("-p", help="The background density.")]
-Inner = Annotated[float, typer.Option("-q", help="The density inside the hidden set.")]
+Background = Annotated[float, typer.Option("-p", help="The chance of an edge outside the hidden set.")]
+Inner = Annotated[float, typer.Option("-q", help="The chance of an edge inside it; 1 for a clique.")]
 TimeLimit = Annotated[float, typer.Option(metavar="S", help="Seconds to search; inf for no limit.")]
 Threads = Annotated[int | None, typer.Option(metavar="T", help="Threads to use.  [default: all cores]")]
 Seed = Annotated[int, typer.Option(metavar="S", help="The seed of the random choices.")]
-Complement = Annotated[bool, typer.Option("--complement", help="Work on the complement: independent sets.")]
+Complement = Annotated[bool, typer.Option("--complement", help="Independent sets, which have no edges, instead.")]
 WeightsFile = Annotated[str | None, typer.Option(metavar="FILE", help="A table of each vertex's name and weight.")]
 Plot = Annotated[str | None, typer.Option(metavar="FILE", help="Draw a picture: PNG, SVG or PDF.")]
 Report = Annotated[str | None, typer.Option(metavar="FILE.html", help="Write a web page to hand on.")]
@@ -34,7 +34,7 @@ Decimal = Annotated[str | None, typer.Option(metavar="NAME", help="The decimal m
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 MethodOptions = Annotated[
     list[str] | None,
-    typer.Option("--option", metavar="NAME=VALUE", help="An option of the method, or clean=true or guess=S."),
+    typer.Option("--option", metavar="NAME=VALUE", help="An option of the method, such as clean=true."),
 ]
 
 

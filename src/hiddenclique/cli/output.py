@@ -1,20 +1,26 @@
 """Notes, progress and results on the terminal."""
 
 import sys
+import time
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from hiddenclique.core import clock
 from hiddenclique.core.display import csv_bytes, harmless
 
 if TYPE_CHECKING:
-    from hiddenclique.core.result import Result
     from hiddenclique.core.run import Run
     from hiddenclique.formats.reading import Reading
 
 NOT_REACHED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+#: Where there is no terminal to draw on, compiling gets a note every so many seconds.
+_NOTES_APART = 10
+
+#: When each compilation of this command began.
+_compiled: list[float] = []
 
 
 def note(text: str) -> None:
@@ -29,14 +35,22 @@ def listed(labels: Iterable[Hashable]) -> str:
 
 
 def explain_compiling() -> None:
-    """Say so, once, if a kernel has to be compiled."""
+    """From now on, say so if kernels have to be compiled, and how far that has come."""
     from hiddenclique.kernels import jit
 
     def explain() -> None:
-        jit.on_compile.clear()
-        note("compiling for this processor; later runs start at once")
+        _compiled.append(time.monotonic())
+        if len(_compiled) == 1:
+            note("compiling for this processor, which can take a minute; later runs start at once")
+        elif not sys.stderr.isatty() and len({int(own - _compiled[0]) // _NOTES_APART for own in _compiled[-2:]}) > 1:
+            note(_compiling())
 
+    _compiled.clear()
     jit.on_compile[:] = [explain]
+
+
+def _compiling() -> str:
+    return f"compiling: at routine {len(_compiled)}, after {time.monotonic() - _compiled[0]:.0f} s"
 
 
 @contextmanager
@@ -61,25 +75,11 @@ def progress(activity: str) -> Iterator[Callable[["Run"], None]]:
             known = len(run.incumbent.bounds) > 1 and not run.incumbent.weighted
             bound = f", at most {run.incumbent.upper_bound}" * known
             text = f"{run.stage}: best so far has {len(run.best)} vertices{bound}; {run.seconds:.0f}{limit} s"
-        spinner.update(text=Text(text))
+        spinner.update(text=Text(_compiling() if _compiled and clock.is_paused() else text))
         return spinner
 
     with Live(console=Console(stderr=True), get_renderable=state, transient=True, redirect_stdout=False):
         yield runs.append
-
-
-def print_result(result: "Result", noun: str = "clique") -> None:
-    """A result for people to read."""
-    if result.is_clique:
-        verdict = "proved optimal" if result.optimal else f"not proved optimal (upper bound {result.upper_bound})"
-        print(f"{noun} of {f'weight {result.weight} and ' * result.weighted}size {result.size}, {verdict}")
-    else:
-        print(f"set of size {result.size} with {result.edges} edges (density {result.density:.2f}), no {noun}")
-    print(f"vertices: {listed(result.vertices)}")
-    chance = "significant" if result.significant else "not significant"
-    print(f"{chance} given the degrees: log10 p = {result.log10_p:.1f}")
-    ending = {"done": "", "time_limit": "; stopped at the time limit", "interrupted": "; interrupted"}
-    print(f"found by {result.method} in {result.seconds:.3f} s{ending[result.stopped]}")
 
 
 def print_table(titles: list[str], rows: list[list[str]]) -> None:

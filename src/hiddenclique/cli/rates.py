@@ -25,6 +25,8 @@ def print_report(rows: list[dict[str, Any]], crossings: bool) -> None:
     for setting, group in groupby(summary, lambda curve: curve.setting):
         curves = list(group)
         print(harmless(setting))
+        print(harmless(_headline(curves)))
+        print("The intervals below show how sure each rate is.\n")
         _print_columns([_point_columns(curve, point) for curve in curves for point in curve.points])
         if curves[0].task == "detect":
             print()
@@ -43,6 +45,21 @@ def print_report(rows: list[dict[str, Any]], crossings: bool) -> None:
         _print_versions(rows)
     for (method, error), count in Counter((row["method"], row["error"]) for row in rows if row["error"]).most_common(5):
         note(f"{method} failed in {count} trials: {error}")
+
+
+def _headline(curves: list["Curve"]) -> str:
+    """Which method did best in one setting, and on how many trials that rests."""
+    totals = {
+        curve.name: (sum(x.successes for x in curve.measured), sum(x.trials for x in curve.measured))
+        for curve in curves
+        if curve.measured
+    }
+    if not totals:
+        return "No method has a rate yet."
+    name, (successes, trials) = max(totals.items(), key=lambda item: item[1][0] / item[1][1])
+    verb = "detected" if curves[0].task == "detect" else "recovered"
+    rank = ", and no method did better" * (len(totals) > 1)
+    return f"{name} {verb} what was hidden in {successes} of {trials} trials{rank}."
 
 
 def _print_columns(lines: list[dict[str, str]]) -> None:

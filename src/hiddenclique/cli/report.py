@@ -17,7 +17,7 @@ def report(
     plot: options.Plot = None,
     as_json: options.Json = False,
 ) -> None:
-    """Show a sweep's rates or power, its thresholds, and its phase diagram."""
+    """Show the results of a sweep, and draw its phase diagram."""
     from hiddenclique.lab.exports import summary, trial_table
     from hiddenclique.lab.store import ROWS, SETTINGS
 

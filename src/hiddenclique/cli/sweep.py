@@ -52,7 +52,7 @@ def sweep(
     task: Annotated[
         str, typer.Option(metavar="NAME", help="recover the hidden set, or detect whether there is one.")
     ] = "recover",
-    trials: Annotated[int, typer.Option(metavar="T", help="The planted graphs of each cell.")] = 20,
+    trials: Annotated[int, typer.Option(metavar="T", help="The graphs for each combination.")] = 20,
     nulls: Annotated[
         int | None,
         typer.Option(metavar="M", help="To detect: null graphs that set a threshold; as many test it.  [default: 500]"),
@@ -70,7 +70,10 @@ def sweep(
     workers: Annotated[int | None, typer.Option(metavar="W", help="Processes.  [default: one for each core]")] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this dask scheduler.")] = None,
 ) -> None:
-    """Run methods on a grid of random graphs or matrices."""
+    """Measure how often methods succeed on random graphs or matrices.
+
+    Each method runs on the same graphs, for every combination of the lists. Each trial is saved when it ends.
+    """
     from hiddenclique.methods.table import METHODS, parsed_options
 
     methods = [name for text in method or [] for name in re.split(r",(?![^\[]*\])", text)]

@@ -1,12 +1,35 @@
 """`hiddenclique theory`."""
 
 import math
-from typing import Annotated
+import textwrap
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from hiddenclique.cli import options
 from hiddenclique.cli.output import print_table
+
+if TYPE_CHECKING:
+    from hiddenclique.theory.regimes import Regime
+
+_MEANINGS = {
+    "lost among natural cliques": "cannot be told from the sets that chance makes, so no method can find it",
+    "conjectured hard": "stands out from chance, but is below the size at which any fast method is known to find it",
+    "easy": "is easy to find: it is above the size at which message passing, the best fast method known, succeeds",
+}
+
+
+def _verdict(n: int, k: int | None, p: float, q: float, regime: "Regime | None") -> str:
+    from hiddenclique import theory
+
+    caveat = "The thresholds are limits for large graphs. Below, c is k in units of the spectral threshold."
+    if regime:
+        return f"A hidden set of {k:,} among {n:,} vertices {_MEANINGS[regime.name]}. {caveat}"
+    natural, fast = theory.natural_clique_size(n, p), theory.message_passing_threshold(n, p, q)
+    return (
+        f"Among {n:,} vertices, chance alone makes cliques of about {natural}, and the best fast method known needs a "
+        f"hidden set of over {fast:.0f}. {caveat}"
+    )
 
 
 def theory(
@@ -15,7 +38,7 @@ def theory(
     p: options.Background = 0.5,
     q: options.Inner = 1.0,
 ) -> None:
-    """Show what the theory says about G(n, p, k, q)."""
+    """Show how large a planted set must be for each method to find it."""
     from hiddenclique import theory
     from hiddenclique.core import checks
 
@@ -50,4 +73,5 @@ def theory(
             ["regime", regime.name],
             ["methods that should work", ", ".join(regime.methods) or "none"],
         ]
+    print(textwrap.fill(_verdict(n, k, p, q, regime), 100), end="\n\n")
     print_table([f"G({n}, {p:g}" + (")" if k is None else f", {k}, {q:g})"), ""], rows)

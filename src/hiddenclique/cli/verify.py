@@ -22,7 +22,7 @@ def verify(
     time_limit: options.TimeLimit = 30.0,
     threads: options.Threads = None,
 ) -> None:
-    """Check a solution, and each claim that it makes."""
+    """Check a clique, and each claim that is made about it."""
     import numpy as np
 
     from hiddenclique.cli.claims import Prover, Subject, counted

@@ -90,7 +90,7 @@ def check() -> None:
 
 @contextmanager
 def unhurried(threads: int | None = None) -> Iterator[None]:
-    """Work with no deadline, on `threads` threads or else on the current budget's."""
+    """A context with no deadline, on `threads` threads or else on those of the current budget."""
     token = _current.set(Budget(threads=threads or current().threads))
     try:
         yield

@@ -17,6 +17,11 @@ def now() -> float:
         return (_paused_at if _pauses else time.perf_counter()) - _lost
 
 
+def is_paused() -> bool:
+    """Whether a kernel is being compiled or loaded."""
+    return _pauses > 0
+
+
 @contextmanager
 def paused() -> Iterator[None]:
     """Stop the clock. Pauses may nest, and may overlap between threads."""

@@ -1,4 +1,4 @@
-"""Labels as text that nothing will take for a command: in a terminal, a notebook or a spreadsheet."""
+"""Showing labels safely, so that no terminal, notebook or spreadsheet takes a label for a command."""
 
 import csv
 import io

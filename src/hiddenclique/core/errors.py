@@ -20,7 +20,7 @@ class NotApplicableError(InputError):
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C during a search. `result` is the best answer so far: a `Result`, `Groups`, or rows."""
+    """Ctrl-C during a search. Its `result` is the answer so far: a `Result`, `Groups`, `Blocks` or a sweep's rows."""
 
     def __init__(self, result: Any) -> None:
         super().__init__()

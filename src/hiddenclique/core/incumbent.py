@@ -62,7 +62,10 @@ class Incumbent:
         return tuple(self._bounds)
 
     def offer(self, vertices: Vertices, found_by: str = "", merit: float | None = None) -> bool:
-        """Keep a set if it beats the best so far. Its merit is its value, unless another is given."""
+        """Keep a set if it beats the best so far, and say whether it did.
+
+        Sets are compared by their value, unless the caller gives a `merit`, as a search for dense sets does.
+        """
         value = self.value_of(vertices)
         merit = value if merit is None else merit
         if merit <= self._found[1]:

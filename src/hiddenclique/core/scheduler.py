@@ -10,7 +10,7 @@ def client_of(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("a scheduler needs the cluster extra: pip install '.[cluster]' in the clone") from None
+        raise InputError("a scheduler needs dask: pip install 'dask[distributed]'") from None
     try:
         return Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:

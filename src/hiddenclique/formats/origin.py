@@ -1,4 +1,4 @@
-"""What the caller says about an input, and what we have to say back."""
+"""The options with which an input is read, and the notes that the reader gives back to the user."""
 
 import shlex
 from collections.abc import Iterable, Sequence

@@ -1,1 +1,1 @@
-"""The graph protocol and the storages behind it."""
+"""The `Graph` class, which says what an algorithm may ask of a graph, and the ways to store one behind it."""

@@ -1,1 +1,11 @@
-"""Dense groups in graphs with uneven degrees, ranked by their surprise given those degrees."""
+"""The search for tightly linked groups in a network whose degrees are uneven. These words are used throughout.
+
+- The null model is a random graph with the same expected degrees. It gives each vertex a number x, and links two
+  vertices with the probability min(1, x_u x_v).
+- The surprise of a set is minus the natural logarithm of a bound on its p-value under that model. Its price is the part
+  of the bound that pays for having looked at every set.
+- A view is some of the graph's edges, with a null model.
+- A seed is a pair of vertices from which a set is grown.
+- A suspect is a vertex that the caller named in `around`.
+- A normal score is the value that a weight would have, by its rank, if the weights were standard normal.
+"""

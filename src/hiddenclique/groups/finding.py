@@ -1,4 +1,8 @@
-"""Where the sets come from. Each source is blind to some groups, so there are several."""
+"""The sources of the sets that may be groups.
+
+Each source misses some kinds of group, so there are several: seeds, the parts of a partition, the edges between those
+parts, the heaviest edges, and message passing.
+"""
 
 from collections.abc import Iterator
 from itertools import compress

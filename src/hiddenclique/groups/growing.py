@@ -13,7 +13,8 @@ from hiddenclique.kernels.pool import spread
 
 #: The search ends after this many seeds in a row, in falling order of promise, have given no new group.
 _PATIENCE = 1500
-#: The seeds that grow side by side, between two looks at the known groups: this share of those so far, within limits.
+#: Seeds are grown in waves, within which none knows what the others find. A wave has this share of the seeds so far,
+#: but at least and at most so many.
 _WAVE, _SMALLEST_WAVE, _LARGEST_WAVE = 1 / 8, 4, 1024
 #: The seeds that are looked through for each place in a wave.
 _AHEAD = 64

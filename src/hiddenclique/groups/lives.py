@@ -14,7 +14,8 @@ from hiddenclique.groups.network import View
 from hiddenclique.kernels import acquaintance as kernels
 from hiddenclique.kernels.pool import spread_range
 
-#: An ordinary number of links is at least this share of the degree that this share of the vertices fall short of.
+#: Take the degree that the second share of the vertices fall short of. A number of links is ordinary if it is at least
+#: the first share of that.
 _ORDINARY, _RARELY = 0.75, 0.1
 #: In a hidden group, members have a life of their own at least this share as often as random vertices would.
 _NEARLY_ALL = 0.85

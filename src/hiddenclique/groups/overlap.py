@@ -16,8 +16,8 @@ from hiddenclique.groups.lives import Outside
 from hiddenclique.kernels import acquaintance as kernels
 from hiddenclique.kernels.pool import spread_range
 
-#: The overlap of strangers is 1 on average. A hidden group of k may have this much, and this much over √k for luck,
-#: but never more than the last.
+#: The overlap of strangers is 1 on average. A hidden group of k members may have the first number plus the second
+#: divided by √k, which allows for luck, but never more than the third.
 _OVERLAP, _OVERLAP_LUCK, _MOST_OVERLAP = 1.15, 1.6, 1.55
 #: The random sets whose pairs show how close strangers are, and the classes of degrees that the pairs are sorted into.
 _CONTROLS, _CLASSES = 28, 16

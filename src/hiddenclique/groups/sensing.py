@@ -1,7 +1,8 @@
-"""Groups that message passing senses: the way for dense or even graphs, where no seed stands out.
+"""Finding groups by message passing, for dense graphs and those of even degrees, where no seed stands out.
 
-Neither k nor q is known. For a ladder of sizes we assume the q at which a set of that size is just within
-reach, which also finds the denser sets of like size. Refining what comes out then settles both.
+Neither the size k nor the density q of a group is known. So we try a series of sizes, and assume for each the q at
+which message passing can just find a set of that size. That also finds denser sets of similar size. The local search
+then settles the true size.
 """
 
 import math

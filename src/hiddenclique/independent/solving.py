@@ -33,7 +33,8 @@ _THIN_DENSITY, _THIN_DEGREE = 0.1, 16
 _MOST_COMPLEMENTED, _MOST_RANDOM, _PASSING_DEGREE = 2048, 20_000, 30
 #: Annealing's share beside those engines, and a piece's work in one visit, in nanoseconds.
 _ANNEALING, _VISIT = 1.5, 2e7
-#: Lifting a set costs about this much work for each vertex of the graph, and gets a tenth of the time at most.
+#: Turning a set of the reduced graph into one of the original costs about 20 ns a vertex. It is done only after ten
+#: times as much work, so that it takes at most a tenth of the time.
 _LIFTING = 10 * 20
 
 

@@ -1,1 +1,11 @@
-"""Compiled loops over arrays: vector intrinsics, bit matrices, CSR, and the thread pool."""
+"""The inner loops, which Numba compiles, and the thread pool that runs them. These words are used throughout.
+
+- A kernel is a compiled function that Python calls. It takes arrays, and allocates nothing.
+- Scratch is an array that the caller provides for the kernel's own use.
+- A word is 64 bits, and a vector is 64 bytes on which one instruction works at once.
+- A row is a set of vertices, with one bit for each. A bit matrix has a row of neighbours for each vertex, and its
+  stride is the number of words from one row to the next.
+- Sparse rows are the other way to store a graph: the lists of neighbours, one after another.
+- Work is an estimate of running time, in nanoseconds. A long kernel returns after a given amount of it, because
+  compiled code can notice neither the time limit nor Ctrl-C.
+"""

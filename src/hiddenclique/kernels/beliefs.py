@@ -3,11 +3,12 @@
 With a_i the belief that i is hidden, s₁ = q/p - 1, s₀ = (1-q)/(1-p) - 1 and s = (q-p)²/(p(1-p)):
 
     w_j = log(1 + s₁ a_j) - log(1 + s₀ a_j)                       `_weigh`
-    h_i = (A w)_i - log(1 + s₀ a_i) - echo_i
+    h_i = (A w)_i - log(1 + s₀ a_i) - r_i
     a_i = sigmoid(h_i + z), with z such that Σ a_i = k            `_believe`
 
-The echo, s · a_i(previous) · Σ a_j (1 - a_j), is i's own belief coming back through its neighbours. Subtracting it
-is the Onsager correction. It is damped along with the beliefs.
+Here h_i is called the field of i. The reaction r_i = s · a_i(previous) · Σ a_j (1 - a_j) is the part of it that is only
+i's own earlier belief, coming back through its neighbours. Subtracting it is known as the Onsager correction. It is
+damped along with the beliefs.
 
 Needs: vectors that hold the graphs one after another, as `graph.batch` lays them out, each followed by padding. No
 result depends on what the padding held before, and the weights there are left as zeros for the product.
@@ -27,7 +28,7 @@ from hiddenclique.kernels.vectors import Vector, convert, lane_max, lane_sum, lo
 
 #: The field of a vertex that takes no part.
 ABSENT = -1e30
-#: The expansion holds only for small beliefs. Uncapped, it oscillates once some grow, and loses easy graphs.
+#: The largest belief. The formulas assume small beliefs, and without a cap they oscillate once some grow large.
 CAP = 0.4
 #: The share of the old belief that each update keeps.
 DAMPING = 0.15
@@ -47,7 +48,7 @@ class _Graph(NamedTuple):
 
     n: int
     beliefs: Pointer
-    echoes: Pointer
+    reactions: Pointer
     fields: Pointer
     weights: Pointer
 
@@ -76,19 +77,19 @@ def _start(graph: _Graph, k: float) -> None:
     """Believe the same of every vertex."""
     for i in range(0, graph.n, 16):
         store(graph.beliefs, i, splat(np.float32(min(k / graph.n, 0.5))))
-        store(graph.echoes, i, splat(np.float32(0)))
+        store(graph.reactions, i, splat(np.float32(0)))
     store(graph.beliefs, graph.n, splat(np.float32(0)))
 
 
 @routine
 def _weigh(graph: _Graph, model: Model) -> None:
-    """Set the weights w, and the fields h but for their term A w."""
+    """Set the weights w, and start the fields h with all their terms except A w."""
     on_edge, off_edge = model.q / model.p - 1, (1 - model.q) / (1 - model.p) - 1
     for i in range(0, graph.n, 16):
         belief = load(graph.beliefs, i)
         own = _log(1.0 + off_edge * belief)
         store(graph.weights, i, _log(1.0 + on_edge * belief) - own)
-        store(graph.fields, i, 0.0 - own - load(graph.echoes, i))
+        store(graph.fields, i, 0.0 - own - load(graph.reactions, i))
     store(graph.weights, graph.n, splat(np.float32(0)))
     store(graph.fields, graph.n, splat(np.float32(ABSENT)))
 
@@ -139,7 +140,7 @@ def _believe(graph: _Graph, k: float, model: Model, odds: Pointer) -> None:
         before = load(graph.beliefs, i)
         belief = load(odds, i) * scale / (1.0 + load(odds, i) * scale)
         store(graph.beliefs, i, select(belief < cap, belief, cap) * (1 - kept) + before * kept)
-        store(graph.echoes, i, before * gain + load(graph.echoes, i) * kept)
+        store(graph.reactions, i, before * gain + load(graph.reactions, i) * kept)
 
 
 @inline
@@ -200,6 +201,6 @@ class State(NamedTuple):
     """The rows of the array that `advance` works on, by name."""
 
     beliefs: Array
-    echoes: Array
+    reactions: Array
     fields: Array
     weights: Array

@@ -32,10 +32,11 @@ from hiddenclique.kernels.surprise import (
     with_weights,
 )
 
-#: The vertices that the search adds or drops beyond its best set, before it turns round.
+#: The search adds this many vertices past its best set before it turns to dropping them, and the other way round.
 _SLACK = 7
-#: Beyond a significant set, a move may lose this share of the price of a vertex. Any more, and the search would
-#: cross over into a neighbouring group. Until then it may lose the whole price.
+#: The price of a vertex is what one more member adds to the cost of the search in the p-value. Once the set is
+#: significant, a move may lose only this share of that, or the search would cross into a neighbouring group. Until then
+#: it may lose the whole price.
 _TOLERANCE = 0.5
 #: Once the set has this many neighbours, only those with two links into it are considered.
 _MANY = 300
@@ -54,7 +55,7 @@ _SCAN_WORK, _RECORD_WORK, _VISIT_WORK = 1000, 5, 8
 #: What a search is doing.
 _LOADING, _GROWING, _SHRINKING = 0, 1, 2
 
-#: What a vertex near the set would bring to it, or as a member does bring.
+#: The record of a vertex near the set: what it adds to the set's totals if it is a member.
 _NEAR = np.dtype(
     [
         ("evidence", np.float64),

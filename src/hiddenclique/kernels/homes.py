@@ -56,7 +56,9 @@ def _fill_class(matrix: Matrix, free: Pointer, left: Pointer, among: Pointer, ou
 
 @routine
 def find_homes(matrix: Matrix, n: int, homes: Homes, free: Pointer) -> None:
-    """Colour all n vertices greedily. They are in the order of the good colouring, so this is at least as good."""
+    """Find the homes by colouring all n vertices greedily. They are in the order of the good colouring, so that takes
+    no more colours.
+    """
     left, homes.status.count = homes.homeless, 0
     fill_row(left, matrix.stride, n)
     while count_row(left, matrix.stride):

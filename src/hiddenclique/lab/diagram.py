@@ -1,4 +1,4 @@
-"""The phase diagram of a sweep, and its times against n."""
+"""Drawing a sweep: its phase diagram, which is the rate of success against the hidden set's size, and its times."""
 
 import math
 from collections import defaultdict

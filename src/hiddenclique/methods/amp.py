@@ -1,5 +1,5 @@
 """Approximate message passing: the per-vertex form of the belief propagation of Deshpande and Montanari,
-"Finding Hidden Cliques of Size √(N/e) in Nearly Linear Time". The formulas are in `kernels.beliefs`.
+"Finding Hidden Cliques of Size √(N/e) in Nearly Linear Time" (2013). The formulas are in `kernels.beliefs`.
 
 This is a variant. By default it caps and damps the beliefs, and it ends in the library's cleaning step.
 """

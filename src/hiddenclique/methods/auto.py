@@ -28,9 +28,9 @@ _LONG_SHOT = 0.04
 _ASSISTING = 0.15
 #: The share of the judge where a clique is likely to be the hidden one, so that the search can end soon.
 _URGENT = 10.0
-#: Graphs up to this size get this much work for a proof, however they look and even once the clique is plain.
+#: A graph up to this size gets this much work for a proof, even after its clique has been judged the hidden one.
 _SMALL, _SMALL_PROOF = 512, 1e9
-#: Local search and proof need the bit matrix, which a larger graph that is never stored is not made to build.
+#: Local search and proof need the bit matrix. It is not built for a graph that is never stored and is larger than this.
 _STORABLE = 20_000
 #: Before such a graph is read whole, the degrees of up to this share of its vertices are sampled.
 _MOST_SAMPLED = 1 / 8
@@ -56,7 +56,8 @@ class Traits:
 class Regime:
     """A kind of graph, why it is treated as it is, and each engine's share of the work. A share of 0 leaves it out.
 
-    The judge decides whether a clique plainly is the hidden one. It runs only without k, and without `prove`.
+    The proof is branch and bound, the walk is local search, and the hunt is message passing with guessing. The judge
+    decides whether a clique plainly is the hidden one, and runs only without k and without `prove`.
     """
 
     name: str
@@ -66,7 +67,7 @@ class Regime:
     walk: float
     hunt: float
     judge: float
-    #: Whether the shares of the walk and the hunt tilt with the size, each towards the side where it is better.
+    #: Whether the walk's share falls as the graph grows, and the hunt's rises, because each is better at one end.
     tilts: bool = False
     #: Whether those two shares fade, because they only assist a proof.
     fades: bool = False
@@ -125,6 +126,8 @@ def auto(problem: Problem, run: Run) -> Vertices:
         return run.best
     plan = Plan(problem, run)
     _take_turns(plan.shares, plan.ladder, problem, run)
+    if any(isinstance(share.engine, Judge) and share.engine.finished for share in plan.shares):
+        run.trace["stands out"] = True
     if plan.traits.sparse or plan.traits.n <= _SMALL:
         take_turns([share for share in plan.shares if share.engine is plan.proof], problem, run, until=_SMALL_PROOF)
     return run.best
@@ -149,7 +152,7 @@ def _shares(regime: Regime, traits: Traits, proof: Proof, walk: Walk, ladder: La
     if regime.tilts:
         advantage = (WALKABLE / n) ** 3
         walking, hunting = (max(_LONG_SHOT, min(1, share)) for share in (advantage, 1 / advantage))
-    # Whoever costs least to start goes first: peeling on a small or sparse graph, and else message passing.
+    # The engine that is cheapest to start goes first: the proof on a small or sparse graph, and else the hunt.
     if traits.sparse or n <= _SMALL:
         proof_set_up, walk_set_up, hunt_set_up = 0.0, 1e5 + 4e6 * traits.sparse, 5e5
     else:
@@ -190,4 +193,7 @@ def _settled_by_a_sample(problem: Problem, run: Run) -> bool:
         if 2 * len(survey.vertices) > _MOST_SAMPLED * graph.n or not survey.double():
             return False
     run.trace["regime"] = "sampled"
-    return problem.is_settled(incumbent) or (not problem.prove and stands_out_alone(survey, incumbent.best))
+    if problem.k is None and not problem.prove and stands_out_alone(survey, incumbent.best):
+        run.trace["stands out"] = True
+        return True
+    return problem.is_settled(incumbent)

@@ -1,4 +1,5 @@
-"""Belief propagation, after Deshpande and Montanari, "Finding Hidden Cliques of Size √(N/e) in Nearly Linear Time".
+"""Belief propagation, after Deshpande and Montanari, "Finding Hidden Cliques of Size √(N/e) in Nearly Linear Time"
+(2013).
 
 This is a variant: it passes probabilities, and ends in the library's cleaning step in place of the paper's.
 """

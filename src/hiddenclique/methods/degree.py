@@ -1,4 +1,4 @@
-"""The largest degrees, from Kučera, "Expected complexity of graph partitioning problems"."""
+"""The largest degrees, from Kučera, "Expected complexity of graph partitioning problems" (1995)."""
 
 from hiddenclique.core.arrays import Vertices, largest
 from hiddenclique.core.run import Run

@@ -1,4 +1,7 @@
-"""Dekel, Gurel-Gurevich and Peres, "Finding Hidden Cliques in Linear Time with High Probability", §1 and §3.2."""
+"""Dekel, Gurel-Gurevich and Peres, "Finding Hidden Cliques in Linear Time with High Probability" (2011).
+
+This is the algorithm of their §1, and that of their §3.2 for other p and q.
+"""
 
 import math
 

@@ -1,4 +1,4 @@
-"""Dekel, Gurel-Gurevich and Peres, "Finding Hidden Cliques in Linear Time with High Probability", §3.1."""
+"""Dekel, Gurel-Gurevich and Peres, "Finding Hidden Cliques in Linear Time with High Probability" (2011), §3.1."""
 
 from hiddenclique.core.arrays import Vertices
 from hiddenclique.core.run import Run

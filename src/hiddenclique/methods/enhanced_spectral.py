@@ -1,4 +1,4 @@
-"""The enhanced spectral algorithm, from Montanari, "The hidden clique problem and graphical models"."""
+"""The enhanced spectral algorithm, from Montanari, "The hidden clique problem and graphical models" (2013)."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""Exhaustive search, from Montanari, "The hidden clique problem and graphical models"."""
+"""Exhaustive search, from Montanari, "The hidden clique problem and graphical models" (2013)."""
 
 from hiddenclique.core.arrays import Vertices
 from hiddenclique.core.run import Run

@@ -1,4 +1,4 @@
-"""The cubic form, after Frieze and Kannan, "A new approach to the planted clique problem".
+"""The cubic form, after Frieze and Kannan, "A new approach to the planted clique problem" (2008).
 
     F(x) = Σ W_ij W_jk W_ik x_i x_j x_k  over unit vectors x
 

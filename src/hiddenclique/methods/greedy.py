@@ -1,4 +1,4 @@
-"""The greedy algorithm of Grimmett and McDiarmid, "On colouring random graphs"."""
+"""The greedy algorithm of Grimmett and McDiarmid, "On colouring random graphs" (1975)."""
 
 from hiddenclique.core.arrays import Vertices
 from hiddenclique.core.run import Run

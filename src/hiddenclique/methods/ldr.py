@@ -1,4 +1,4 @@
-"""Low degree removal, from Feige and Ron, "Finding hidden cliques in linear time"."""
+"""Low degree removal, from Feige and Ron, "Finding hidden cliques in linear time" (2010)."""
 
 from hiddenclique.core.arrays import Vertices
 from hiddenclique.core.run import Run

@@ -1,4 +1,4 @@
-"""Low degree removal of many vertices at a time, from Feige and Ron, "Finding hidden cliques in linear time"."""
+"""Low degree removal of many vertices at a time, from Feige and Ron, "Finding hidden cliques in linear time" (2010)."""
 
 from collections.abc import Callable
 

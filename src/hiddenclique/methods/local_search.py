@@ -1,5 +1,5 @@
 """Local search with vertex penalties, plateau swaps and tabu, after Pullan and Hoos, "Dynamic Local Search for
-the Maximum Clique Problem". The rules are in `kernels.walks`.
+the Maximum Clique Problem" (2006). The rules are in `kernels.walks`.
 """
 
 from hiddenclique.core.arrays import Vertices

@@ -1,4 +1,4 @@
-"""The hidden set as one of two classes, after McSherry, "Spectral partitioning of random graphs".
+"""The hidden set as one of two classes, after McSherry, "Spectral partitioning of random graphs" (2001).
 
 The algorithm is that of `partition`, and is in `search/classes`.
 """

@@ -1,4 +1,4 @@
-"""The Metropolis process, after Jerrum, "Large cliques elude the Metropolis process"."""
+"""The Metropolis process, after Jerrum, "Large cliques elude the Metropolis process" (1992)."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""The naive spectral algorithm, from Montanari, "The hidden clique problem and graphical models"."""
+"""The naive spectral algorithm, from Montanari, "The hidden clique problem and graphical models" (2013)."""
 
 import numpy as np
 

@@ -1,5 +1,5 @@
-"""The spectral algorithm of Alon, Krivelevich and Sudakov, "Finding a large hidden clique in a random graph", in
-the form of Montanari, "The hidden clique problem and graphical models".
+"""The spectral algorithm of Alon, Krivelevich and Sudakov, "Finding a large hidden clique in a random graph" (1998), in
+the form of Montanari, "The hidden clique problem and graphical models" (2013).
 """
 
 import numpy as np

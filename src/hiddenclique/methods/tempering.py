@@ -1,4 +1,4 @@
-"""Parallel tempering, after Angelini, "Parallel Tempering for the planted clique problem".
+"""Parallel tempering, after Angelini, "Parallel Tempering for the planted clique problem" (2018).
 
 Several copies of the Metropolis process, called replicas, walk over the cliques, each at its own temperature. Hot ones
 move freely, and cold ones hold on to large cliques. Replicas at neighbouring temperatures swap their cliques now and

@@ -1,5 +1,5 @@
 """The Lovász theta function, after Feige and Krauthgamer, "Finding and certifying a large hidden clique in a
-semirandom graph". This is a variant in that ADMM solves the program, and only to the accuracy needed.
+semirandom graph" (2000). This is a variant in that ADMM solves the program, and only to the accuracy needed.
 
     θ = max Σ X_ij  over positive semidefinite X of trace 1 with X_ij = 0 on the non-edges
 """

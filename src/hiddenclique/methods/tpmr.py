@@ -1,4 +1,4 @@
-"""Truncated power method removal, from Feige and Ron, "Finding hidden cliques in linear time"."""
+"""Truncated power method removal, from Feige and Ron, "Finding hidden cliques in linear time" (2010)."""
 
 import math
 

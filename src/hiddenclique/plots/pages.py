@@ -30,7 +30,10 @@ _NAMED = 12
 
 
 def overview(graph: Any, found: Any, title: str = "") -> Any:
-    """A figure of the pictures that suit the graph: the network if small, sparse or two-sided, else the spectrum."""
+    """A figure of one found set, as `--plot` draws it.
+
+    It shows the set as a network if the graph is small, sparse or two-sided, and otherwise the spectrum.
+    """
     from matplotlib.figure import Figure
 
     graph, members = graph_and_set(graph, found)

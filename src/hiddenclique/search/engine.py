@@ -17,7 +17,8 @@ from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.core.run import Run
 from hiddenclique.search.problem import Problem
 
-#: A fading share is halved after this much work of its own, and ends up so many times smaller.
+#: A share that fades is halved once its engine has done the first amount of work. It never falls by more than the
+#: second factor.
 _FADING, _FADED = 1e7, 5
 
 
@@ -29,7 +30,10 @@ class Piece(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """What came of a piece: the best set and its finder, the engine's `left` and `counts`, and the work and seconds."""
+    """What came of a piece.
+
+    It has the best set and what found it, the engine's `left` and `counts`, and the work and the seconds that it took.
+    """
 
     best: Vertices
     found_by: str
@@ -74,7 +78,7 @@ class Engine(ABC):
         return False
 
     def lend(self, incumbent: Incumbent, work: float, ways: int) -> Piece | None:
-        """A piece of about this much work, when so many are wanted; or None if all that it has is lent."""
+        """A piece of about this much work, where `ways` workers want one; or None if all the work is lent."""
         return None
 
     def left(self, incumbent: Incumbent) -> Any:
@@ -88,7 +92,7 @@ class Engine(ABC):
 
 @dataclass(frozen=True)
 class Share:
-    """An engine's claim on the effort."""
+    """An engine, and how much of the work it gets when several take turns."""
 
     engine: Engine
     #: Its part of the work, beside that of an engine with a full share of 1.

@@ -17,7 +17,7 @@ from hiddenclique.graph.base import Graph
 from hiddenclique.search.message_passing import log_odds_of_success
 from hiddenclique.theory.thresholds import state_evolution
 
-#: The most iterations for a guess. Between 10 and 16 they buy as many successes as they cost guesses.
+#: The most iterations for a guess. From 10 to 16, the extra successes just pay for the extra time.
 ITERATIONS = 12
 #: The iterations after which the ranking of the children hardly improves.
 _RANKING = 4

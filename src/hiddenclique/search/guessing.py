@@ -32,7 +32,7 @@ _SHORTLIST = 32
 
 
 class Outcome(NamedTuple):
-    """The most promising of some guesses: its merit, and its vertices with the likeliest others; and their number."""
+    """What came of some guesses: the merit of the best, the vertices that it points to, and how many were tried."""
 
     merit: float = -math.inf
     candidates: Vertices = no_vertices()
@@ -45,14 +45,20 @@ def _combined(outcomes: list[Outcome]) -> Outcome:
 
 
 class Band(NamedTuple):
-    """One visit to a root, which follows its children from the rank `first` on. Later visits take less likely ones."""
+    """The plan for one visit to each root, which tries its children from the rank `first` on.
+
+    Once the likely roots are used up, it pays to return to the likeliest and try more of their children, in a new band.
+    """
 
     levels: list[Level]
     first: int
 
 
 class Families(NamedTuple):
-    """The search for the hidden set of G(n, p, k, q), with the beliefs of a failed run. A belief of 0 is an absence."""
+    """What is needed to try families of guesses for the hidden set of G(n, p, k, q).
+
+    The beliefs come from a run of message passing that failed. A vertex whose belief is 0 takes no part.
+    """
 
     k: int
     model: Model
@@ -66,7 +72,10 @@ class Families(NamedTuple):
         )
 
     def _try(self, copy: Callable[[Array], Batch], guesses: Array, chances: Array, band: Band, wide: bool) -> Outcome:
-        """Try guesses in batches, which `copy` makes. If `wide`, all threads are free, and small batches share them."""
+        """Try guesses in batches. `copy` makes the batch of graphs for some of them.
+
+        `wide` is true if the caller is not already one of several threads, so that the batches may use them all.
+        """
         level = band.levels[0]
         large = level.size > MOST_BATCHED
         most = 1 if large else max(1, int(min(_BATCH_WORK / level.work, 8 * _BATCH_BYTES / level.size**2)))
@@ -125,7 +134,10 @@ class Families(NamedTuple):
 
 
 def _shortlists(batch: Batch, state: State, length: int) -> tuple[Array, Array]:
-    """A row for each graph of about `length` places of highest field; and their beliefs, which are 0 past the end."""
+    """For each graph of a batch, the positions of about `length` vertices with the highest fields, and their beliefs.
+
+    A graph with fewer has its row of beliefs filled with zeros.
+    """
     places, counts = np.zeros((len(batch.sizes), length), np.int64), np.empty(len(batch.sizes), np.int64)
     batches.shortlist(state.fields, batch.starts, batch.sizes, places, counts)
     beliefs = np.maximum(state.beliefs[batch.starts[:, None] + places], np.float32(1e-30))

@@ -1,4 +1,8 @@
-"""The hunt for a set of an assumed size: message passing, cleaning, and then guessing."""
+"""The search for a hidden set of an assumed size, by message passing, cleaning and then guessing.
+
+A `Hunt` is that search for one size. If k is not known, a `Ladder` runs hunts for one size after another, from large to
+small, and each of those sizes is called a rung.
+"""
 
 import math
 from collections import Counter
@@ -30,7 +34,7 @@ _CERTAIN = 6.0
 #: Without k, the sizes to assume in turn, as multiples of message passing's threshold. Cleaning reveals the
 #: true size, so a rung also finds every larger clique.
 _RUNGS = (1.3, 0.95, 0.84, 0.74, 0.66)
-#: A rung is left when it should have succeeded this many times over.
+#: A rung is given up when its guesses should have found a clique of its size this many times.
 _RUNG_PATIENCE = 8.0
 #: The work of a round of guesses on another machine.
 _LENT_ROUND = 5e7
@@ -104,7 +108,7 @@ class Hunt:
             self.scores, beliefs = next(passing)
             self.counts["iterations"] += 1
             if passing.iterations <= ITERATIONS:
-                # Later beliefs of a failed run have fastened on noise, and would be worse guides to guessing.
+                # In a run that fails, later beliefs settle on noise, so they would be worse guides to guessing.
                 self._guide = beliefs
             if (passing.iterations - self._first) % every == 0 or passing.iterations == self._last:
                 return Find(clean(graph, self.scores, self.k, self.model.q), every * graph.pass_work + _CLEANING, False)

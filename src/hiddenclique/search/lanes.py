@@ -23,7 +23,8 @@ from hiddenclique.kernels.tasks import Ordered
 FIRST_TURN, LONGEST_TURN = 200_000, 8_000_000
 #: The lanes' memory stays under this, unless one lane alone needs more.
 _LANE_BYTES = 1 << 29
-#: The lanes double up to this number at once. Beyond it, a round is at most this share of the work so far.
+#: The lanes grow quickly up to the first number. After that they grow only so fast that one round is at most the given
+#: share of all the work so far, so that little is wasted if the search ends.
 _EARLY_LANES, _ROUND_SHARE = 16, 1 / 8
 #: Setting a lane up costs about this much work.
 _LANE_WORK = 150_000

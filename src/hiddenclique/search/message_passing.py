@@ -27,7 +27,10 @@ class Beliefs:
         return State(*self._rows)
 
     def update(self, first: bool = False, weigh: bool = True) -> None:
-        """Turn finished fields into beliefs. To `weigh` them readies the next product, and overwrites the fields."""
+        """Turn the fields into new beliefs, once the product has been added to them.
+
+        With `weigh`, also compute the weights for the next product, which overwrites the fields.
+        """
         advance(self._rows, self.batch.starts, self.batch.sizes, self._hidden, self._model, self._odds, first, weigh)
 
     def run(self, iterations: int) -> State:

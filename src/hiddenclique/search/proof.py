@@ -1,4 +1,7 @@
-"""Branch and bound, in rounds of equal work over the lanes of `search.lanes`."""
+"""Branch and bound, which proves a clique the best by trying or ruling out every other.
+
+The search is shared among lanes, which `search.lanes` explains. What is left of it is a `Remainder`.
+"""
 
 from dataclasses import replace
 from functools import partial
@@ -108,7 +111,7 @@ class Branching(Engine):
         self._waiting, self._lanes, self._lent = remainder, [], {}
 
     def _collect(self, incumbent: Incumbent) -> None:
-        """Offer every clique that some lane has pruned by."""
+        """Give the incumbent the lanes' best cliques. A lane has skipped whatever is no better than its own."""
         assert self._waiting
         incumbent.offer(self._waiting.best, "exact")
         for lane in self._lanes:
@@ -116,7 +119,7 @@ class Branching(Engine):
                 incumbent.offer(np.sort(self._waiting.order[clique]), "exact")
 
     def _tighten(self, incumbent: Incumbent, reason: str) -> None:
-        """A clique above the floor would belong to a task that is not finished."""
+        """Lower the bound. Any clique better than `floor` lies in an unfinished task, so their bounds hold for all."""
         assert self._waiting
         others = self._waiting, *self._lent.values()
         ahead = [own.start for other in others for own in other.tasks]

@@ -1,4 +1,4 @@
-"""Running Metropolis chains on the cliques of a graph, within a search's limits."""
+"""Running the Metropolis process, a random walk over the cliques of a graph, within a search's limits."""
 
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.run import Run

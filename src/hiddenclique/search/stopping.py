@@ -1,8 +1,11 @@
-"""When a clique plainly is the hidden one, so that a search without k may end before any proof.
+"""The rule by which a search without k may end before any proof, because its clique plainly is the hidden one.
 
-All four must hold: the clique is far beyond chance; no other vertex has more neighbours in it than chance
-gives; a look at the rest of the graph finds no larger clique; and the degrees of that rest are those of
-G(n, p). Real networks are full of cliques that pass the first test alone.
+Four tests must pass. Real networks are full of cliques that pass the first alone.
+
+- The clique is far larger than chance would make it.
+- No other vertex has more neighbours in it than chance gives.
+- A short search of the rest of the graph, which is called the look, finds no larger clique.
+- The degrees of that rest are those of G(n, p).
 """
 
 import math
@@ -34,7 +37,7 @@ _PATIENCE, _LONGEST_LOOK = 20.0, 3e9
 _WALKING_PATIENCE, _WALKED, _FIRST_GUESSES = 7.0, 0.65 * WALKABLE, 1.0
 #: Smaller hidden cliques that may be set aside before the graph counts as structured.
 _MOST_CLIQUES = 16
-#: With no clique to judge, the judge charges itself this much work, and so lets the other engines go on.
+#: With no clique to judge, a round does nothing but counts as this much work, so that the other engines get turns.
 _NAP = 2e6
 #: Members whose degrees lead by this many standard deviations would show in a sample, as would those of any larger
 #: clique. The neighbours of so many of them are then counted.

@@ -1,4 +1,7 @@
-"""Local search, in rounds of equal work over a team of walkers with different rules."""
+"""Local search: several walkers each move from one clique to the next, by adding and swapping vertices.
+
+No one rule for the moves is best on every graph, so the walkers form a team with different rules.
+"""
 
 import math
 from functools import partial
@@ -68,8 +71,9 @@ class Pushing(NamedTuple):
 #: Some graphs want many short walks, and others long ones.
 _WEIGHING_TEAM = [Pushing(tenure, patience) for patience in (100, 4000, 400, 1500) for tenure in (7, 2)]
 _PLAIN, _PENALTIES, _SHORT_TABU, _LONG_TABU = Rule(), Rule(penalties=True), Rule(tenure=2), Rule(tenure=7)
-#: In a small graph of even degrees a clique that resists is camouflaged, which penalties see through. In a large
-#: one a short tabu finds planted cliques fastest. Structured graphs each favour another rule.
+#: If a clique is hard to find in a small graph of even degrees, it was probably hidden among vertices of low degree,
+#: which the penalties lead to. In a large one, a short tabu finds planted cliques fastest. Graphs with uneven degrees
+#: each favour another rule, so their team has all four.
 _SMALL_EVEN_TEAM = [_SHORT_TABU, _SHORT_TABU, *[_PENALTIES] * 6]
 _LARGE_EVEN_TEAM = [*[_SHORT_TABU] * 6, _PENALTIES, _PENALTIES]
 _UNEVEN_TEAM = [_SHORT_TABU, _PLAIN, _PENALTIES, _LONG_TABU] * 2

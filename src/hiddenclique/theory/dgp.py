@@ -1,5 +1,5 @@
 """The constants and bounds of Dekel, Gurel-Gurevich and Peres, "Finding Hidden Cliques in Linear Time with High
-Probability". Here c = k/√n at p = 1/2 and q = 1, and in general c = k √(s/n); η selects the refined variant.
+Probability" (2011). Here c = k/√n at p = 1/2 and q = 1, and in general c = k √(s/n); η selects the refined variant.
 """
 
 import math
@@ -60,7 +60,8 @@ class Optimum(NamedTuple):
 
 
 def optimum(refined: bool = False) -> Optimum:
-    """The infimum of c̃, which the paper calls c₀, or c* for the refined variant.
+    """The least c = k/√n at which their algorithm works, with the parameters that reach it. The paper calls it c₀ or
+    c*.
 
     >>> round(optimum().c, 4)
     1.6246

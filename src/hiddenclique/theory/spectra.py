@@ -1,5 +1,5 @@
 """The top of the spectrum of W = (A - p)/√(p(1-p)), after Montanari, "The hidden clique problem and graphical
-models". The hidden set adds a rank-one term of size θ = k√s to noise whose bulk ends at 2√n.
+models" (2013). The hidden set adds a rank-one term of size θ = k√s to noise whose bulk ends at 2√n.
 """
 
 import math

@@ -18,7 +18,7 @@ def log10_expected_cliques(n: int, k: int, p: float = 0.5) -> float:
 
 
 def natural_clique_size(n: int, p: float = 0.5) -> int:
-    """The largest k for which G(n, p) is expected to hold at least one k-clique.
+    """The size of the largest clique that chance alone is expected to make in G(n, p).
 
     >>> natural_clique_size(2000)
     17
@@ -35,7 +35,7 @@ def signal(p: float = 0.5, q: float = 1.0) -> float:
 
 
 def message_passing_threshold(n: float, p: float = 0.5, q: float = 1.0) -> float:
-    """The k above which belief propagation succeeds as n grows: k² s / n = 1/e.
+    """The size k above which message passing finds the hidden set as n grows. It is where k² s / n = 1/e.
 
     >>> round(message_passing_threshold(10_000), 1)
     60.7

@@ -20,7 +20,7 @@ class Doubt(IntEnum):
     """Reasons to think that a column holds no vertices, from the weakest up."""
 
     NONE = 0
-    #: It never repeats, as an id does not, or it holds one or two values, as a type may.
+    #: Like an id, it never repeats; or like a type, it holds only one or two values.
     VALUES = 1
     TITLE = 2
     TIME = 3

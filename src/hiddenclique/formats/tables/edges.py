@@ -77,7 +77,10 @@ def _graph(origin: Origin, table: Table, konect: re.Match[str] | None) -> Graph:
 
 
 def _is_melted(n: int, ends: Array, sides: Array | None) -> bool:
-    """Whether there is one row for every ordered pair. Then only the rows' values can say which pairs are edges."""
+    """Whether the table is a matrix in long form, with one row for every ordered pair.
+
+    Then only the rows' values can say which pairs are edges.
+    """
     sizes = (n * (n - 1), n * n) if sides is None else ((n - sides.sum()) * sides.sum() * (1 < sides.sum() < n - 1),)
     return n > 4 and ends.shape[1] in sizes and len(distinct(ends[0].astype(np.int64) << 32 | ends[1])) == ends.shape[1]
 

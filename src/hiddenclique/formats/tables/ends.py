@@ -126,7 +126,11 @@ def _readings(columns: list[Column]) -> list[Pair]:
 
 
 def _weakly_supported(columns: list[Column], pairs: list[Pair]) -> list[Pair]:
-    """The pairs with titles that match at all, and those that stand out by place and use none of their columns."""
+    """The pairs of columns to consider when no titles plainly name the ends.
+
+    They are the pairs whose titles match at all, and those that stand out by their position and share no column with
+    these.
+    """
     plain = [pair for pair in pairs if pair.doubt <= Doubt.VALUES]
     titled = [pair for pair in pairs if _support(pair) or (pair.titling and pair.doubt <= Doubt.VALUES)]
     taken = {column for pair in titled if pair.shares or _support(pair) for column in pair.columns}

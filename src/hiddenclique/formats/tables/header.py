@@ -57,7 +57,7 @@ def _shape(name: str) -> str:
 
 
 class _Top:
-    """The first rows of a table, each known by its place `at` among them, and what the later ones show."""
+    """The first rows of a table, with what the later rows show about its columns. `at` is a row's position."""
 
     def __init__(self, table: Table) -> None:
         self.table, self.rows = table, table.top

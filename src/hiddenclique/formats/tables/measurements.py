@@ -64,7 +64,8 @@ def _names_rows(grid: Grid) -> bool:
     if grid.titles and ids and not is_series(grid.titles[:3]) and words_of(grid.titles[0]) & _NAMING:
         return True
     others = [[row[i] for row in rows if i < len(row)] for i in range(1, min(_COMPARED, grid.n))]
-    # Of a column of data, only the values say so: it may be whole and sorted, but then it has no place in a series.
+    # Measurements may be whole and sorted too, so the values alone do not decide for a column whose title is one of a
+    # series.
     return (ids or _rises(firsts)) and not is_series(grid.titles[:3]) and _are_titles(firsts, others)
 
 

@@ -1,4 +1,4 @@
-"""Spectral partitioning, after McSherry, "Spectral partitioning of random graphs".
+"""Spectral partitioning, after McSherry, "Spectral partitioning of random graphs" (2001).
 
 Column v of the adjacency matrix A is the mean column of v's class, plus noise. The m mean columns span at most m
 dimensions, so projecting on A's top m singular vectors keeps them, and removes nearly all of the noise.
