@@ -88,6 +88,17 @@ def test_a_large_neighbourhood_is_copied_like_a_small_one(n, monkeypatch):
         assert np.array_equal(reference.dense(matrix).subgraph(own).to_numpy(), matrix[np.ix_(own, own)])
 
 
+def test_a_copy_that_is_written_past_the_cache_is_the_same(monkeypatch):
+    graph, everyone = hc.plant(8400, 0, rng=0).graph, np.ones(8400)
+    around = graph.neighbours(0)
+    expected = graph.subgraph(around).to_bits()
+    assert np.array_equal(graph.neighbourhoods([[0]], everyone).packed.words, expected.ravel())
+    monkeypatch.setattr("hiddenclique.graph.dense.MOST_BATCHED", 0)
+    ((members, degrees),) = graphs_of(graph.neighbourhoods([[0]], everyone))
+    assert np.array_equal(members, around)
+    assert degrees == pytest.approx(graph.count_in(around)[around])
+
+
 def test_the_padding_gets_no_belief_however_sharp_the_fields_are():
     beliefs = Beliefs(batches.GraphBatch([hc.plant(21, 0, rng=0).graph]), np.array([8.0]), Model(0.05, 1.0))
     beliefs.state.fields[:21] = [200, *[0] * 20]

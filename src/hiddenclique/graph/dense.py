@@ -5,10 +5,12 @@ from functools import partial
 
 import numpy as np
 
+from hiddenclique.core import memory
 from hiddenclique.core.arrays import Array, Bits, Vertices
 from hiddenclique.graph.base import ALWAYS_DENSE, MOST_BATCHED, Graph, empty_bits
-from hiddenclique.graph.batch import Batch, BitBatch
+from hiddenclique.graph.batch import Batch, BitBatch, GraphBatch
 from hiddenclique.graph.bitrows import BitRowGraph
+from hiddenclique.graph.spares import borrow
 from hiddenclique.kernels import batches, product
 from hiddenclique.kernels import bits as bit_kernels
 from hiddenclique.kernels.csr import is_ascending_within
@@ -32,6 +34,15 @@ def _aligned_graph(bits: Bits) -> "DenseGraph":
     copy = empty_bits(len(bits))
     copy[:] = bits
     return DenseGraph(copy)
+
+
+def _borrowed_graph(n: int) -> "DenseGraph":
+    """A graph whose matrix is still to be filled, and is used again once the graph is gone."""
+    words = bit_kernels.row_words(n)
+    memory.require(10.0 * n * words, f"a bit matrix of {n:,} vertices")
+    graph = DenseGraph(np.empty((n, 0), np.int64))
+    graph.bits = borrow(n * words, graph).reshape(n, words)
+    return graph
 
 
 class DenseGraph(BitRowGraph):
@@ -79,11 +90,15 @@ class DenseGraph(BitRowGraph):
     def _subgraph(self, vertices: Vertices) -> "DenseGraph":
         if len(vertices) <= MOST_BATCHED or not is_ascending_within(vertices, self.n):
             return DenseGraph(transposed(self.bits, vertices))
-        out, chosen = empty_bits(len(vertices)), np.zeros(self.bits.shape[1], np.int64)
+        return self._copied(vertices, DenseGraph(empty_bits(len(vertices))))
+
+    def _copied(self, vertices: Vertices, part: "DenseGraph") -> "DenseGraph":
+        """Fill the matrix of `part` with the graph on many ascending vertices, on all threads."""
+        chosen = np.zeros(self.bits.shape[1], np.int64)
         np.bitwise_or.at(chosen, vertices >> 6, 1 << (vertices & 63))
-        copy = partial(bit_kernels.copy_columns, self.bits, chosen, vertices)
-        spread_range(lambda a, b: copy(a, b, out), len(vertices), work=len(vertices) * self.bits.shape[1], step=512)
-        return DenseGraph(out)
+        copy, work = partial(bit_kernels.copy_columns, self.bits, chosen, vertices), len(vertices) * len(chosen)
+        spread_range(lambda a, b: copy(a, b, part.bits), len(vertices), work, step=512)
+        return part
 
     def _neighbourhoods(self, sets: Array, among: Array) -> Batch:
         allowed, sizes = np.zeros(self.bits.shape[1], np.int64), np.empty(len(sets), np.int64)
@@ -91,7 +106,8 @@ class DenseGraph(BitRowGraph):
         bit_kernels.pack_into(allowed, among)
         batches.intersect(self.bits, allowed, sets, chosen, sizes)
         if sizes.max() > MOST_BATCHED:
-            return super()._neighbourhoods(sets, among)
+            members = [np.flatnonzero(bit_kernels.unpack(row, self.n)) for row in chosen]
+            return GraphBatch([self._copied(own, _borrowed_graph(len(own))) for own in members], members)
         batch = BitBatch(sizes)
         batches.copy_out(self.bits, chosen, batch.packed, batch.members)
         return batch

@@ -18,7 +18,17 @@ import numpy as np
 from hiddenclique.core.arrays import Array, Bits, Vertices
 from hiddenclique.kernels.jit import inline, kernel, routine
 from hiddenclique.kernels.scalars import Pointer, at, bit, lowest, prefetch, stack, without_lowest
-from hiddenclique.kernels.vectors import Vector, lane_sum, load, popcounts, splat, store, weave
+from hiddenclique.kernels.vectors import (
+    Vector,
+    finish_streaming,
+    lane_sum,
+    load,
+    popcounts,
+    splat,
+    store,
+    stream,
+    weave,
+)
 
 #: A pass over the rows fetches this many words ahead, which hides the wait for main memory.
 _AHEAD = 256
@@ -26,6 +36,8 @@ _AHEAD = 256
 _TILES = 520
 #: The words of each row that a large copy fetches at once. For 512 rows they fit in the second cache.
 _FETCHED = 80
+#: A copy of this many vertices is too large for the second cache, so it is written straight to memory.
+_STREAMED = 4000
 _ALL_TILES = 8 * _TILES
 
 
@@ -245,7 +257,7 @@ def induce_chosen(
 ) -> None:
     """`induce` for the `count` ascending `vertices` that the row `chosen` holds. It is quicker if they are hundreds.
 
-    It writes the columns from `start`, which is a multiple of 512, up to `stop`.
+    `out` must start on a cache line. It gets the columns from `start`, which is a multiple of 512, up to `stop`.
     The lanes of a tile come from different rows, so that each column that is kept is a whole vector of the copy.
     """
     tiles, starts, real = stack(np.int64, _ALL_TILES), stack(np.int64, 512), stack(np.int64, 8)
@@ -267,8 +279,14 @@ def induce_chosen(
                 if columns:
                     transpose_tiles(own)
                 while columns:
-                    store(target, 0, load(own, 8 * lowest(columns)) & load(real, 0))
+                    column = load(own, 8 * lowest(columns)) & load(real, 0)
+                    if count >= _STREAMED:
+                        stream(target, column)
+                    else:
+                        store(target, 0, column)
                     target, columns = at(target, out_stride), without_lowest(columns)
+    if count >= _STREAMED:
+        finish_streaming()
 
 
 @kernel

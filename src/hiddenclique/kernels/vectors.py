@@ -231,3 +231,20 @@ def _reduction(on_integers: str, on_floats: str) -> Any:
 lane_sum = _reduction("add", "fadd")
 lane_max = _reduction("smax", "fmax")
 lane_min = _reduction("smin", "fmin")
+
+
+@builtin
+def stream(_: Any, target: Any, vector: Any) -> Any:
+    """Write a vector to an address that starts a cache line, past the cache. That spares fetching the line first."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        written = builder.store(values[1], builder.bitcast(values[0], values[1].type.as_pointer()), align=64)
+        written.set_metadata("nontemporal", builder.module.add_metadata([_I32(1)]))
+
+    return types.void(target, vector), emit
+
+
+@builtin
+def finish_streaming(_: Any) -> Any:
+    """Wait until other threads can see what `stream` has written."""
+    return types.void(), lambda context, builder, signature, values: builder.fence("seq_cst")
