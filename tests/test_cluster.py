@@ -113,6 +113,8 @@ def test_an_independent_set_is_proved_on_the_workers(eager):
 def test_a_generated_graph_travels_as_its_seed_and_any_other_without_its_names():
     generated = hc.plant(3000, 30, rng=0).graph
     assert len(pickle.dumps(generated.portable())) < 300
+    with pytest.raises(hc.InputError, match="draws another graph"):
+        generated.remake.func((0, 0), *generated.remake.args[1:])
     matrix = reference.random_matrix(70, 0.3, 0)
     for graph in generated, reference.dense(matrix), reference.sparse(matrix):
         graph.labels = [threading.Lock()] * graph.n

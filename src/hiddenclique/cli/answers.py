@@ -55,9 +55,7 @@ def _proof(result: "Result", noun: str, k: int | None, q: float) -> list[str]:
     if not result.is_clique or q < 1:
         return []
     if result.trace.get("stands out"):
-        return [
-            f"A search of the rest of the graph found nothing larger. To rule out {better} for certain, add --prove."
-        ]
+        return ["A search of the rest of the graph found nothing larger, which is good evidence but no proof."]
     if k is not None and result.size >= k:
         return [f"The search stopped because it had reached k = {k}. To look for {better}, add --prove."]
     return [f"This method does not prove that there is no {better[2:]}."]

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _MEANINGS = {
     "lost among natural cliques": "cannot be told from the sets that chance makes, so no method can find it",
-    "conjectured hard": "stands out from chance, but is below the size at which any fast method is known to find it",
+    "conjectured hard": "stands out from chance, but is below the threshold of every fast method that is known",
     "easy": "is easy to find: it is above the size at which message passing, the best fast method known, succeeds",
 }
 
@@ -24,7 +24,8 @@ def _verdict(n: int, k: int | None, p: float, q: float, regime: "Regime | None")
 
     caveat = "The thresholds are limits for large graphs. Below, c is k in units of the spectral threshold."
     if regime:
-        return f"A hidden set of {k:,} among {n:,} vertices {_MEANINGS[regime.name]}. {caveat}"
+        hope = " At this n, auto should still find it." * (regime.name != "easy" and "auto" in regime.methods)
+        return f"A hidden set of {k:,} among {n:,} vertices {_MEANINGS[regime.name]}.{hope} {caveat}"
     natural, fast = theory.natural_clique_size(n, p), theory.message_passing_threshold(n, p, q)
     return (
         f"Among {n:,} vertices, chance alone makes cliques of about {natural}, and the best fast method known needs a "

@@ -1,5 +1,6 @@
 """Hiding a clique or a dense set in a graph."""
 
+import zlib
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -9,6 +10,7 @@ import numpy as np
 
 from hiddenclique.core import checks
 from hiddenclique.core.arrays import Array, Bits, Vertices
+from hiddenclique.core.errors import InputError
 from hiddenclique.core.seeds import Seed, resolve_seed, stream
 from hiddenclique.formats.objects import as_graph
 from hiddenclique.graph.base import DENSE_FROM, Graph, all_edges, empty_bits
@@ -53,12 +55,20 @@ def plant(n: int, k: int, p: float = 0.5, q: float = 1.0, *, rng: Seed = None, i
     n, p = checks.whole("n", n), checks.number("p", p, 0, 1)
     k, q, seed = checks.set_size(k, n, least=0), checks.inner_density(q, p), resolve_seed(rng)
     instance = _draw(n, k, p, q, seed, implicit)
-    instance.graph.remake = partial(_graph_of, n, k, p, q, seed, implicit)
+    instance.graph.remake = partial(_drawn_again, _fingerprint(instance), n, k, p, q, seed, implicit)
     return instance
 
 
-def _graph_of(*arguments: Any) -> Graph:
-    return _draw(*arguments).graph
+def _fingerprint(instance: Instance) -> tuple[int, int]:
+    """Two numbers that depend on all that NumPy's samplers drew, which another release of NumPy may draw otherwise."""
+    return zlib.crc32(instance.planted.tobytes()), instance.graph.m if instance.graph.lists_at_hand else 0
+
+
+def _drawn_again(fingerprint: tuple[int, int], *arguments: Any) -> Graph:
+    instance = _draw(*arguments)
+    if _fingerprint(instance) != fingerprint:
+        raise InputError("this release of NumPy draws another graph from the same seed")
+    return instance.graph
 
 
 def _draw(n: int, k: int, p: float, q: float, seed: int, implicit: bool) -> Instance:

@@ -96,7 +96,7 @@ class _Lender:
             for future, oldest in list(islice(self._loans.items(), 1)):
                 if time.monotonic() - oldest.sent > _OVERDUE + _SLOWEST * oldest.job.piece.work:
                     future.cancel()
-                    self._lost(self._loans.pop(future))
+                    self._lost(self._recall(future))
             if problem.checkpoint:
                 problem.checkpoint.save_if_due()
 
@@ -112,8 +112,8 @@ class _Lender:
             release = greeting.result() if greeting.done() and not greeting.cancelled() else None
         except (RuntimeError, ImportError, OSError, AttributeError) as error:
             raise InputError(f"the workers cannot run hiddenclique: {error!r}") from error
-        if release not in (None, jobs.release()):
-            raise InputError(f"the workers have hiddenclique {release}, and this is {jobs.release()}")
+        if release is not None:
+            jobs.check_release(release, jobs.release())
         return not _is_over(self._shares, self._problem, self._run)
 
     def _lend(self) -> Engine | None:
@@ -156,9 +156,15 @@ class _Lender:
                 warnings.warn(f"the search goes on without its workers, which failed: {error!r}", stacklevel=1)
         self._receive(loan, jobs.answer(loan.job, self._problem, self._run.budget.threads))
 
-    def _collect(self, future: Future[Answer | Missing]) -> None:
+    def _recall(self, future: Future[Answer | Missing]) -> _Loan:
         loan = self._loans.pop(future)
         self._supplied = {worker: own for worker, own in self._supplied.items() if own is not loan}
+        return loan
+
+    def _collect(self, future: Future[Answer | Missing]) -> None:
+        loan = self._recall(future)
+        if not future.cancelled() and isinstance(error := future.exception(), InputError):
+            raise error
         if future.cancelled() or future.exception():
             self._lost(loan)
         elif isinstance(answer := future.result(), Missing):
@@ -172,7 +178,6 @@ class _Lender:
 
     def _lost(self, loan: _Loan) -> None:
         self._run.count("pieces lost")
-        self._supplied = {worker: own for worker, own in self._supplied.items() if own is not loan}
         loan.losses += 1
         self._send(loan)
 

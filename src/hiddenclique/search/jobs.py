@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from hiddenclique.core.arrays import Vertices
 from hiddenclique.core.budget import Budget
+from hiddenclique.core.errors import InputError
 from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.graph.base import Graph
 from hiddenclique.search.engine import Answer, Piece
@@ -35,10 +36,11 @@ class Job(NamedTuple):
 
 
 class Parcel(NamedTuple):
-    """A problem as it is sent: a call that makes its graph, and its other fields."""
+    """A problem as it is sent: a call that makes its graph, its other fields, and the sender's `release`."""
 
     graph: Callable[[], Graph]
     fields: dict[str, Any]
+    release: str
 
 
 class Missing(NamedTuple):
@@ -52,10 +54,16 @@ def release() -> str:
     return str(sys.modules["hiddenclique"].__version__)
 
 
+def check_release(on_worker: str, searching: str) -> None:
+    """Refuse a worker with another version, which could misread the pieces of a proof."""
+    if on_worker != searching:
+        raise InputError(f"the workers have hiddenclique {on_worker}, and the search has {searching}")
+
+
 def parcel_of(problem: Problem) -> Parcel:
     """What a worker needs of a problem."""
     fields = {name: getattr(problem, name) for name in ("k", "given_p", "q", "prove", "weights")}
-    return Parcel(problem.graph.portable(), fields)
+    return Parcel(problem.graph.portable(), fields, release())
 
 
 def register(problem: Problem) -> str:
@@ -75,6 +83,7 @@ def work(job: Job, parcel: Parcel | None) -> Answer | Missing:
     with _lock:
         problem = _own.get(job.token) or _received.pop(job.token, None)
         if problem is None and parcel is not None:
+            check_release(release(), parcel.release)
             problem = Problem(parcel.graph(), **parcel.fields)
         if problem is not None and job.token not in _own:
             _received[job.token] = problem
