@@ -65,6 +65,7 @@ def beyond():
 
 
 def sampled():
+    hc.find(hc.plant(200_000, 5000, rng=0, implicit=True).graph)
     header("never stored: n", "k", "told k", "recovered of 5", "worst (s)", "with generation (s)")
     for (n, k), told in product([(10**6, 20_000), (10**7, 50_000), (10**6, 7000)], [True, False]):
         runs = []
@@ -99,6 +100,7 @@ def limits():
     header("n", "p", "worst overrun of the limit (s)", "from Ctrl-C to the result (s)")
     for n, p in (2000, 0.5), (2000, 0.95), (20_000, 0.5), (100_000, 0.5), (1_000_000, 2e-5), (100_000, 0.01):
         graph = hc.plant(n, 0, p, rng=0).graph
+        hc.find(graph, time_limit=4)
         overrun = max(timed(hc.find, graph, time_limit=limit)[1] - limit for limit in (0.01, 0.3, 1, 4))
         timer = threading.Timer(0.4, signal.raise_signal, [signal.SIGINT])
         start = time.perf_counter()
@@ -117,7 +119,8 @@ def start_up():
         environment = os.environ | {"HIDDENCLIQUE_CACHE": cache}
         for title, arguments in (
             ("first demo", ["demo"]),
-            ("then find, karate club", ["find", karate]),
+            ("first find, karate club", ["find", karate]),
+            ("the same again", ["find", karate]),
             ("--help", ["--help"]),
         ):
             command = [sys.executable, "-m", "hiddenclique", *arguments]

@@ -99,6 +99,8 @@ def ours_on(path, best):
 def proofs():
     header("seconds to prove", "our search", "process", "CliSAT's search", "process", "MoMC's search", "process")
     easy, hard = [], []
+    # This compiles the search that keeps a colouring's order.
+    hc.find(load(dimacs_entries()["keller5"]), prove=True, time_limit=1)
     with tempfile.TemporaryDirectory() as folder:
         for name, entry in dimacs_entries().items():
             path, best = str(Path(folder, "g.clq")), int(entry["clique_number"])

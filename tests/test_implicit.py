@@ -7,6 +7,7 @@ from reference import SIZES
 import hiddenclique as hc
 from hiddenclique.graph import implicit
 from hiddenclique.graph.base import all_edges
+from hiddenclique.methods.sublinear import _complete
 from hiddenclique.search.stopping import stands_out_alone
 from hiddenclique.search.survey import Survey, sampled_log10_p
 from hiddenclique.theory.significance import log10_p_of
@@ -66,6 +67,13 @@ def test_an_easy_clique_is_found_and_judged_without_a_pass(method, told, p, k, m
     assert result.vertices == instance.vertices
     assert (result.stopped, result.significant, result.optimal) == ("done", True, False)
     assert result.trace["sampled"] < 5000
+
+
+def test_completion_gets_past_an_outsider_in_the_part():
+    instance = hc.plant(50_000, 2000, rng=0, implicit=True)
+    for outsider in np.setdiff1d(np.arange(8), instance.planted):
+        part = np.append(outsider, np.intersect1d(instance.graph.neighbours(outsider), instance.planted)[:40])
+        assert np.array_equal(_complete(instance.graph, part, 29, np.random.default_rng(0)), instance.planted)
 
 
 def test_a_sample_never_makes_a_set_more_significant_than_all_the_degrees_do():

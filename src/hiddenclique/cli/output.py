@@ -41,7 +41,7 @@ def explain_compiling() -> None:
     def explain() -> None:
         _compiled.append(time.monotonic())
         if len(_compiled) == 1:
-            note("compiling for this processor, which can take a minute; later runs start at once")
+            note("compiling for this processor, which can take a minute; later runs of this kind start at once")
         elif not sys.stderr.isatty() and len({int(own - _compiled[0]) // _NOTES_APART for own in _compiled[-2:]}) > 1:
             note(_compiling())
 

@@ -21,6 +21,8 @@ from hiddenclique.theory.significance import SIGNIFICANT, log10_p
 _SHORTLIST = 128
 #: The chance that some outsider is adjacent to all the members from which the clique is completed.
 _STRAY = 1e-4
+#: An outsider in the first part is a common neighbour of the second, so it can take three parts to be rid of it.
+_COMPLETIONS = 4
 
 
 def sublinear(problem: Problem, run: Run) -> Vertices:
@@ -49,10 +51,10 @@ def try_sample(survey: Survey, problem: Problem, run: Run) -> bool:
 
 def _complete(graph: Graph, part: Vertices, enough: int, rng: np.random.Generator) -> Vertices:
     """The clique of which `part` is mostly a part. The common neighbours of `enough` members are all members."""
-    # The part may be short, or hold an outsider. Members are in the majority among its common neighbours.
-    near = np.union1d(part[:enough], common_neighbours(graph, part[:enough]))
-    members = peel_to_clique(graph, np.sort(rng.permutation(near)[: max(_SHORTLIST, 2 * enough)]))
-    if len(members) < enough:
-        return members
-    whole = np.union1d(members[:enough], common_neighbours(graph, members[:enough]))
-    return whole if 2 * graph.edges_in(whole) == len(whole) * (len(whole) - 1) else members
+    for attempt in range(_COMPLETIONS):
+        near = np.union1d(part[:enough], common_neighbours(graph, part[:enough]))
+        if attempt and len(part) >= enough and 2 * graph.edges_in(near) == len(near) * (len(near) - 1):
+            return near
+        # The part was short, or led to an outsider. But most of its common neighbours are members.
+        part = rng.permutation(peel_to_clique(graph, np.sort(rng.permutation(near)[: max(_SHORTLIST, 2 * enough)])))
+    return np.sort(part)

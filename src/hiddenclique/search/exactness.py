@@ -19,9 +19,9 @@ from hiddenclique.theory.significance import look_even
 #: On a structured graph, a certificate waits until branch and bound has done this share of its work. So a graph that
 #: branching settles at once never pays for one, and one that needs it waits only a little.
 _BEFORE_CERTIFICATE = 0.5
-#: Likewise, a good colouring is sought once branching has done this multiple of the most that seeking it can cost, and
+#: Likewise, a good colouring is sought once branching has done this share of the most that seeking it can cost, and
 #: only among so many vertices.
-_BEFORE_COLOURING, _MOST_COLOURED = 1.0, 4096
+_BEFORE_COLOURING, _MOST_COLOURED = 0.25, 4096
 
 
 class Proof(Engine):

@@ -77,7 +77,8 @@ class Branching(Engine):
             self._lanes = [branching.new_lane(self._ordered, *self._lane_shape)]
         if not (self._waiting.tasks or self._waiting.parts):
             return None
-        share, rest = self._waiting.split(ways)
+        # Some work is kept back, so that a worker whose piece ends early need not wait for another's to come in.
+        share, rest = self._waiting.split(ways + 1)
         # While workers wait for want of parts, a piece is short, and its lanes cut it into many.
         scarce = ways > 1 + len(rest.tasks) + len(rest.parts)
         engine = partial(Branching, remainder=share, most_lanes=MOST_THREADS if scarce else 1)
