@@ -24,8 +24,8 @@ _SLICE = 3e7
 #: A piece has the work of this share of the time so far, within these limits. Long pieces hide the cost of sending
 #: them, and short ones spread a better clique sooner.
 _PIECE_SHARE, _SHORTEST, _LONGEST = 1 / 10, 1e8, 2e9
-#: Among many workers a piece has this much work for each, so that they ask for about 100 pieces a second in all.
-_FOR_EACH_WORKER = 1e7
+#: Among many workers a piece has this much work for each, so that they ask for about 50 pieces a second in all.
+_FOR_EACH_WORKER = 2e7
 #: A piece that has been lost so often is done here. It counts as lost if it has no answer after so many seconds,
 #: and so many more for each nanosecond of its work.
 _ATTEMPTS, _OVERDUE, _SLOWEST = 3, 120.0, 2e-8
