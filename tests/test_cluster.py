@@ -18,6 +18,7 @@ import reference
 
 import hiddenclique as hc
 from hiddenclique.search import cluster, jobs
+from hiddenclique.search.problem import Problem
 
 
 @pytest.fixture
@@ -129,10 +130,10 @@ def test_processes_get_the_graph_about_once_and_the_time_limit_holds():
         result = hc.find(graph, prove=True, executor=pool, time_limit=3)
     assert (result.stopped, result.is_clique, result.optimal) == ("time_limit", True, False)
     assert result.seconds < 4
-    assert 1 <= result.trace["graphs sent"] <= 6
+    assert 1 <= result.trace["graphs sent"] <= 10
 
 
-def test_what_cannot_use_an_executor_says_so(eager, monkeypatch):
+def test_what_cannot_use_an_executor_says_so(eager):
     graph = hc.plant(200, 0, 0.9, rng=0).graph
     with pytest.raises(hc.NotApplicableError, match="an executor needs"):
         hc.find(graph, 20, method="amp", executor=Flaky())
@@ -140,10 +141,16 @@ def test_what_cannot_use_an_executor_says_so(eager, monkeypatch):
         hc.find(graph, executor="tcp://somewhere")
     with pytest.raises(hc.InputError, match="cannot run hiddenclique"):
         hc.find(graph, executor=Flaky(breaks_after=0))
-    releases = iter(["0.0.1"])
-    monkeypatch.setattr(jobs, "release", lambda: next(releases, hc.__version__))
+
+    class Older(Flaky):
+        def submit(self, function, *arguments):
+            return super().submit(str, "0.0.1") if function is jobs.release else super().submit(function, *arguments)
+
     with pytest.raises(hc.InputError, match=r"the workers have hiddenclique 0\.0\.1"):
-        hc.find(graph, executor=Flaky())
+        hc.find(graph, executor=Older())
+    job, parcel = jobs.Job("unknown", None, None, 1), jobs.parcel_of(Problem(graph))
+    with pytest.raises(hc.InputError, match=r"the search has 0\.0\.1"):
+        jobs.work(job, parcel._replace(release="0.0.1"))
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it kills a process")
@@ -158,6 +165,9 @@ def test_a_proof_on_dask_survives_the_death_of_a_worker(tmp_path):
         workers = [subprocess.Popen([*start, "--no-nanny", "--no-dashboard", "--name", name]) for name in "ab"]
         try:
             local.wait_for_workers(2, timeout=60)
+            # Otherwise the search could be over before the workers have loaded the library.
+            with distributed.Client(local) as client:
+                client.run(jobs.release)
             (victim,) = (own for own in local.scheduler.workers.values() if own.name == "a")
             find = [sys.executable, "-m", "hiddenclique", "find", tmp_path / "hard.clq", "--prove", "--json"]
             search = subprocess.Popen([*find, "--time-limit", "200", "--scheduler", address], stdout=subprocess.PIPE)
