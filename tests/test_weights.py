@@ -174,3 +174,9 @@ def test_public_files(data):
     for name in "weighted/brock200_2.clq", "weighted/in201.grf", "weighted/kidney-077.wclq.gz":
         result = hc.find(hc.read(data / name))
         assert (result.weight, result.optimal) == (int(known[name]), True)
+
+
+@pytest.mark.parametrize("text", ["name,price\nann,1.5\nbo,2\n", "price,name\n1.5,ann\n2,bo\n", "2 bo\n1.5 ann\n"])
+def test_a_file_of_weights_may_have_the_names_in_either_column(tmp_path, text):
+    (tmp_path / "weights").write_text(text)
+    assert read_weights(tmp_path / "weights", ["ann", "bo"])[0].tolist() == [1.5, 2]

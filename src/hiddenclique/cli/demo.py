@@ -52,7 +52,7 @@ def _planted_clique(seed: int) -> None:
 
 
 def _cell() -> None:
-    print("2. In an invented company of 400 accounts, people mostly write to their own team.")
+    print("2. In an invented company of about 400 accounts, people mostly write to their own team.")
     print("   Twelve from different teams also form a cell. The search is told only who wrote to whom.\n", flush=True)
     with resources.as_file(_EXAMPLES / "company.csv") as path, progress("reading") as watch:
         groups = hc.find_groups(hc.read(path), on_start=watch)
