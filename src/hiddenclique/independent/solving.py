@@ -22,7 +22,7 @@ from hiddenclique.independent.annealing import Annealing
 from hiddenclique.independent.reduction import Reduction, Rest
 from hiddenclique.kernels import annealing, covering
 from hiddenclique.methods.auto import Plan
-from hiddenclique.search.engine import Share, take_turns
+from hiddenclique.search.engine import Share, is_over, take_turns
 from hiddenclique.search.problem import Problem
 from hiddenclique.theory.significance import look_even
 
@@ -179,6 +179,6 @@ class _Piece:
             self.incumbent.tighten(bound, "")
             self._set_up(own)
         take_turns(self._shares, self._problem, own, math.inf if self._problem.cluster else until)
-        if over := self._problem.is_settled(self.incumbent) or any(share.engine.finished for share in self._shares):
+        if over := is_over(self._shares, self._problem, own):
             self._shares = self._shares[:1]
         return over

@@ -170,7 +170,6 @@ def _shares(regime: Regime, traits: Traits, proof: Proof, walk: Walk, ladder: La
 def _dense_set(problem: Problem, run: Run) -> Vertices:
     """Hunt until a k-set is significant and about as dense as q."""
     graph, k, q = problem.graph, problem.size, problem.q
-    run.budget.stage = "message passing"
     is_network = graph.is_sparse and not significance.look_even(graph.degrees())
     if is_network and problem.offer(run.incumbent, densest(graph, graph.peel()[0][-k:], k, q), "peeling"):
         return run.best

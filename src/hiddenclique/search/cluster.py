@@ -5,15 +5,16 @@ A piece stays its engine's own until its answer is back. So a lost worker costs 
 
 import time
 import warnings
+from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import islice
 
 from hiddenclique.core.errors import InputError
 from hiddenclique.core.run import Run
 from hiddenclique.search import jobs
-from hiddenclique.search.engine import Answer, Engine, Piece, Share, take_turns
+from hiddenclique.search.engine import Answer, Engine, Piece, Share, is_over, take_turns
 from hiddenclique.search.jobs import Job, Missing
 from hiddenclique.search.problem import Problem
 
@@ -34,7 +35,7 @@ _ATTEMPTS, _OVERDUE, _SLOWEST = 3, 120.0, 2e-8
 @dataclass
 class _Loan:
     engine: Engine
-    job: Job
+    piece: Piece
     sent: float = 0.0
     losses: int = 0
 
@@ -52,14 +53,18 @@ class Cluster:
                 lender.search()
 
 
-def _is_over(shares: list[Share], problem: Problem, run: Run) -> bool:
-    return problem.is_settled(run.incumbent) or any(share.engine.finished for share in shares)
-
-
 def _works_alone(shares: list[Share], problem: Problem, run: Run, work: float) -> bool:
     """Search here for some work. Returns whether there is more to do."""
     take_turns(shares, problem, run, until=min(share.due for share in shares) + work)
-    return not _is_over(shares, problem, run)
+    return not is_over(shares, problem, run)
+
+
+@contextmanager
+def _reaching_workers() -> Iterator[None]:
+    try:
+        yield
+    except (RuntimeError, ImportError, OSError, AttributeError) as error:
+        raise InputError(f"the workers cannot run hiddenclique: {error!r}") from error
 
 
 class _Lender:
@@ -84,9 +89,8 @@ class _Lender:
     def search(self) -> None:
         """Lend, and do here what cannot be lent, until the search is over."""
         shares, problem, run = self._shares, self._problem, self._run
-        if not self._greet():
-            return
-        while not _is_over(shares, problem, run):
+        self._greet()
+        while not is_over(shares, problem, run):
             run.check()
             here = self._lend()
             if here:
@@ -94,27 +98,25 @@ class _Lender:
             for future in wait(self._loans, 0 if here else 0.05, FIRST_COMPLETED).done:
                 self._collect(future)
             for future, oldest in list(islice(self._loans.items(), 1)):
-                if time.monotonic() - oldest.sent > _OVERDUE + _SLOWEST * oldest.job.piece.work:
+                if time.monotonic() - oldest.sent > _OVERDUE + _SLOWEST * oldest.piece.work:
                     future.cancel()
                     self._lost(self._recall(future))
             if problem.checkpoint:
                 problem.checkpoint.save_if_due()
 
-    def _greet(self) -> bool:
-        """Go on searching here until some worker has shown that it can work. Returns whether one has."""
-        try:
+    def _greet(self) -> None:
+        """Go on searching here until some worker has shown that it can work, or the search is over."""
+        with _reaching_workers():
             greeting = self._executor.submit(jobs.release)
-            try:
-                while not greeting.done() and _works_alone(self._shares, self._problem, self._run, _SLICE):
-                    pass
-            finally:
-                greeting.cancel()
-            release = greeting.result() if greeting.done() and not greeting.cancelled() else None
-        except (RuntimeError, ImportError, OSError, AttributeError) as error:
-            raise InputError(f"the workers cannot run hiddenclique: {error!r}") from error
-        if release is not None:
+        try:
+            while not greeting.done() and _works_alone(self._shares, self._problem, self._run, _SLICE):
+                pass
+        finally:
+            greeting.cancel()
+        if greeting.done() and not greeting.cancelled():
+            with _reaching_workers():
+                release = greeting.result()
             jobs.check_release(release, jobs.release())
-        return not _is_over(self._shares, self._problem, self._run)
 
     def _lend(self) -> Engine | None:
         """Fill the free places from the engines that are due. Returns any that is due and can only work here."""
@@ -133,28 +135,25 @@ class _Lender:
                 return here
             run.budget.stage = share.engine.stage
             share.engine.spent += piece.work
-            self._send(_Loan(share.engine, self._job(piece)))
+            self._send(_Loan(share.engine, piece))
             if self._broken:
                 return here
 
-    def _job(self, piece: Piece) -> Job:
-        budget = self._run.budget
-        return Job(self._token, piece, self._run.incumbent.best, budget.time_limit - budget.seconds)
-
     def _send(self, loan: _Loan, with_graph: bool = False) -> None:
-        loan.job, loan.sent = self._job(loan.job.piece), time.monotonic()
+        budget, loan.sent = self._run.budget, time.monotonic()
+        job = Job(self._token, loan.piece, self._run.incumbent.best, budget.time_limit - budget.seconds)
         if not self._broken and loan.losses < _ATTEMPTS:
             try:
                 with warnings.catch_warnings():
                     # dask advises against large arguments, but this one goes to each worker only once.
                     warnings.filterwarnings("ignore", "Sending large graph")
-                    self._loans[self._executor.submit(jobs.work, loan.job, self._parcel if with_graph else None)] = loan
+                    self._loans[self._executor.submit(jobs.work, job, self._parcel if with_graph else None)] = loan
                 self._run.count("graphs sent", with_graph)
                 return
             except (RuntimeError, OSError) as error:
                 self._broken = True
                 warnings.warn(f"the search goes on without its workers, which failed: {error!r}", stacklevel=1)
-        self._receive(loan, jobs.answer(loan.job, self._problem, self._run.budget.threads))
+        self._receive(loan, jobs.answer(job, self._problem, budget.threads))
 
     def _recall(self, future: Future[Answer | Missing]) -> _Loan:
         loan = self._loans.pop(future)
@@ -184,5 +183,5 @@ class _Lender:
     def _receive(self, loan: _Loan, answer: Answer) -> None:
         for name, amount in answer.counts.items():
             self._run.count(name, amount)
-        loan.engine.spent += answer.work - loan.job.piece.work
-        loan.engine.receive(loan.job.piece, answer, self._run.incumbent)
+        loan.engine.spent += answer.work - loan.piece.work
+        loan.engine.receive(loan.piece, answer, self._run.incumbent)

@@ -113,14 +113,19 @@ class Share:
         return min(charged, self.head_start) + dearer * later / self.part
 
 
+def is_over(shares: list[Share], problem: Problem, run: Run) -> bool:
+    """Whether the problem is settled, or one of the engines has finished."""
+    return problem.is_settled(run.incumbent) or any(share.engine.finished for share in shares)
+
+
 def take_turns(shares: list[Share], problem: Problem, run: Run, until: float = math.inf) -> None:
     """Step the engine that is due first, until the problem is settled, one finishes, or all are due past `until`."""
     try:
         if problem.cluster and until == math.inf:
             problem.cluster.take_turns(shares, problem, run)
-        while not problem.is_settled(run.incumbent):
+        while not is_over(shares, problem, run):
             share = min(shares, key=lambda share: share.due)
-            if share.due > until or any(other.engine.finished for other in shares):
+            if share.due > until:
                 return
             run.budget.stage = share.engine.stage
             share.engine.step(run.incumbent)

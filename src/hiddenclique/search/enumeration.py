@@ -12,7 +12,7 @@ from hiddenclique.graph.base import Graph
 from hiddenclique.graph.sparse import as_sparse
 from hiddenclique.kernels import listing
 from hiddenclique.kernels.bits import row_words
-from hiddenclique.kernels.listing import COUNTED, MAXIMAL, SIZED, Lister, Request
+from hiddenclique.kernels.listing import COUNTED, MAXIMAL, SIZED, Request
 from hiddenclique.kernels.pool import spread
 from hiddenclique.search import lanes as dealing
 from hiddenclique.search.cores import Cores
@@ -48,21 +48,17 @@ def _outputs(graph: Graph, kind: int, least: int, most: int, with_vertices: bool
     def take_turn(i: int) -> None:
         work[i] = listing.search(ordered, request, busy[i], turn)
 
-    while any(map(_has_work, lanes)):
+    while any(map(dealing.has_work, lanes)):
         count = dealing.lanes_wanted(len(lanes), spent, size + 8 * _OUTPUT_WEIGHT * listing.ROOM)
         count = min(count, len(ordered.order))
         lanes += [listing.new_lister(ordered, capacity, outsiders, least) for _ in range(count - len(lanes))]
         dealing.share_tasks(
-            [lane for lane in lanes if _has_work(lane)], [lane for lane in lanes if not _has_work(lane)]
+            [lane for lane in lanes if dealing.has_work(lane)], [lane for lane in lanes if not dealing.has_work(lane)]
         )
-        busy = list(filter(_has_work, lanes))
+        busy = list(filter(dealing.has_work, lanes))
         spread(take_turn, len(busy), len(busy) * turn)
         spent, turn = spent + sum(work[i] for i in range(len(busy))), min(2 * turn, dealing.LONGEST_TURN)
         yield from (lane.output() for lane in busy)
-
-
-def _has_work(lane: Lister) -> bool:
-    return lane.in_part or bool(dealing.tasks_of(lane))
 
 
 def maximal_batches(graph: Graph, least: int) -> Iterator[tuple[Array, Array]]:

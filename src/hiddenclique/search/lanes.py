@@ -36,6 +36,9 @@ class Lane(Protocol):
     @property
     def status(self) -> Status: ...
 
+    @property
+    def in_part(self) -> bool: ...
+
 
 AnyLane = TypeVar("AnyLane", bound=Lane)
 
@@ -43,6 +46,11 @@ AnyLane = TypeVar("AnyLane", bound=Lane)
 def tasks_of(lane: Lane) -> range:
     """The tasks that a lane has not begun."""
     return range(int(lane.status["task"][0]), -1, -int(lane.status["step"][0]))
+
+
+def has_work(lane: Lane) -> bool:
+    """Whether a lane is in the middle of something, or has tasks before it."""
+    return lane.in_part or bool(tasks_of(lane))
 
 
 def assign(lane: Lane, own: range) -> None:

@@ -19,7 +19,7 @@ from hiddenclique.kernels.homes import Homes, new_homes
 from hiddenclique.kernels.pool import MOST_THREADS, spread
 from hiddenclique.search import lanes as dealing
 from hiddenclique.search.engine import Answer, Engine, Piece
-from hiddenclique.search.lanes import tasks_of
+from hiddenclique.search.lanes import has_work, tasks_of
 from hiddenclique.search.problem import Problem
 from hiddenclique.search.remainder import Part, Remainder
 
@@ -72,7 +72,7 @@ class Branching(Engine):
 
     def lend(self, incumbent: Incumbent, work: float, ways: int) -> Piece | None:
         assert self._waiting
-        if any(lane.in_part or tasks_of(lane) for lane in self._lanes):
+        if any(has_work(lane) for lane in self._lanes):
             self._waiting = self._gathered([self._waiting])
             self._lanes = [branching.new_lane(self._ordered, *self._lane_shape)]
         if not (self._waiting.tasks or self._waiting.parts):
@@ -166,8 +166,8 @@ class Branching(Engine):
         lanes, waiting = self._lanes, self._waiting
         count = min(self._most_lanes, dealing.lanes_wanted(len(lanes), self.spent, self._lane_bytes))
         lanes += [branching.new_lane(self._ordered, *self._lane_shape) for _ in range(count - len(lanes))]
-        busy = [lane for lane in lanes if lane.in_part or tasks_of(lane)]
-        idle = [lane for lane in lanes if not (lane.in_part or tasks_of(lane))]
+        busy = [lane for lane in lanes if has_work(lane)]
+        idle = [lane for lane in lanes if not has_work(lane)]
         # Work is given before it is removed, so that Ctrl-C in between loses none.
         while idle and (waiting.parts or waiting.tasks):
             busy.append(idle.pop())
@@ -181,7 +181,7 @@ class Branching(Engine):
         givers = sorted((lane for lane in busy if lane.in_part), key=lambda lane: int(lane.status["fixed"][0]))
         while idle and givers:
             givers = [lane for lane in givers if idle and lane.hand_over(idle[-1]) and idle.pop()]
-        return [i for i, lane in enumerate(lanes) if lane.in_part or tasks_of(lane)]
+        return [i for i, lane in enumerate(lanes) if has_work(lane)]
 
     def _search(self, incumbent: Incumbent) -> int:
         """Give each lane a turn, and collect what they found."""
