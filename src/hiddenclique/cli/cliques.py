@@ -37,6 +37,7 @@ def cliques(
 
     if min_size is not None and (k is not None or by_size):
         raise hc.InputError("--min-size is for maximal cliques, and -k and --by-size for all cliques: give only one")
+    options.check_outputs([file])
     graph = reader.read(file).graph
     fixed = graph.numbers(map(Names(graph).label, containing) if containing else ())
     if gap := graph.missing_edge(fixed):

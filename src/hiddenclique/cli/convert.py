@@ -20,6 +20,7 @@ def convert(
     from hiddenclique.formats.writing import format_for
 
     format = format_for(out, to)
+    options.check_outputs([file], graph=out)
     graph = reader.read(file).graph
     with progress(f"writing {out}"):
         written = hc.write(graph, out, format)

@@ -1,5 +1,6 @@
 """`hiddenclique demo` and `hiddenclique examples`."""
 
+import os
 from importlib import resources
 from pathlib import Path
 
@@ -68,9 +69,11 @@ def examples() -> None:
     """Write the manual's example files into the folder ./examples."""
     folder = Path("examples")
     files = {folder / own.name: own.read_bytes() for own in sorted(_EXAMPLES.iterdir(), key=lambda own: own.name)}
+    options.check_outputs(list(map(str, files)))
     for path, content in files.items():
         # Git may have given a checkout the line ends of Windows.
-        if path.exists() and path.read_bytes().splitlines() != content.splitlines():
+        ours = path.is_file() and path.read_bytes().splitlines() == content.splitlines()
+        if os.path.lexists(path) and not ours:
             raise hc.InputError(f"{path} exists and is not our example: move it, or run this in another folder")
     folder.mkdir(exist_ok=True)
     for path, content in files.items():

@@ -1,11 +1,11 @@
 """The arguments that several commands share."""
 
 import inspect
-import os
+import io
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import wraps
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -54,8 +54,22 @@ def check_outputs(
     report: str | None = None,
     export: str | None = None,
     checkpoint: str | None = None,
+    *,
+    graph: str | None = None,
+    truth: str | None = None,
 ) -> None:
-    """Refuse, before any long work, an output file that cannot be written or would replace the input or another."""
+    """Refuse, before any long work, an output that cannot be written or would spoil an input or another output.
+
+    Every command that reads or writes a file calls this, even if it only prints. Among the `sources` "-" is standard
+    input, and as the `graph` to write it is standard output.
+    """
+    from hiddenclique.core import files
+
+    inputs: list[files.Name] = [files.STANDARD_INPUT if name == "-" else name for name in sources]
+    spoiling = files.printing_to(inputs)
+    if files.STANDARD_ERROR in spoiling:
+        # Even the refusal must stay out of the input.
+        sys.stderr = io.StringIO() if files.STANDARD_OUTPUT in spoiling else sys.stdout
     if plot:
         hc.plots.pages.picture_format(plot)
     if report is not None:
@@ -66,22 +80,18 @@ def check_outputs(
         from hiddenclique.reports.export import check_export_name
 
         check_export_name(export)
-    taken = dict.fromkeys(map(Path, sources), "the input")
-    outputs = {"--csv": csv, "--plot": plot, "--report": report, "--export": export, "--checkpoint": checkpoint}
-    for option, name in outputs.items():
-        if not name:
-            continue
-        path = Path(name)
-        if path.is_dir() or not path.parent.is_dir():
-            raise hc.InputError(f"cannot write {path}: it is a folder, or its folder does not exist")
-        # A pipe or a device is written directly, and any other file as a draft in its folder.
-        if (path.is_file() or not path.exists()) and not os.access(path.resolve().parent, os.W_OK):
-            raise hc.InputError(f"cannot write {path}: its folder is not writable")
-        for other, role in taken.items():
-            # Where the file system ignores case, only `samefile` can tell that two names are one file.
-            if path.resolve() == other.resolve() or (path.is_file() and other.is_file() and path.samefile(other)):
-                raise hc.InputError(f"writing {path} would replace {role}")
-        taken[path] = f"the file of {option}"
+    if checkpoint and not files.is_plain(checkpoint):
+        raise hc.InputError(f"the checkpoint {checkpoint} must be an ordinary file")
+    outputs: dict[str, files.Name | None] = {
+        "the graph": files.STANDARD_OUTPUT if graph == "-" else graph,
+        "--truth": truth,
+        "--csv": csv,
+        "--plot": plot,
+        "--report": report,
+        "--export": export,
+        "--checkpoint": checkpoint,
+    }
+    files.check_files(inputs, {option: name for option, name in outputs.items() if name})
 
 
 def read_weights(file: str, graph: "hc.Graph") -> Any:

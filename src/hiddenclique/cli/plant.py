@@ -1,7 +1,6 @@
 """`hiddenclique plant`."""
 
 from contextlib import ExitStack
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -18,7 +17,7 @@ def plant(
     p: options.Background = 0.5,
     q: options.Inner = 1.0,
     seed: Annotated[int | None, typer.Option(metavar="S", help="The seed.  [default: drawn and shown]")] = None,
-    truth: Annotated[Path | None, typer.Option(metavar="FILE", help="List the hidden vertices here.")] = None,
+    truth: Annotated[str | None, typer.Option(metavar="FILE", help="List the hidden vertices here.")] = None,
 ) -> None:
     """Write a random graph with a clique or a dense set hidden in it."""
     from hiddenclique.core.files import whole_file
@@ -26,10 +25,9 @@ def plant(
 
     explain_compiling()
     format = format_for(out)
-    if truth and truth.resolve() == Path(out).resolve():
-        raise hc.InputError("--truth and -o name the same file")
+    options.check_outputs([], graph=out, truth=truth)
     with ExitStack() as stack, progress(f"writing {out}"):
-        # Opened first, so that a bad name for either file leaves neither.
+        # Opened first, so that a failure to create either file leaves neither.
         listing = stack.enter_context(whole_file(truth)) if truth else None
         instance = hc.plant(n, k, p, q, rng=seed)
         written = hc.write(instance.graph, out, format)

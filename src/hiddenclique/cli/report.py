@@ -19,9 +19,9 @@ def report(
 ) -> None:
     """Show the results of a sweep, and draw its phase diagram."""
     from hiddenclique.lab.exports import summary, trial_table
-    from hiddenclique.lab.store import ROWS, SETTINGS
+    from hiddenclique.lab.store import files_of
 
-    options.check_outputs([f"{folder}/{ROWS}", f"{folder}/{SETTINGS}"], csv=csv, plot=plot)
+    options.check_outputs(files_of(folder), csv=csv, plot=plot)
     rows = hc.load_sweep(folder)
     if not rows:
         note(f"{folder} has no rows yet")

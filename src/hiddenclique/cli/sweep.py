@@ -74,8 +74,10 @@ def sweep(
 
     Each method runs on the same graphs, for every combination of the lists. Each trial is saved when it ends.
     """
+    from hiddenclique.lab.store import files_of
     from hiddenclique.methods.table import METHODS, parsed_options
 
+    options.check_outputs(files_of(out))
     methods = [name for text in method or [] for name in re.split(r",(?![^\[]*\])", text)]
     if any(":" in name for name in methods):
         sys.path.append(str(Path.cwd()))

@@ -25,6 +25,11 @@ def encodable(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
 
 
+def files_of(folder: str | os.PathLike[str]) -> list[str]:
+    """The names of a store's files."""
+    return [str(Path(folder, name)) for name in (SETTINGS, ROWS)]
+
+
 def _settings(folder: Path) -> dict[str, Any]:
     try:
         settings = json.loads((folder / SETTINGS).read_bytes())
