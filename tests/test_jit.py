@@ -1,13 +1,17 @@
 """Compiling and caching. The tests run a copy of the package with two tiny kernels added, so that each is quick."""
 
+import errno
 import json
 import os
 import shutil
 import signal
+import stat
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import numba
 import numpy as np
@@ -132,6 +136,146 @@ def test_a_file_with_other_code_is_not_used(compilations, tmp_path):
     first, second = tmp_path.iterdir()
     second.write_bytes(first.read_bytes())
     assert (jit.kernel(double)(2), jit.kernel(double)(0.25), len(compilations)) == (4, 0.5, 3)
+
+
+on_unix = pytest.mark.skipif(os.name != "posix", reason="uses the permissions of Unix")
+as_root = pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="acts as several users")
+USER = 40_001
+
+
+@pytest.fixture
+def cached(compilations, monkeypatch):
+    """The file of one kernel, in a new cache at home/cache/version in a folder that every user can reach."""
+    with tempfile.TemporaryDirectory() as name:
+        Path(name).chmod(0o755)
+        folder = Path(name, "home", "cache", "version")
+        monkeypatch.setattr(internals, "cache_folder", lambda: folder)
+        umask = os.umask(0)
+        try:
+            jit.kernel(double)(1)
+        finally:
+            os.umask(umask)
+        compilations.clear()
+        yield next(folder.iterdir())
+
+
+def compiled_in_two_runs(compilations):
+    compilations.clear()
+    assert [jit.kernel(double)(21), jit.kernel(double)(21)] == [42, 42]
+    return len(compilations)
+
+
+@on_unix
+def test_the_cache_is_made_private_whatever_the_umask(cached, compilations, caplog):
+    assert [stat.S_IMODE(path.stat().st_mode) for path in (cached, *cached.parents[:3])] == [0o600, 0o700, 0o700, 0o700]
+    assert (compiled_in_two_runs(compilations), caplog.messages) == (0, [])
+
+
+@on_unix
+@pytest.mark.parametrize(
+    ("level", "mode", "owner", "reason"),
+    [
+        (0, 0o777, -1, "any user can write to it"),
+        (0, 0o1777, -1, "any user can write to it"),
+        (2, 0o757, -1, "any user can write to it"),
+        pytest.param(1, 0o770, -1, "a group of users can write to it", marks=as_root),
+        pytest.param(0, 0o700, USER, "it belongs to another user", marks=as_root),
+        pytest.param(2, 0o1777, USER, "it belongs to another user", marks=as_root),
+    ],
+)
+def test_a_folder_that_others_can_change_is_neither_read_nor_written(
+    cached, compilations, caplog, level, mode, owner, reason
+):
+    folder = cached.parents[level]
+    folder.chmod(mode)
+    os.chown(folder, owner, -1)
+    assert compiled_in_two_runs(compilations) == 2
+    cached.unlink()
+    jit.kernel(double)(1)
+    assert not cached.exists()
+    (note,) = caplog.messages
+    assert f"{folder.resolve()}: {reason}" in note
+
+
+@on_unix
+@pytest.mark.parametrize("fault", ["mode", "link", pytest.param("owner", marks=as_root)])
+def test_a_file_that_others_can_change_is_replaced_by_a_private_one(cached, compilations, caplog, fault):
+    if fault == "mode":
+        cached.chmod(0o666)
+    elif fault == "owner":
+        os.chown(cached, USER, -1)
+    else:
+        cached.symlink_to(cached.rename(cached.parents[1] / "elsewhere"))
+    assert compiled_in_two_runs(compilations) == 1
+    assert (cached.lstat().st_mode, cached.lstat().st_uid) == (stat.S_IFREG | 0o600, os.geteuid())
+    assert "is not used" in caplog.text
+
+
+@as_root
+def test_a_link_on_the_way_and_where_it_leads_must_both_be_trusted(cached, compilations):
+    link, moved = cached.parents[1], cached.parents[3] / "disk" / "cache"
+    moved.parent.mkdir(0o700)
+    link.rename(moved)
+    link.symlink_to("../disk/cache")
+    link.parent.chmod(0o1777)
+    assert compiled_in_two_runs(compilations) == 0
+    moved.parent.chmod(0o777)
+    assert compiled_in_two_runs(compilations) == 2
+    moved.parent.chmod(0o700)
+    os.lchown(link, USER, -1)
+    assert compiled_in_two_runs(compilations) == 2
+
+
+@on_unix
+def test_a_loop_of_links_only_costs_a_compilation(cached, compilations, caplog):
+    shutil.rmtree(cached.parent)
+    cached.parent.symlink_to("version")
+    assert compiled_in_two_runs(compilations) == 2
+    assert os.strerror(errno.ELOOP) in caplog.text
+
+
+@as_root
+@pytest.mark.parametrize(
+    ("mode", "group", "members", "compiled"),
+    [(0o755, "staff", [], 0), (0o775, "ada", [], 0), (0o775, "ada", ["bob"], 2), (0o775, "staff", [], 2)],
+)
+def test_folders_made_with_the_usual_umasks_serve_unless_the_group_is_shared(
+    cached, compilations, monkeypatch, mode, group, members, compiled
+):
+    monkeypatch.setattr("pwd.getpwuid", lambda _: SimpleNamespace(pw_name="ada", pw_gid=USER))
+    monkeypatch.setattr("grp.getgrgid", lambda _: SimpleNamespace(gr_name=group, gr_mem=members))
+    for folder in cached.parents[1:3]:
+        os.chown(folder, -1, USER)
+        folder.chmod(mode)
+    assert compiled_in_two_runs(compilations) == compiled
+
+
+@as_root
+def test_a_cache_that_root_baked_serves_a_user_who_can_read_it(cached, compilations, caplog):
+    def as_user(action):
+        os.setresuid(USER, USER, 0)
+        try:
+            return action()
+        finally:
+            os.setresuid(0, 0, 0)
+
+    assert as_user(lambda: compiled_in_two_runs(compilations)) == 2
+    assert "not a folder that this user can open" in caplog.text
+    caplog.clear()
+    subprocess.run(["chmod", "-R", "a+rX", cached.parents[2]], check=True)
+    assert (as_user(lambda: compiled_in_two_runs(compilations)), caplog.messages) == (0, [])
+    assert as_user(lambda: [jit.kernel(double)(0.25), jit.kernel(double)(1j)]) == [0.5, 2j]
+    (note,) = caplog.messages
+    assert f"new kernels cannot be saved in {cached.parent}" in note
+
+
+@on_unix
+def test_a_program_is_told_on_standard_error_and_goes_on(probe, tmp_path, capfd):
+    (tmp_path / "cache").mkdir()
+    (tmp_path / "cache").chmod(0o777)
+    assert probe(PYTHONWARNINGS="error") == [6, 1]
+    assert "any user can write to it" in capfd.readouterr().err
+    assert not list((tmp_path / "cache").iterdir())
 
 
 def test_a_routine_is_compiled_once_for_all_constants(compilations):

@@ -4,6 +4,8 @@
 setting such as bounds checking. It trusts a damaged file, its index can be garbled by two first runs at once, and
 loading from it sets up a run-time library that takes 0.2 s and that kernels do not need. Ours has one file for each
 kernel and signature, with a checksum and no index, in a folder that is named after a hash of the kernels' sources.
+Loading a file runs the code in it, and anyone can compute a checksum. So the cache is made private, and is used only
+where no other user but root could have changed it, which `core/trust.py` decides.
 
 **One compilation for each routine.** Numba compiles a callee again for each constant that it is called with. The
 public `register_jitable` avoids that, but compiles it again for each kind of caller, which takes a tenth longer.
@@ -19,11 +21,11 @@ A dispatcher is the object that `numba.njit` returns.
 """
 
 import hashlib
+import logging
 import os
 import pickle
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -35,8 +37,10 @@ from llvmlite import binding
 from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
 
+from hiddenclique.core.display import harmless
 from hiddenclique.core.errors import InputError
-from hiddenclique.core.files import whole_file
+from hiddenclique.core.files import PRIVATE, whole_file
+from hiddenclique.core.trust import check_file, trusted_folder
 
 #: The members of `numba.config` that change the machine code.
 SETTINGS = (
@@ -89,9 +93,40 @@ def _checksum(path: Path, content: bytes) -> bytes:
     return hashlib.sha256(path.name.encode() + content).digest()
 
 
+@cache
+def _note(text: str) -> None:
+    """Say once why the cache is of no use. Unlike a warning, a log record cannot be turned into an error."""
+    logging.getLogger("hiddenclique").warning(harmless(f"note: {text}"))
+
+
+def _is_usable(folder: Path) -> bool:
+    """Make the cache's folder if need be, and say whether files may be loaded from it and saved to it."""
+    try:
+        trusted_folder(folder)
+    except OSError as error:
+        _note(
+            f"the cache of kernels is not used, because of {error.filename}: {error.strerror}. "
+            "Change that, or set HIDDENCLIQUE_CACHE to a folder of your own"
+        )
+        return False
+    return True
+
+
+def _stored(path: Path) -> bytes:
+    """The content of a file in a usable folder, or nothing if it is missing or cannot be trusted."""
+    try:
+        check_file(path)
+        return path.read_bytes()
+    except FileNotFoundError:
+        return b""
+    except OSError as error:
+        _note(f"a cached kernel in {path.parent} is not used: {error.strerror}")
+        return b""
+
+
 @dataclass
 class _Cache:
-    """The files of one kernel. A file that is missing, damaged or cannot be written only costs a compilation."""
+    """The files of one kernel. One that is missing, damaged, untrusted or unwritable only costs a compilation."""
 
     name: str
     on_miss: Callable[[], None]
@@ -107,9 +142,8 @@ class _Cache:
 
     def load_overload(self, arguments: Any, context: Any) -> Any:
         """The compiled kernel for these types of arguments, or None to have Numba compile it."""
-        path, stored = self._path(arguments), b""
-        with suppress(OSError):
-            stored = path.read_bytes()
+        path = self._path(arguments)
+        stored = _stored(path) if _is_usable(path.parent) else b""
         checksum, content = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
         if checksum == _checksum(path, content):
             return CompileResult._rebuild(context, *pickle.loads(content))
@@ -119,10 +153,16 @@ class _Cache:
     def save_overload(self, arguments: Any, compiled: Any) -> None:
         """Keep a kernel that Numba has just compiled."""
         path, content = self._path(arguments), dumps(compiled._reduce())
-        with suppress(OSError, InputError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with whole_file(path) as stream:
+        if not _is_usable(path.parent):
+            return
+        try:
+            # Whatever has the name now must not hand on its owner or its permissions, or lead elsewhere.
+            path.unlink(missing_ok=True)
+            with whole_file(path, mode=PRIVATE) as stream:
                 stream.write(_checksum(path, content) + content)
+        except (OSError, InputError) as error:
+            cause = error.__cause__ or error
+            _note(f"new kernels cannot be saved in {path.parent}: {getattr(cause, 'strerror', cause)}")
 
 
 def use_our_cache(dispatcher: Any, guard: Callable[[Any], Any], on_miss: Callable[[], None]) -> None:
