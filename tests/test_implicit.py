@@ -50,6 +50,32 @@ def test_a_huge_graph_stops_at_the_time_limit_with_a_maximal_clique():
     assert graph.count_in(np.array(result.vertices)).max() < result.size
 
 
+@pytest.mark.parametrize(
+    ("n", "p", "q"), [(1, 0.5, 1), (64, 0.5, 1), (1500, 0.5, 0.8), (3000, 0.3, 1), (1100, 0.75, 0.9)]
+)
+def test_the_edges_in_a_set_are_those_of_the_stored_graph(n, p, q, monkeypatch):
+    monkeypatch.setattr(implicit, "_COUNTED", 11)
+    stored, unstored = (hc.plant(n, n // 5, p, q, rng=n, implicit=choice) for choice in (False, True))
+    rng = np.random.default_rng(n)
+    for size in 0, 1, 2, 9, n // 20, n // 2, n:
+        others = rng.permutation(n)[:size]
+        for vertices in others, np.union1d(others, stored.planted[::2]), stored.planted:
+            assert unstored.graph.edges_in(vertices) == stored.graph.edges_in(vertices)
+
+
+def test_the_planted_set_makes_counting_no_cheaper(monkeypatch):
+    instance, strips = hc.plant(50_000, 2000, rng=0, implicit=True), []
+    count_edges = implicit.implicit.count_edges
+
+    def watched(recipe, words, masks, start, stop, piece):
+        strips.extend(words[start:stop])
+        return count_edges(recipe, words, masks, start, stop, piece)
+
+    monkeypatch.setattr(implicit.implicit, "count_edges", watched)
+    assert hc.find(instance.graph).vertices == instance.vertices
+    assert sorted(strips) == np.unique(instance.planted >> 6).tolist()
+
+
 def test_scattered_vertices_induce_the_same_graph():
     instance = hc.plant(300_000, 3000, 0.3, rng=0, implicit=True)
     own = np.concatenate([instance.planted[::100], np.arange(7, 300_000, 9001)])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hiddenclique.core.arrays import Array, Bits, Vertices
+from hiddenclique.core.arrays import Array, Bits, Vertices, no_vertices
 from hiddenclique.graph.base import Graph, empty_bits
 from hiddenclique.graph.bitrows import BitRowGraph
 from hiddenclique.graph.dense import DenseGraph
@@ -28,6 +28,8 @@ class ImplicitGraph(BitRowGraph):
         super().__init__(n)
         before = np.searchsorted(hidden, np.arange(64 * row_words(n) + 1)).astype(np.int32)
         self._recipe = implicit.Recipe(key, tiles.binary_digits(p), n, hidden.copy(), before, block)
+        #: The last set whose edges were counted, and their number. A search and its final check ask about the same one.
+        self._last_count = no_vertices(), 0
 
     @property
     def pass_work(self) -> float:
@@ -68,11 +70,26 @@ class ImplicitGraph(BitRowGraph):
         )
 
     def _edges_in(self, vertices: Vertices) -> int:
-        # The recipe's block overwrites the pairs of hidden vertices, so their tiles need not be drawn.
-        ranks = self._recipe.before[vertices].astype(np.int64)
-        hidden = self._recipe.before[vertices + 1] > ranks
-        ends = self._count_in(vertices[~hidden])[vertices] * (1 + hidden) if not hidden.all() else ranks[:0]
-        return DenseGraph(self._recipe.block).edges_in(ranks[hidden]) + int(ends.sum()) // 2
+        vertices = np.sort(vertices)
+        counted, edges = self._last_count
+        if not np.array_equal(vertices, counted):
+            edges = self._count_edges(vertices)
+            self._last_count = vertices, edges
+        return edges
+
+    def _count_edges(self, vertices: Vertices) -> int:
+        """The edges among ascending vertices, by drawing each tile that holds a pair of them."""
+        words, starts = np.unique(vertices >> 6, return_index=True)
+        masks = np.bitwise_or.reduceat(1 << (vertices & 63), starts)
+        padded, counts = np.pad(words, (0, 7)), list[int]()
+
+        def count(start: int, stop: int) -> None:
+            counts.append(implicit.count_edges(self._recipe, padded, masks, start, stop, aligned_empty(64, _COUNTED)))
+
+        # The first strips have the most tiles to their right, and the work is stated for them.
+        tile_work = 8 * tiles.draws(self._recipe.digits)
+        spread_range(count, len(words), len(words) ** 2 * tile_work + len(vertices) ** 2)
+        return sum(counts)
 
     def _rows(self, vertices: Vertices) -> Bits:
         out = aligned_zeros(len(vertices), row_words(self.n))

@@ -41,12 +41,13 @@ def _mix(x: Vector) -> Vector:
 
 
 @inline
-def _draw(tiles: Pointer, key: Pointer, names: Vector, digits: int) -> None:
-    """Fill eight tiles with bits that are 1 with the probability whose binary `digits` are given."""
+def _draw(tiles: Pointer, key: Pointer, names: Vector, digits: int, height: int) -> None:
+    """Fill `height` rows of eight tiles with bits that are 1 with the probability whose binary `digits` are given."""
     a, b, c, d = _mix(names + key[0]), _mix(names + key[1]), _mix(names + key[2]), _mix(names + key[3])
     last = lowest(digits)
     for digit in range(last, P_DIGITS):
-        for i in range(64):
+        # Each digit's draws follow all 64 of the digit before, so only the final ones can stop early.
+        for i in range(height if digit == P_DIGITS - 1 else 64):
             total = a + d
             fair = ((total << 23) | (total >> 41)) + a
             shifted = b << 17
@@ -63,6 +64,15 @@ def _draw(tiles: Pointer, key: Pointer, names: Vector, digits: int) -> None:
 
 
 @inline
+def draw_upper_tiles(tiles: Pointer, key: Pointer, digits: int, strip: int, words: Vector, height: int) -> None:
+    """Draw `height` rows of the tiles (`strip`, J), for eight `words` J that are not left of the diagonal.
+
+    Of a tile on the diagonal, only the bits above the diagonal belong to the matrix.
+    """
+    _draw(tiles, key, _mix(words | (strip << 32)), digits, height)
+
+
+@inline
 def _first_bits(count: Vector) -> Vector:
     """Words with their lowest `count` bits set, for any count."""
     return select(count < 64, select(count > 0, (1 << (count & 63)) - 1, 0), -1)
@@ -73,7 +83,7 @@ def _block(tiles: Pointer, spare: Pointer, key: Pointer, digits: int, n: int, st
     """Rows 64 * `strip` onward of the matrix, in the eight words from `word` on."""
     words = lane_numbers(np.int64) + word
     names = select(words < strip, (words << 32) | strip, words | (strip << 32))
-    _draw(tiles, key, _mix(names), digits)
+    _draw(tiles, key, _mix(names), digits, 64)
     if word + 7 < strip:
         transpose_tiles(tiles)
     elif word <= strip:
