@@ -83,6 +83,20 @@ def test_dgp_follows_its_prediction():
     assert record["k"] == pytest.approx(record["predicted_k"], rel=0.2)
 
 
+@pytest.mark.parametrize("n", [500, 2000, 4000])
+@pytest.mark.parametrize(
+    ("method", "given"),
+    [("dgp", {"alpha": 0.3728, "beta": 0.72}), ("dgp", {"beta": 0.72}), ("dgp-refined", {"eta": 1.2})],
+)
+def test_dgp_uses_the_parameters_that_it_is_given(n, method, given):
+    k = round(4 * n**0.5)
+    instance = hc.plant(n, k, rng=0)
+    result = hc.find(instance.graph, k, method=method, **given)
+    assert result.trace["rounds"]
+    assert all(record.items() >= given.items() and record["n"] < n for record in result.trace["rounds"])
+    assert result.vertices == instance.vertices
+
+
 @pytest.mark.parametrize("method", ["dgp", "dgp-refined"])
 def test_dgp_near_its_threshold(method):
     assert recovered(method, 10_000, 170, 20) >= 14
@@ -147,6 +161,7 @@ def test_complete_and_decode():
         (lambda g: hc.find(g, 5, method="ldr", q=0.9), "only cliques"),
         (lambda g: hc.find(g, 5, method="amp", alpha=1), "no option 'alpha'"),
         (lambda g: hc.find(g, 5, method="dgp", alpha=1), "alpha must"),
+        (lambda g: hc.find(g, 5, method="dgp", t=0, alpha=0.5), "t = 0 asks for none"),
         (lambda g: hc.find(nx.empty_graph(5000), method="theta"), "too large"),
         (lambda g: hc.find(hc.plant(10**6, 0, 1e-7).graph, 5, method="bp"), "too large"),
         (lambda g: hc.find(hc.plant(10**6, 0, 1e-7).graph, 5, method="frieze-kannan"), "too large"),

@@ -9,6 +9,7 @@ import numpy as np
 
 from hiddenclique.core import checks
 from hiddenclique.core.arrays import Vertices, largest
+from hiddenclique.core.errors import InputError
 from hiddenclique.core.run import Run
 from hiddenclique.search.completion import complete_clique, complete_dense
 from hiddenclique.search.problem import Problem
@@ -62,6 +63,8 @@ def three_phases(
 def _checked(
     t: int | None, alpha: float | None, beta: float | None, eta: float | None
 ) -> tuple[int | None, float | None, float | None, float | None]:
+    if t == 0 and (alpha, beta, eta) != (None, None, None):
+        raise InputError("alpha, beta and eta set the rounds of sampling, and t = 0 asks for none: leave t or them out")
     return (
         None if t is None else checks.whole("t", t, most=100),
         None if alpha is None else checks.number("alpha", alpha, 0, 1),

@@ -82,7 +82,11 @@ def plan(
     beta: float | None = None,
     eta: float | None = None,
 ) -> tuple[tuple[Round, ...], float]:
-    """The best rounds, keeping whatever is given, and their predicted chance of success."""
+    """The best rounds, keeping whatever is given, and their predicted chance of success.
+
+    A given α, β or η is a parameter of the rounds, so there is then at least one.
+    """
+    fewest = t if t is not None else 0 if (alpha, beta, eta) == (None, None, None) else 1
     choices = [_ALPHAS if alpha is None else [alpha], _BETAS if beta is None else [beta]]
     choices.append([0.0] if not refined else _ETAS if eta is None else [eta])
     alphas, betas, etas = (grid.ravel() for grid in np.meshgrid(*choices))
@@ -121,7 +125,7 @@ def plan(
                 )
             ]
             sizes, hidden, variance = sizes[kept], hidden[kept], variance[kept]
-        if t is None or rounds == t:
+        if rounds >= fewest:
             chances = _success(n, k, p, q, sizes, hidden, variance)
             if chances.max() > best[1] + _WORTH_A_ROUND:
                 best = plans[int(chances.argmax())], float(chances.max())
