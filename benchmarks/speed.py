@@ -109,10 +109,17 @@ def _for_each(function, arguments):
 
 
 def two_cliques():
-    header("n = 2000, not told: two cliques", "the larger is returned")
-    for small, large in (27, 28), (35, 36), (26, 29):
-        graphs = (hc.plant_into(hc.plant(2000, small, rng=seed).graph, large, rng=seed).graph for seed in seeds(200))
-        row(f"{small} and {large}", f"{sum(hc.find(graph).size >= large for graph in graphs)} of 200")
+    """A plain clique beside a larger one of each kind. This takes about half an hour."""
+    header("not told: n", "plain", "larger", "its kind", "the larger is returned")
+    cases = [(2000, 27, 28, hc.plant, 2000)]
+    for model in hc.plant_camouflaged, hc.plant_semirandom:
+        cases += [(2000, 32, 40, model, 200), (2000, 35, 36, model, 200), (5000, 90, 92, model, 100)]
+    for n, small, large, model, trials in cases:
+        hits = 0
+        for seed in seeds(trials):
+            graph = hc.plant_into(model(n, large, rng=seed).graph, small, rng=seed).graph
+            hits += hc.find(graph, rng=seed).size >= large
+        row(n, small, large, model.__name__, f"{hits} of {trials}")
 
 
 def hard():

@@ -120,6 +120,22 @@ def test_the_judge_applies_each_of_its_tests():
     assert _verdict(hc.as_graph(uneven), one.planted) == (False, 50, True)
 
 
+@pytest.mark.parametrize("model", [hc.plant, hc.plant_camouflaged, hc.plant_semirandom])
+@pytest.mark.parametrize(
+    ("n", "p", "plain", "larger"), [(2000, 0.5, 32, 40), (1000, 0.5, 30, 31), (900, 0.25, 24, 26)]
+)
+def test_the_larger_of_two_cliques_is_returned_whatever_its_degrees(model, n, p, plain, larger):
+    for seed in range(1, 7):
+        graph = hc.plant_into(model(n, larger, p, rng=seed).graph, plain, rng=99 + seed).graph
+        assert hc.find(graph, time_limit=None).size == larger
+
+
+def test_the_look_walks_a_sample_of_a_graph_that_is_too_large_to_walk(monkeypatch):
+    monkeypatch.setattr("hiddenclique.search.walking._MOST_DENSE", 1500)
+    plain = hc.plant_into(hc.plant_semirandom(3000, 95, rng=0).graph, 90, rng=1)
+    assert _verdict(plain.graph, plain.planted) == (True, 95, True)
+
+
 class _Steady(Engine):
     stage = "testing"
 

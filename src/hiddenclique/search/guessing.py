@@ -193,12 +193,6 @@ class Guessing:
         self.expected_successes += root.chance * float(self.families.beliefs[roots].sum())
         return band, roots
 
-    def work_for(self, successes: float) -> float:
-        """The work of the first families that should bring so many successes between them."""
-        root = self._bands[0].levels[0]
-        expected = np.cumsum(self.families.beliefs[self._roots]) * root.chance
-        return float((1 + np.searchsorted(expected, successes)) * root.work * max(1, successes / expected[-1]))
-
     def _promise(self, i: int) -> float:
         root = self._bands[i].levels[0]
         return float(self.families.beliefs[self._roots[self._visited[i]]]) * root.chance / root.work

@@ -94,7 +94,12 @@ class Hunt:
         return self
 
     def __next__(self) -> Find:
-        return self._pass_messages() if self._passing.iterations < self._last else self._guess()
+        return self._pass_messages() if self.passes_messages else self._guess()
+
+    @property
+    def passes_messages(self) -> bool:
+        """Whether message passing on the whole graph is still going on."""
+        return self._passing.iterations < self._last
 
     @property
     def guessing(self) -> Guessing | None:
@@ -113,17 +118,17 @@ class Hunt:
             if (passing.iterations - self._first) % every == 0 or passing.iterations == self._last:
                 return Find(clean(graph, self.scores, self.k, self.model.q), every * graph.pass_work + _CLEANING, False)
 
-    def begin_guessing(self) -> Guessing | None:
+    def _begin_guessing(self) -> Guessing | None:
         """Its guessing, if message passing is over and guessing can help."""
         graph, k, (p, q) = self.graph, self.k, self.model[:2]
-        if self._guessing is None and self._guide is not None and self._passing.iterations >= self._last:
+        if self._guessing is None and self._guide is not None:
             certain = log_odds_of_success(graph.n, k, p, q) > _CERTAIN and self.patience < math.inf
             if q * q > p and k >= 3 and self.patience and not certain and self._guide.any():
                 self._guessing = Guessing(graph, k, self.model, self._guide)
         return self._guessing
 
     def _guess(self) -> Find:
-        graph, k, q, guessing = self.graph, self.k, self.model.q, self.begin_guessing()
+        graph, k, q, guessing = self.graph, self.k, self.model.q, self._begin_guessing()
         if guessing is None or guessing.expected_successes > self.patience:
             raise StopIteration
         outcome, work = next(guessing)

@@ -4,37 +4,26 @@ Four tests must pass. Real networks are full of cliques that pass the first alon
 
 - The clique is far larger than chance would make it.
 - No other vertex has more neighbours in it than chance gives.
-- A short search of the rest of the graph, which is called the look, finds no larger clique.
+- A search of the rest of the graph, which is called the look, finds no larger clique.
 - The degrees of that rest are those of G(n, p).
 """
 
 import math
-from collections import Counter
 
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices, no_vertices
 from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.graph.base import Graph
-from hiddenclique.kernels.beliefs import Model
-from hiddenclique.search.cleaning import grow
 from hiddenclique.search.engine import Engine
-from hiddenclique.search.hunting import Hunt
-from hiddenclique.search.problem import Problem
+from hiddenclique.search.look import Look
 from hiddenclique.search.survey import Survey
-from hiddenclique.search.walking import WALKABLE, Walk
 from hiddenclique.theory.significance import log10_p, look_even
 
 #: log₁₀ of the p-value below which a clique is far beyond chance.
 _FAR_BEYOND_CHANCE = -5.0
 #: The chance that a true hidden clique is doubted because some vertex has many neighbours in it.
 _FALSE_ALARM = 1e-4
-#: The look ends when guessing should have found a larger clique this many times over, or else after this much work,
-#: in nanoseconds. The patience is long because some cliques are far harder to guess than others of their size.
-_PATIENCE, _LONGEST_LOOK = 20.0, 3e9
-#: Local search finds all cliques of one size about equally soon, so it needs only the work of so many successes. Up to
-#: this size of graph it is the quicker of the two, and only the likeliest guesses are tried beside it.
-_WALKING_PATIENCE, _WALKED, _FIRST_GUESSES = 7.0, 0.65 * WALKABLE, 1.0
 #: Smaller hidden cliques that may be set aside before the graph counts as structured.
 _MOST_CLIQUES = 16
 #: With no clique to judge, a round does nothing but counts as this much work, so that the other engines get turns.
@@ -75,32 +64,6 @@ def stands_out_alone(survey: Survey, clique: Vertices) -> bool:
     return _within_chance(graph.n, len(witnesses), p, most) and look_even(survey.degrees_outside(clique), graph.n)
 
 
-class _Look:
-    """A search for a clique of k outside `aside`: message passing, and then local search or guessing or both."""
-
-    def __init__(self, graph: Graph, k: int, p: float, aside: Vertices, seed: int, counts: Counter[str]) -> None:
-        self._graph, self._aside, self._seed = graph, aside, seed + len(aside)
-        patience = _FIRST_GUESSES if graph.n <= _WALKED else _PATIENCE / (1 + (graph.n <= WALKABLE))
-        self._hunt = Hunt(graph, k, Model(p, 1.0), patience, aside, counts, expects_nothing=True)
-        self._walk: Walk | None = None
-        #: The work that local search has still to do.
-        self._owed = 0.0
-
-    def step(self) -> tuple[Vertices, str, float, bool] | None:
-        """The next set, what found it, its work, and whether that was costly search; None when the look is over."""
-        graph = self._graph
-        if not self._walk and graph.n <= WALKABLE and (guessing := self._hunt.begin_guessing()):
-            self._rest, self._owed = np.delete(np.arange(graph.n), self._aside), guessing.work_for(_WALKING_PATIENCE)
-            self._walk, self._walked = Walk(Problem(graph.subgraph(self._rest)), self._seed), Incumbent(len(self._rest))
-        if self._walk and self._owed > 0:
-            before, work = len(self._walked.best), self._walk.step(self._walked)
-            self._owed -= work
-            better = len(self._walked.best) > before
-            return grow(graph, self._rest[self._walked.best]) if better else no_vertices(), "local-search", work, True
-        found = next(self._hunt, None)
-        return found and (found.vertices, found.found_by, found.work, found.guessed)
-
-
 class Judge(Engine):
     """Finishes when the incumbent's clique, whichever engine found it, plainly is the hidden one.
 
@@ -114,9 +77,10 @@ class Judge(Engine):
         self.graph, self._seed = graph, seed
         #: The size of the last clique that was taken up, and the look for a larger one if that is still going on.
         self._judged = 0
-        self._look: _Look | None = None
-        #: For that clique: the hidden cliques set aside, their number, and the costly work of looking so far.
-        self._aside, self._cliques, self._looked = no_vertices(), 0, 0.0
+        self._look: Look | None = None
+        #: For that clique: the vertices of the hidden cliques that are set aside, and the number of those cliques.
+        self._aside = no_vertices()
+        self._cliques = 0
         #: The degrees and the density of the rest.
         self._degrees: Array = np.empty(0)
         self._p = 0.0
@@ -128,14 +92,11 @@ class Judge(Engine):
             return _NAP
         if (step := self._look.step()) is None:
             return self._conclude()
-        vertices, found_by, work, costly = step
+        vertices, found_by, work = step
         incumbent.offer(vertices, found_by)
-        self._looked += work * costly
         if len(incumbent.best) > self._judged:
             return work
-        if self._looked > _LONGEST_LOOK:
-            self._conclude()
-        elif _far_beyond_chance(self.graph.n, len(np.setdiff1d(vertices, self._aside, assume_unique=True)), self._p):
+        if _far_beyond_chance(self.graph.n, len(np.setdiff1d(vertices, self._aside, assume_unique=True)), self._p):
             # A smaller hidden clique draws the messages to itself, and could hide a larger one.
             self._aside, self._cliques = np.union1d(self._aside, vertices), self._cliques + 1
             _, self._degrees, self._p = _rest(self.graph, self._aside)
@@ -145,7 +106,7 @@ class Judge(Engine):
     def _take_up(self, clique: Vertices) -> None:
         """Apply the first two tests to a new clique, and if it passes, start the look."""
         n, size = self.graph.n, len(clique)
-        self._judged, self._look, self._looked, self._aside, self._cliques = size, None, 0.0, clique, 1
+        self._judged, self._look, self._aside, self._cliques = size, None, clique, 1
         counts, self._degrees, self._p = _rest(self.graph, clique)
         unusual = 0 < self._p < 1 and _far_beyond_chance(n, size, self._p)
         if unusual and counts.max() < size and _within_chance(n, size, self._p, int(counts.max())):
@@ -154,7 +115,7 @@ class Judge(Engine):
     def _start_look(self) -> None:
         possible = 0 < self._p < 1 and self._cliques <= _MOST_CLIQUES
         self._look = (
-            _Look(self.graph, self._judged + 1, self._p, self._aside, self._seed, self.counts) if possible else None
+            Look(self.graph, self._judged + 1, self._p, self._aside, self._seed, self.counts) if possible else None
         )
 
     def _conclude(self) -> float:

@@ -13,12 +13,18 @@ from hiddenclique.core.arrays import Array, Bits, Vertices, no_vertices
 from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.core.seeds import stream
 from hiddenclique.core.weights import HEAVIEST
+from hiddenclique.graph.base import Graph
 from hiddenclique.kernels import pushing, walks
-from hiddenclique.kernels.bits import unpack
+from hiddenclique.kernels.bits import row_words, unpack
 from hiddenclique.kernels.pool import MOST_THREADS, spread
 from hiddenclique.search.engine import Engine, Piece
 from hiddenclique.search.problem import Problem
 from hiddenclique.theory.significance import look_even
+
+
+def _step_work(words: int) -> int:
+    """The work of one step of a walker that seeks size, on rows of so many words."""
+    return 60 + 4 * words
 
 
 class Rule(NamedTuple):
@@ -39,7 +45,7 @@ class Rule(NamedTuple):
 
     def step_work(self, bits: Bits) -> int:
         """The work of one step, in nanoseconds."""
-        return int(60 + 4 * bits.shape[1])
+        return _step_work(bits.shape[1])
 
     def walk(self, bits: Bits, walker: walks.Walker, goal: int, steps: int) -> None:
         """Take some steps, or fewer if a clique of size `goal` turns up."""
@@ -88,6 +94,26 @@ _FIRST_TURN, _LONGEST_TURN = 30_000, 10_000_000
 _GROWTH = 4
 
 
+def most_walked(graph: Graph) -> int:
+    """The most vertices of a graph that local search takes on."""
+    return _MOST_SPARSE if graph.is_sparse else _MOST_DENSE
+
+
+def work_to_find(n: int, k: float, p: float) -> float:
+    """The mean work until local search meets a clique of k in G(n, p), if its members have low degrees.
+
+    This is a fit to semirandom and camouflaged cliques, for n from 600 to 12,000 and p from 0.1 to 0.85, and is mostly
+    right to a factor of two. Its first term is the cost of picking members by luck until they dominate their common
+    neighbours. A clique whose members have ordinary degrees is found about four times sooner.
+    """
+    luck = math.log(n / k) ** 2 / -math.log(p)
+    size_over_noise = k / math.sqrt(n * p / (1 - p))
+    log_steps = 4 + 0.14 * luck - 2.6 * math.log(size_over_noise) + 0.5 * math.log(n)
+    # However large the clique is, a walker must come upon it and then climb it.
+    steps = math.exp(min(log_steps, 100)) + n / 10 + 2 * k
+    return steps * _step_work(row_words(n))
+
+
 class Walk(Engine):
     """Offers ever larger cliques, without end. Its first round sets the walkers up."""
 
@@ -111,7 +137,7 @@ class Walk(Engine):
 
     def _set_up(self, incumbent: Incumbent) -> None:
         graph, weights = self.problem.graph, self.problem.weights
-        most = _MOST_SPARSE if graph.is_sparse else _MOST_DENSE
+        most = most_walked(graph)
         if graph.n <= most:
             self._vertices, self._bits = np.arange(graph.n), graph.to_bits()
         else:
