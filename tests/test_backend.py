@@ -54,3 +54,10 @@ def test_networkx_s_own_tests_pass(tmp_path):
     arguments = [sys.executable, "-m", "pytest", "--pyargs", *(f"networkx.algorithms.{name}" for name in modules)]
     done = subprocess.run(arguments, cwd=tmp_path, env=environment | {"PYTEST_ADDOPTS": ""}, capture_output=True)
     assert done.returncode == 0, done.stdout.decode()
+
+
+@pytest.mark.parametrize("weight", [0, -1, float("nan"), "strong"])
+def test_an_edge_counts_whatever_its_weight(weight):
+    graph = nx.complete_graph(4)
+    graph[0][1]["weight"] = weight
+    assert nx.max_weight_clique(graph, weight=None, backend="hiddenclique")[1] == 4

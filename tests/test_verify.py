@@ -134,3 +134,29 @@ def test_a_proof_that_is_out_of_reach_is_not_settled(find, verify):
     assert code == 0
     assert "not settled: optimal = true (the time limit ran out" in printed
     assert verify(answer, "--time-limit", 0)[0] == 2
+
+
+@pytest.mark.parametrize(
+    ("claims", "arguments", "code", "words"),
+    [
+        ({"vertices": [3, 4]}, [], 0, "weight 7 and size 2"),
+        ({"vertices": [1, 2, 3]}, [], 1, "there is a clique of weight 7"),
+        ({"vertices": [1, 2, 3]}, ["--unweighted"], 0, "confirmed: optimal"),
+        ({"vertices": [1, 2, 3], "weighted": False}, [], 0, "confirmed: optimal"),
+        ({"vertices": [3, 4]}, ["--unweighted"], 1, "there is a clique of size 3"),
+        ({"vertices": [3, 4], "weighted": True}, ["--unweighted"], 2, "leave out --unweighted"),
+    ],
+)
+def test_a_bare_answer_is_judged_by_the_weights_that_find_would_use(verify, tmp_path, claims, arguments, code, words):
+    (tmp_path / "g.clq").write_text("p edge 4 4\nn 3 2\nn 4 5\ne 1 2\ne 2 3\ne 1 3\ne 3 4\n")
+    ending, printed = verify(claims | {"optimal": True}, *arguments)
+    assert ending == code
+    assert words in printed
+
+
+def test_a_set_that_lacks_an_isolated_vertex_is_not_optimal(verify, tmp_path):
+    (tmp_path / "g.csv").write_text("source,target\na,b\n")
+    (tmp_path / "w.csv").write_text("vertex,weight\nbook,9\na,1\nb,2\n")
+    code, printed = verify({"vertices": ["b"], "optimal": True}, "--complement", "--weights", "w.csv", file="g.csv")
+    assert code == 1
+    assert "of weight 11: b book" in printed

@@ -15,8 +15,7 @@ from hiddenclique.core.result import Result
 from hiddenclique.core.run import Run
 from hiddenclique.core.seeds import Seed
 from hiddenclique.core.weights import HEAVIEST, Weights, heaviest_sum
-from hiddenclique.formats.objects import as_graph
-from hiddenclique.formats.vertex_weights import as_weights
+from hiddenclique.formats.vertex_weights import as_weights, with_weights
 from hiddenclique.graph.complement import Complement
 from hiddenclique.graph.convert import complement_of
 from hiddenclique.independent.solving import independent_set, is_thin, made_maximal
@@ -67,7 +66,8 @@ def find(
         rng: A seed or a NumPy `Generator`.
         weights: A weight for each vertex: an array in the order of the labels, a mapping from labels, or the name of
             an attribute of a NetworkX or igraph graph. False means none. None means the graph's own `vertex_weights`,
-            unless `k` or a paper's method asks about size.
+            unless `k` or a paper's method asks about size. If the graph is a list or table of edges, a label that
+            only the mapping has is a vertex with no edges.
         start: The labels of a known clique, which the answer will be no worse than.
         checkpoint: A file in which the search saves its progress. If it exists, the search goes on from it.
         executor: Any `concurrent.futures.Executor`, or a dask client, whose workers then share the search.
@@ -88,8 +88,9 @@ def find(
     """
     chosen, budget = method_named(method), new_budget(time_limit, threads, rng)
     with unhurried(budget.threads):
+        graph, weights = with_weights(graph, weights)
         problem = pose(graph, k, p, q, prove)
-        scale = _weights(problem, chosen, weights, graph)
+        scale = _weights(problem, chosen, weights)
         problem = replace(problem, weights=scale.whole) if scale else problem
         known = None if start is None else _known_clique(problem, chosen, start)
         asked = problem
@@ -150,13 +151,11 @@ def find_independent_set(graph: Any, k: int | None = None, *, weights: Any = Non
     (20, True)
     """
     with unhurried(new_budget(None, options.get("threads")).threads):
-        converted = as_graph(graph)
-    if isinstance(weights, str):
-        weights = as_weights(weights, converted.labels, graph)
+        converted, weights = with_weights(graph, weights)
     return find(Complement(converted), k, weights=weights, **options)
 
 
-def _weights(problem: Problem, method: Method, weights: Any, source: Any) -> Weights | None:
+def _weights(problem: Problem, method: Method, weights: Any) -> Weights | None:
     """The weights that the search is for, if any."""
     graph, about_size = problem.graph, problem.k is not None or not method.maximal
     if weights is False or (weights is None and (about_size or graph.vertex_weights is None)):
@@ -165,7 +164,7 @@ def _weights(problem: Problem, method: Method, weights: Any, source: Any) -> Wei
         raise InputError("k asks for a clique of some size, and weights ask for the heaviest: give only one of them")
     if about_size:
         raise NotApplicableError(f"{method.name} cannot use weights: use auto, exact or local-search")
-    scale = Weights.of(as_weights(graph.vertex_weights if weights is None else weights, graph.labels, source))
+    scale = Weights.of(as_weights(graph.vertex_weights, graph.labels) if weights is None else weights)
     may_overflow = heaviest_sum(scale.whole, graph.n) > HEAVIEST
     if may_overflow and heaviest_sum(scale.whole, problem.cores.degeneracy + 1) > HEAVIEST:
         raise InputError("the weights of a set could add up to more than 64 bits hold: give them as floats")

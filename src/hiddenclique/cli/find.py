@@ -11,6 +11,7 @@ import hiddenclique as hc
 from hiddenclique.cli import options
 from hiddenclique.cli.answers import print_result
 from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, draw, graph_facts, note, progress
+from hiddenclique.cli.weights import Unweighted, WeightsOption, check_choice, chosen_weights, note_own_weights
 from hiddenclique.core.scheduler import client_of
 
 
@@ -27,8 +28,8 @@ def find(
     option: options.MethodOptions = None,
     prove: Annotated[bool, typer.Option("--prove", help="Stop only on a proof or at the time limit.")] = False,
     complement: options.Complement = False,
-    weights: options.WeightsFile = None,
-    unweighted: Annotated[bool, typer.Option("--unweighted", help="Ignore the file's vertex weights.")] = False,
+    weights: WeightsOption = None,
+    unweighted: Unweighted = False,
     start: Annotated[str | None, typer.Option(metavar="FILE", help="Begin from a known clique.")] = None,
     checkpoint: Annotated[str | None, typer.Option(metavar="FILE", help="Save progress here, and resume.")] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Search on a dask cluster.")] = None,
@@ -46,14 +47,12 @@ def find(
     from hiddenclique.methods.table import parsed_options
 
     extras = parsed_options(option or [])
-    if weights and unweighted:
-        raise hc.InputError("give either --weights or --unweighted")
+    check_choice(weights, unweighted)
     if [file, weights, start].count("-") > 1:
         raise hc.InputError("only one of the files can be standard input")
     options.check_outputs([own for own in (file, weights, start) if own], plot=plot, checkpoint=checkpoint)
-    reading = reader.read(file)
+    reading, given = chosen_weights(reader.read(file), weights, unweighted)
     graph, noun = reading.graph, "independent set" if complement else "clique"
-    given = options.read_weights(weights, graph) if weights else False if unweighted else None
     known = _read_start(start, graph) if start else None
     try:
         with client_of(scheduler) if scheduler else nullcontext() as client, progress("searching") as watch:
@@ -77,13 +76,9 @@ def find(
     except hc.Interrupted as interruption:
         result = interruption.result
 
-    if given is None and graph.vertex_weights is not None:
+    if given is None:
         reason = "-k asks about size" if k is not None else f"{method} cannot use them"
-        note(
-            f"the file's vertex weights count; for the largest {noun}, add --unweighted"
-            if result.weighted
-            else f"the file's vertex weights do not count, because {reason}"
-        )
+        note_own_weights(reading, noun, None if result.weighted else reason)
     if checkpoint and result.stopped != "done":
         note(f"the progress is saved in {checkpoint}; the same command goes on from there")
     if as_json:

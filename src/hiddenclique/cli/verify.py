@@ -8,7 +8,8 @@ import typer
 
 import hiddenclique as hc
 from hiddenclique.cli import options
-from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, listed, progress
+from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, listed, note, progress
+from hiddenclique.cli.weights import Unweighted, WeightsOption, check_choice, chosen_weights, note_own_weights
 from hiddenclique.core import checks
 
 
@@ -18,7 +19,8 @@ def verify(
     file: options.File,
     solution: Annotated[str, typer.Argument(metavar="SOLUTION", help="The JSON of `find`, or a list of vertices.")],
     complement: options.Complement = False,
-    weights: options.WeightsFile = None,
+    weights: WeightsOption = None,
+    unweighted: Unweighted = False,
     time_limit: options.TimeLimit = 30.0,
     threads: options.Threads = None,
 ) -> None:
@@ -30,21 +32,32 @@ def verify(
     from hiddenclique.formats.solutions import read_solution
     from hiddenclique.formats.vertex_weights import as_weights
 
+    check_choice(weights, unweighted)
     if [file, solution, weights].count("-") > 1:
         raise hc.InputError("only one of the files can be standard input")
     time_limit = checks.time_limit(time_limit) or math.inf
     threads = None if threads is None else checks.whole("threads", threads, 1)
-    graph = reader.read(file).graph
+    as_read = reader.read(file)
+    reading, given = chosen_weights(as_read, weights, unweighted)
+    names, claims = read_solution(solution, set(map(str, reading.graph.labels)))
+    complement = complement or claims.get("complement", False)
+
+    # The weights are those that `find` would use, unless the solution says that it is about size.
+    graph = reading.graph
+    if claims.get("weighted") is False:
+        if weights or (given is None and graph.vertex_weights is not None):
+            note(f'the vertex weights do not count, because {solution} says "weighted": false')
+        graph, given = as_read.graph, False
+    elif given is None:
+        note_own_weights(reading, "independent set" if complement else "clique")
+        given = False if graph.vertex_weights is None else as_weights(graph.vertex_weights, graph.labels)
+    if given is False and claims.get("weighted"):
+        advice = "leave out --unweighted" if unweighted else "name their file or attribute with --weights"
+        raise hc.InputError(f"{solution} is about weights, and there are none: {advice}")
+
     numbers = {str(label): v for v, label in enumerate(graph.labels)}
-    names, claims = read_solution(solution, numbers)
     vertices = np.array([numbers[name] for name in names if name in numbers], np.int64)
-    scale = None
-    if claims.get("weighted", bool(weights) or "weight" in claims):
-        given = options.read_weights(weights, graph) if weights else graph.vertex_weights
-        if given is None and claims.get("weighted"):
-            raise hc.InputError(f"{solution} is about weights, and {file} has none: name their file with --weights")
-        scale = None if given is None else Weights.of(as_weights(given, graph.labels))
-    subject = Subject(graph, vertices, complement or claims.get("complement", False), scale)
+    subject = Subject(graph, vertices, complement, None if given is False else Weights.of(given))
     if unknown := [name for name in names if name not in numbers]:
         print(f"not {subject.noun}: the graph has no vertex {listed(unknown[:1])}")
         raise typer.Exit(NOT_REACHED)
@@ -58,7 +71,7 @@ def verify(
     if subject.flaw:
         found = f"a set of size {len(names)} that is not {subject.noun}"
     else:
-        weight = f"weight {subject.value_of(vertices)} and " * bool(scale)
+        weight = f"weight {subject.value_of(vertices)} and " if subject.weights else ""
         found = f"{subject.noun} of {weight}size {len(names)}, {'not maximal' if subject.joiners else 'maximal'}"
     if false_clique:
         print(f"not {subject.noun}: {subject.flaw}")

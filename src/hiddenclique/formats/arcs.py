@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable, Hashable, Sequence
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,10 @@ _TRUTH = {"true": 1.0, "false": 0.0}
 #: A vertex takes memory even if it has no edges. A header may declare this many, which take under a gigabyte, in a
 #: file of any length. Beyond that the file must have a byte for each, so that a slip in one number is caught.
 _TAKEN_ON_TRUST = 10_000_000
+
+
+class EndLabels(list[Hashable]):
+    """The labels of an input that names a vertex only as the end of an edge, and so leaves out the isolated ones."""
 
 
 def as_labels(names: list[str]) -> Sequence[Hashable]:
@@ -67,17 +72,59 @@ def vertex_number(field: bytes, n: int, line: int) -> int:
     return int(field) - 1
 
 
+def has_doubtful_comma(text: str) -> bool:
+    """Whether a number is like 1,200. Some programs write their country's decimal comma, so that could be either."""
+    return bool(re.fullmatch(r"\s*-?[1-9]\d?\d?,\d{3}\s*", text))
+
+
 def weight_of(field: str | bytes, line: int) -> float:
     """The weight that is written on a line of a format whose numbers have a decimal point."""
     text = field if isinstance(field, str) else field.decode()
-    # Some programs write their own country's decimal comma, but 1,200 could be either.
-    if (weight := as_number(text) if text.strip() else 1.0) is None or re.fullmatch(r"\s*-?[1-9]\d?\d?,\d{3}\s*", text):
+    weight = as_number(text) if text.strip() else 1.0
+    if weight is None or has_doubtful_comma(text):
         raise FormatError(f"line {line}: the weight {shown(text)} is not a number with a decimal point")
     return weight
 
 
+def declared_weights(origin: Origin, values: Sequence[Any], place: Callable[[int], str]) -> Array | None:
+    """The weights of edges that are there whatever they weigh, from text or objects. `place` locates one.
+
+    An edge with none weighs 1, and one whose weight is not a number weighs NaN. If no edge has a number, there are
+    no weights: words such as "friend" describe the edges.
+    """
+    given = [i for i, value in enumerate(values) if not _is_absent(value)]
+    if origin.min_weight is not None:
+        for i in given:
+            if isinstance(values[i], str) and has_doubtful_comma(values[i]):
+                raise FormatError(f"{place(i)}: the weight {shown(values[i])} is not a number with a decimal point")
+    numbers = np.array([_number_or_nan(values[i]) for i in given])
+    if np.isnan(numbers).all():
+        return None
+    weights = np.ones(len(values))
+    weights[given] = numbers
+    return weights
+
+
+def _is_absent(value: Any) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+def _number_or_nan(value: Any) -> float:
+    if isinstance(value, float | int | Real):
+        try:
+            return float(value)
+        except OverflowError:
+            return -math.inf if value < 0 else math.inf
+    text = str(value)
+    number = as_number(text)
+    return math.nan if number is None or has_doubtful_comma(text) else number
+
+
 def are_edges(origin: Origin, weights: Array, place: Callable[[int], str] | None = None) -> Array:
-    """Which weights make an edge: those that are not 0, and that reach `min_weight`. `place` locates one."""
+    """Which entries of a table or matrix are edges: those that are not 0, and that reach `min_weight`.
+
+    `place` locates one, for a message.
+    """
     if origin.min_weight is not None:
         return np.asarray((weights != 0) & (weights >= origin.min_weight))
     if weights.dtype.kind in "if" and not (usable := weights >= 0).all():
@@ -110,6 +157,18 @@ def _note_lookalikes(origin: Origin, labels: Sequence[Any]) -> None:
             return
 
 
+def _heavy_enough(origin: Origin, weights: Array, proper: Array) -> Array:
+    """Which declared edges `min_weight` leaves, with a note on those that are `proper`, and so no loops."""
+    if origin.min_weight is None:
+        if odd := int(np.count_nonzero(proper & ~(weights > 0))):
+            origin.notes.append(f"kept {counted(odd, 'edge')} whose weight is 0, negative or not a number")
+        return proper
+    heavy = np.asarray(weights >= origin.min_weight)
+    if light := int(np.count_nonzero(proper & ~heavy)):
+        origin.notes.append(f"dropped {counted(light, 'edge')} of weight unknown or under {origin.min_weight:g}")
+    return heavy
+
+
 def assemble(
     origin: Origin,
     labels: Sequence[Hashable],
@@ -118,11 +177,13 @@ def assemble(
     weights: Array | None = None,
     directed: bool | Array = False,
     place: Callable[[int], str] | None = None,
+    declared: bool = False,
 ) -> Graph:
     """The graph of some arcs, with a note of what was dropped or merged.
 
     `directed` says, for all arcs or for each, whether it needs its reverse under `mutual`. `place` says where
-    an arc was written, for a message.
+    an arc was written, for a message. An arc that is `declared` is an edge whatever its weight, unless `min_weight`
+    is given. Any other is a row of a table or an entry of a matrix, where 0 means no edge.
     """
     _note_lookalikes(origin, labels)
     kept = tails != heads
@@ -130,6 +191,8 @@ def assemble(
         origin.notes.append(f"dropped {counted(loops, 'loop')}")
     if weights is None:
         refuse_weights(origin)
+    elif declared:
+        kept &= _heavy_enough(origin, weights, kept)
     else:
         kept &= are_edges(origin, np.where(kept, weights, 0) if loops else weights, place)
         if light := len(kept) - loops - int(np.count_nonzero(kept)):

@@ -20,8 +20,9 @@ if TYPE_CHECKING:
 PROBLEM_LINE = re.compile(rb"(?mi)^[ \t]*p[ \t]+(?:([a-z]+)[ \t]+)?(\d{1,30})[ \t]+(\d{1,30})[ \t\r]*$")
 #: The binary form starts with a line that holds the length of the text after it.
 BINARY_START = re.compile(rb"[ \t]*(\d{1,9})[ \t\r]*\n(?=\s*[cp]\s|\s*c)")
-#: Comments, and the lines of geometry and parameters that we pass over.
-_SKIPPED = [b"c", b"C", b"#", b"%", b"d ", b"v ", b"x "]
+#: Comments, and the lines of parameters that we pass over.
+_SKIPPED = [b"c", b"C", b"#", b"%", b"x "]
+_WEIGHT_LINE = re.compile(rb"(?m)^[ \t]*[nv][ \t]+\d+[ \t]+[-+.\d]")
 #: Binary DIMACS puts a row's first column in a byte's high bit, and we put it in the low one.
 _REVERSED = np.packbits(np.unpackbits(np.arange(256, dtype=np.uint8)), bitorder="little")
 
@@ -38,23 +39,27 @@ def _problem(text: bytes, length: int) -> tuple[int, int, re.Match[bytes]]:
 
 
 def read_text(source: Source) -> Graph:
-    """A `p edge n m` line, and then m lines `e u v`, perhaps with weights, among lines `n v weight`."""
+    """A `p edge n m` line, and then m lines `e u v`, perhaps with weights, among lines `n u weight` or `v u weight`."""
     from hiddenclique.formats import numbered
-    from hiddenclique.formats.tables.delimited import parse
     from hiddenclique.formats.tables.numbers import numbers
 
     n, m, problem = _problem(source.text, len(source.text))
     if early := re.compile(rb"(?m)^[ \t]*(e[ \t]+)?\d+[ \t]+\d").search(source.text, 0, problem.start()):
         raise FormatError(f"line {source.line_at(early.start())}: an edge comes before the problem line")
+    if early := _WEIGHT_LINE.search(source.text, 0, problem.start()):
+        raise FormatError(f"line {source.line_at(early.start())}: a vertex's weight comes before the problem line")
     line, start = source.line_at(problem.end()) + 1, problem.end() + 1
     del problem
-    table = parse(source.take(plain=True), " ", _SKIPPED, line, start, remarks=rb"[%#]|c\s")
-    last_line, vertex_weights, arcs = int(table.lines[-1]) if len(table) else line, None, False
+    table = _rows(source.take(plain=True), line, start)
+    last_line = int(table.lines[-1]) if len(table) else line
+    vertex_weights, arcs = None, False
+    plain = bool(table.holds(0, "e").all())
+    if not plain:
+        table, vertex_weights = _without_vertex_lines(source, table, n)
     lettered = bool(len(table)) and not table.top[0][0].isdigit()
-    if lettered and not (edges := table.holds(0, "e")).all():
-        weighed, arcs = table.holds(0, "n"), bool(table.holds(0, "a").any())
-        numbered.check_lengths(table[~(edges | weighed | table.holds(0, "a") | table.holds(0, "E"))], 0, 0, "e 1 2")
-        table, vertex_weights = table[~weighed], _vertex_weights(source, table[weighed], n)
+    if lettered and not plain:
+        arcs = bool(table.holds(0, "a").any())
+        numbered.check_lengths(table[~(table.holds(0, "e") | table.holds(0, "E") | table.holds(0, "a"))], 0, 0, "e 1 2")
     numbered.check_lengths(table, 2 + lettered, 3 + lettered, "e 1 2" if lettered else "1 2")
     tails, heads = (numbered.vertices(table, column + lettered, n) for column in (0, 1))
     weights = None
@@ -65,19 +70,40 @@ def read_text(source: Source) -> Graph:
     else:
         check_count(len(table), m, "edges", last_line)
     table.forget(range(len(table.columns)))
-    graph = assemble(source, range(1, n + 1), tails, heads, weights, arcs, table.place)
+    graph = assemble(source, range(1, n + 1), tails, heads, weights, arcs, declared=True)
     graph.vertex_weights = vertex_weights
     return graph
 
 
+def _rows(text: bytes, line: int, start: int) -> "Table":
+    """The lines from an offset on, but for comments."""
+    from hiddenclique.formats.tables.delimited import parse
+
+    return parse(text, " ", _SKIPPED, line, start, remarks=rb"[%#]|c\s")
+
+
+def _without_vertex_lines(source: Source, table: "Table", n: int) -> tuple["Table", Array | None]:
+    """The lines that do not describe a vertex, and the weights on those that do.
+
+    Solvers for weighted problems write weights on `v` lines. In the original format these hold the coordinates of
+    a geometric graph. Then a `d` line gives the dimension, or else no `v` line is a vertex's number and one more.
+    """
+    n_lines, v_lines, d_lines = (table.holds(0, letter) for letter in "nvd")
+    geometric = d_lines.any() or not any(len(row) == 3 and row[1].isdigit() for row in table[v_lines].top)
+    if geometric and v_lines.any():
+        source.notes.append("ignored the coordinates on the v lines")
+    weighed = n_lines if geometric else n_lines | v_lines
+    return table[~(n_lines | v_lines | d_lines)], _vertex_weights(source, table[weighed], n)
+
+
 def _vertex_weights(source: Source, table: "Table", n: int) -> Array | None:
-    """The weights on the `n` lines, as exact integers if all are. A vertex without a line weighs 1."""
+    """The weights on some lines, as exact integers if all are. A vertex without a line weighs 1."""
     from hiddenclique.formats import numbered
     from hiddenclique.formats.tables.numbers import exact_numbers
 
     if not len(table):
         return None
-    numbered.check_lengths(table, 3, 3, "n 1 20")
+    numbered.check_lengths(table, 3, 3, f"{table.top[0][0]} 1 20")
     given, vertices = exact_numbers(source, table, 2), numbered.vertices(table, 1, n)
     weights = np.ones(n, given.dtype)
     weights[vertices] = given
@@ -95,7 +121,8 @@ def read_binary(source: Source) -> Graph:
     start = opening.end() + int(opening[1])
     if start > len(source.data):
         raise FormatError(f"truncated: the file ends within its preamble of {int(opening[1])} bytes")
-    n = _problem(source.data[opening.end() : start], len(source.data))[0]
+    preamble = source.data[opening.end() : start]
+    n = _problem(preamble, len(source.data))[0]
     found, needed = len(source.data) - start, n + 4 * (n // 8) * (n // 8 - 1) + n % 8 * (n // 8)
     if found != needed:
         cause = "truncated" if found < needed else "contradicts its header"
@@ -106,7 +133,10 @@ def read_binary(source: Source) -> Graph:
         row[: i // 8 + 1] = _REVERSED[data[start : start + i // 8 + 1]]
         row[i // 8] &= (1 << i % 8) - 1
         start += i // 8 + 1
-    return from_arcs(bits, range(1, n + 1))
+    graph = from_arcs(bits, range(1, n + 1))
+    if _WEIGHT_LINE.search(preamble):
+        graph.vertex_weights = _without_vertex_lines(source, _rows(preamble + b"\n", 2, 0), n)[1]
+    return graph
 
 
 def write_text(graph: Graph) -> Iterator[bytes]:

@@ -38,7 +38,7 @@ def edge_lines(
 
 
 def has_plain_weights(graph: Graph) -> bool:
-    """Whether a graph has weights that can be read back with no options."""
+    """Whether a graph has weights that a table can hold. There 0 is no edge, and a negative weight is refused."""
     return graph.edge_weights is not None and bool((graph.edge_weights > 0).all())
 
 

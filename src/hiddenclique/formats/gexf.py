@@ -7,13 +7,17 @@ from hiddenclique.graph.base import Graph
 
 
 class _Gexf(Handler):
-    """The values of declared attributes are copied into their owner's own."""
+    """A node's attributes are collected under their titles. Of an edge's, only the weight matters."""
 
     root = "gexf"
 
     def __init__(self, source: Source) -> None:
         super().__init__(source)
-        self.meanings: dict[tuple[str | None, str | None], str] = {}
+        #: The title of each attribute by its class and id, and the nodes' defaults by title.
+        self.titles: dict[tuple[str | None, str | None], str] = {}
+        self.defaults: dict[str, str] = {}
+        #: The attributes of each node that is open. Nodes may be nested.
+        self.values: list[dict[str, str]] = []
         self.default_type = "undirected"
 
     def start(self, element: Element) -> None:
@@ -21,19 +25,30 @@ class _Gexf(Handler):
         if tag == "graph":
             self.graphs.append(Declared(self.source))
             self.default_type = attributes.get("defaultedgetype", "undirected")
+        elif tag == "node":
+            self.values.append({})
         elif tag == "attribute":
-            self.meanings[self.open[-1].attributes.get("class"), attributes.get("id")] = attributes.get(
-                "title", ""
-            ).lower()
+            own = attributes.get("id", "")
+            self.titles[self.open[-1].attributes.get("class"), own] = attributes.get("title", own)
         elif tag == "attvalue" and len(self.open) > 1:
-            meaning = self.meanings.get((self.open[-2].tag, attributes.get("for", attributes.get("id"))))
-            if meaning in ("weight", "bipartite"):
-                self.open[-2].attributes.setdefault(meaning, attributes.get("value", ""))
+            self._take_value(self.open[-2], attributes.get("for", attributes.get("id")), attributes.get("value", ""))
+
+    def _take_value(self, owner: Element, key: str | None, value: str) -> None:
+        title = self.titles.get((owner.tag, key))
+        if title is None:
+            return
+        if owner.tag == "edge" and title.lower() == "weight":
+            owner.attributes.setdefault("weight", value)
+        elif owner.tag == "node" and self.values[-1].setdefault(title, value) != value:
+            # A value that changes over time is no single number.
+            self.values[-1][title] += f" then {value}"
 
     def end(self, element: Element, owner: Element) -> None:
         tag, attributes, line = element
-        if tag == "node" and self.graphs:
-            self.graphs[-1].node(attributes.get("id"), attributes.get("label"), line, attributes.get("bipartite"))
+        if tag == "default" and owner.tag == "attribute" and self.open[-2].attributes.get("class") == "node":
+            self.defaults[self.titles["node", owner.attributes.get("id", "")]] = "".join(self.text)
+        elif tag == "node" and self.graphs:
+            self.graphs[-1].node(attributes.get("id"), attributes.get("label"), line, self.defaults | self.values.pop())
         elif tag == "edge" and self.graphs:
             directed = attributes.get("type", self.default_type) == "directed"
             self.graphs[-1].edge(

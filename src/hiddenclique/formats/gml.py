@@ -58,7 +58,7 @@ def read(source: Source) -> Graph:
     for key, value, line in items:
         fields = _texts(value) if isinstance(value, list) else {}
         if key == "node":
-            declared.node(fields.get("id"), fields.get("label", fields.get("name")), line, fields.get("bipartite"))
+            declared.node(fields.get("id"), fields.get("label", fields.get("name")), line, fields)
         elif key == "edge":
             weight = fields.get("weight", fields.get("value"))
             declared.edge(fields.get("source"), fields.get("target"), weight, directed, line)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 from hiddenclique.core.errors import FormatError, InputError
-from hiddenclique.formats.edge_lines import edge_lines, has_plain_weights
+from hiddenclique.formats.edge_lines import edge_lines
 from hiddenclique.formats.named import Declared
 from hiddenclique.formats.origin import shown
 from hiddenclique.formats.source import Source
@@ -20,14 +20,15 @@ Attributes: TypeAlias = Mapping[str, Sequence[int | str]]
 
 
 class _GraphML(Handler):
-    """Data is copied into its owner's attributes, under its meaning with a space before it."""
+    """Data is copied into its owner's attributes, under its key's name with a space before it."""
 
     root = "graphml"
 
     def __init__(self, source: Source) -> None:
         super().__init__(source)
-        self.meanings: dict[str, str] = {}
-        self.default_weight: str | None = None
+        #: Each key's name by its id, and the default values of nodes and of edges by name.
+        self.names: dict[str, str] = {}
+        self.defaults: dict[str, dict[str, str]] = {"node": {}, "edge": {}}
         self.directed: list[bool] = []
 
     def start(self, element: Element) -> None:
@@ -35,7 +36,7 @@ class _GraphML(Handler):
         if tag == "hyperedge":
             raise FormatError(f"line {line}: a hyperedge is no edge of a graph")
         if tag == "key":
-            self.meanings[attributes.get("id", "")] = attributes.get("attr.name", attributes.get("id", "")).lower()
+            self.names[attributes.get("id", "")] = attributes.get("attr.name", attributes.get("id", ""))
         elif tag == "graph":
             if not self.directed:
                 self.graphs.append(Declared(self.source))
@@ -47,29 +48,42 @@ class _GraphML(Handler):
     def end(self, element: Element, owner: Element) -> None:
         (tag, attributes, line), text = element, "".join(self.text)
         if tag == "data":
-            owner.attributes[f" {self.meanings.get(attributes.get('key', ''), attributes.get('key'))}"] = text
+            key = attributes.get("key", "")
+            owner.attributes[f" {self.names.get(key, key)}"] = text
         elif tag in ("NodeLabel", "Label", "Label.Text"):
             holder = next((each for each in reversed(self.open) if each.tag in ("node", "edge")), owner)
             if label := attributes.get("Text", text).strip():
                 holder.attributes.setdefault("shown", label)
-        elif tag == "default" and self.meanings.get(owner.attributes.get("id", "")) == "weight":
-            self.default_weight = text if owner.attributes.get("for") != "node" else self.default_weight
+        elif tag == "default" and owner.tag == "key":
+            for kind, defaults in self.defaults.items():
+                if owner.attributes.get("for", "all") in (kind, "all"):
+                    defaults[self.names[owner.attributes.get("id", "")]] = text
         elif tag == "graph":
             self.directed.pop()
         elif tag == "node" and owner.tag == "graph":
-            name = next(filter(None, map(attributes.get, ("shown", " name", " shared name", " label"))), None)
-            self.graphs[-1].node(attributes.get("id"), name, line, attributes.get(" bipartite"))
+            data = _data(element)
+            names = attributes.get("shown"), *map(_in_lower_case(data).get, ("name", "shared name", "label"))
+            self.graphs[-1].node(attributes.get("id"), next(filter(None, names), None), line, self.defaults[tag] | data)
         elif tag == "edge" and owner.tag == "graph":
             directed = attributes.get("directed", str(self.directed[-1])).lower() == "true"
-            weight = attributes.get(" weight", self.default_weight)
+            weight = _in_lower_case(self.defaults[tag] | _data(element)).get("weight")
             self.graphs[-1].edge(attributes.get("source"), attributes.get("target"), weight, directed, line)
+
+
+def _data(element: Element) -> dict[str, str]:
+    """The data of a node or an edge, by name."""
+    return {name[1:]: text for name, text in element.attributes.items() if name.startswith(" ")}
+
+
+def _in_lower_case(data: dict[str, str]) -> dict[str, str]:
+    return {name.lower(): text for name, text in data.items()}
 
 
 def read(source: Source) -> Graph:
     """The graph that `--index` chooses, with the nodes of any graphs nested in it."""
     handler = _GraphML(source)
     declared = handler.parse()
-    cytoscape = not {"suid", "shared name"}.isdisjoint(handler.meanings.values())
+    cytoscape = not {"suid", "shared name"}.isdisjoint(map(str.lower, handler.names.values()))
     return declared.graph(use_names=cytoscape or all(re.fullmatch(r"n\d+(::n\d+)*", own) for own in declared.nodes))
 
 
@@ -81,7 +95,7 @@ def write(graph: Graph, attributes: Attributes | None = None) -> Iterator[bytes]
     if unfit := next(filter(_NOT_XML.search, names), None):
         raise InputError(f"XML cannot hold the control character in the label {shown(unfit)}")
     yield b'<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
-    weighted = has_plain_weights(graph)
+    weighted = graph.weighted
     yield b'<key id="weight" for="edge" attr.name="weight" attr.type="double"/>\n' * weighted
     columns = {**({} if graph.sides is None else {"bipartite": graph.sides.tolist()}), **(attributes or {})}
     data = []
@@ -93,6 +107,11 @@ def write(graph: Graph, attributes: Attributes | None = None) -> Iterator[bytes]
     endings = (f">{''.join(own)}</node>\n" for own in zip(*data, strict=True)) if data else ["/>\n"] * graph.n
     yield b'<graph edgedefault="undirected">\n' + "".join(map("<node id={}{}".format, names, endings)).encode()
     openings, closings = (f"<edge source={x}" for x in names), (f" target={x}" + "/>\n" * (not weighted) for x in names)
-    weight = '><data key="weight">{}</data></edge>\n'.format if weighted else None
-    yield from edge_lines(graph, openings, closings, weight=weight)
+    yield from edge_lines(graph, openings, closings, weight=_weight_ending if weighted else None)
     yield b"</graph>\n</graphml>\n"
+
+
+def _weight_ending(digits: str) -> str:
+    """The end of a weighted edge's element. GraphML's numbers are Java's, which has its own words for these two."""
+    number = digits.replace("nan", "NaN").replace("inf", "Infinity")
+    return f'><data key="weight">{number}</data></edge>\n'

@@ -44,7 +44,10 @@ def read(source: Source) -> Graph:
     declared = Declared(source, "item")
     for i, (own, node) in enumerate(zip(ids, nodes, strict=True)):
         name = own if by_place else _field(node, "name", "shared_name", "label") if cytoscape else None
-        declared.node(str(i) if by_place else own, name, i + 1, _field(node, "bipartite"))
+        # Graphology keeps a node's attributes in an object of their own.
+        fields = node | node["attributes"] if isinstance(node.get("attributes"), dict) else node
+        attributes = {key: str(value) for key, value in fields.items() if isinstance(value, str | bool | float)}
+        declared.node(str(i) if by_place else own, name, i + 1, attributes)
     directed = content.get("directed", cytoscape) is True
     for i, edge in enumerate(edges, 1):
         declared.edge(

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import FormatError
-from hiddenclique.formats.arcs import as_labels, assemble, weight_of
+from hiddenclique.formats.arcs import as_labels, assemble, declared_weights
 from hiddenclique.formats.origin import shown
 from hiddenclique.formats.source import Source
 from hiddenclique.graph.base import Graph
@@ -19,9 +20,7 @@ def _filled(source: Source) -> Iterator[tuple[int, bytes]]:
     return ((line, text) for line, text in source.lines() if text and not text.startswith(b"#"))
 
 
-def _graph(
-    source: Source, rows: Iterable[list[bytes]], weights: list[float] | None = None, directed: bool = True
-) -> Graph:
+def _graph(source: Source, rows: Iterable[list[bytes]], weights: Array | None = None, directed: bool = True) -> Graph:
     """The graph of rows that are each a vertex and its neighbours, with the vertices in the order of their names."""
     numbers: dict[bytes, int] = {}
     tails, heads = list[int](), list[int]()
@@ -34,9 +33,7 @@ def _graph(
     names = np.array(as_labels([name.decode() for name in numbers]), object)
     order = np.argsort(names)
     places = np.argsort(order)
-    return assemble(
-        source, names[order].tolist(), places[tails], places[heads], np.array(weights) if weights else None, directed
-    )
+    return assemble(source, names[order].tolist(), places[tails], places[heads], weights, directed, declared=True)
 
 
 def read_sif(source: Source) -> Graph:
@@ -68,7 +65,11 @@ def read_adjacency(source: Source) -> Graph:
 
 def read_multiline(source: Source) -> Graph:
     """A line has a vertex and its number of neighbours, and then each of those has a line, with the attributes."""
-    rows, weights, lines = list[list[bytes]](), list[float](), _filled(source)
+    rows: list[list[bytes]] = []
+    # Each edge's weight as it is written, and its line.
+    weights: list[str] = []
+    places: list[int] = []
+    lines = _filled(source)
     for line, text in lines:
         if not (found := re.fullmatch(rb"(.+?)\s+(\d{1,9})", text)):
             raise FormatError(f"line {line}: expected a vertex and its number of neighbours, not {shown(text)}")
@@ -76,9 +77,10 @@ def read_multiline(source: Source) -> Graph:
         for _, (own, neighbour) in zip(range(int(found[2])), lines, strict=False):
             name, _brace, attributes = neighbour.partition(b"{")
             rows[-1].append(name.strip())
-            weights.append(weight_of(b"".join(ATTRIBUTE_WEIGHT.findall(attributes)[:1]), own))
+            weights.append(b"".join(ATTRIBUTE_WEIGHT.findall(attributes)[:1]).decode())
+            places.append(own)
         if len(rows[-1]) <= int(found[2]):
             raise FormatError(
                 f"truncated: line {line} declares {int(found[2])} neighbours, and {len(rows[-1]) - 1} follow"
             )
-    return _graph(source, rows, weights if b"'weight'" in source.text else None)
+    return _graph(source, rows, declared_weights(source, weights, lambda i: f"line {places[i]}"))

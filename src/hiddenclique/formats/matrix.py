@@ -223,7 +223,6 @@ def write_npz(graph: Graph) -> Iterator[bytes]:
     """The file's bytes: a symmetric CSR array of ones."""
     import scipy.sparse
 
-    matrix, out = graph.to_scipy(), io.BytesIO()
-    matrix.data = np.ones(matrix.nnz, np.int8)
+    matrix, out = graph.to_scipy(weighted=False).astype(np.int8), io.BytesIO()
     scipy.sparse.save_npz(out, matrix)
     yield out.getvalue()

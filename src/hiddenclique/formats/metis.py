@@ -7,6 +7,7 @@ import numpy as np
 
 from hiddenclique.core.errors import FormatError
 from hiddenclique.formats.arcs import assemble, check_count, declared_size, vertex_number, weight_of
+from hiddenclique.formats.attributes import numbers_of
 from hiddenclique.formats.origin import shown
 from hiddenclique.formats.source import Source, first_line
 from hiddenclique.graph.base import Graph
@@ -40,14 +41,22 @@ def read(source: Source) -> Graph:
         raise FormatError(f"expected a METIS header such as '34 78', not {shown(first[1] if first else '')}")
     n, m = declared_size(int(header[1]), len(source.text)), int(header[2])
     has_size, has_weights, has_edge_weights = (digit == ord("1") for digit in (header[3] or b"").zfill(3))
-    skipped = has_size + has_weights * int(header[4] or 1)
+    # A line starts with the vertex's size, which is a cost of communication, and then has its weights.
+    weight_count = int(header[4] or 1) if has_weights else 0
+    leading = has_size + weight_count
+    columns: dict[str, dict[int, str]] = {f"weight{i + 1}": {} for i in range(weight_count)}
     heads, weights, degrees, line = array("i"), array("d"), list[int](), 1
     for line, text in source.lines(first.end()):
         if text.startswith((b"%", b"#")) or (not text and len(degrees) == n):
             continue
-        fields = text.split()[skipped:]
         if len(degrees) == n:
             raise FormatError(f"contradicts its header: it declares {n} vertices, and line {line} is one more")
+        fields = text.split()
+        if weight_count and len(fields) < leading:
+            raise FormatError(f"truncated or damaged: line {line} lacks the weight of vertex {len(degrees) + 1}")
+        for column, field in zip(columns.values(), fields[has_size:], strict=False):
+            column[len(degrees)] = field.decode()
+        fields = fields[leading:]
         if has_edge_weights:
             if len(fields) % 2:
                 raise FormatError(f"truncated or damaged: a neighbour on line {line} has no weight")
@@ -64,6 +73,18 @@ def read(source: Source) -> Graph:
     if len(one_sided := np.setdiff1d(distinct(tails << 32 | ends), distinct(ends << 32 | tails), assume_unique=True)):
         u, v = (number + 1 for number in divmod(int(one_sided[0]), 1 << 32))
         raise FormatError(f"vertex {u} lists {v}, but {v} does not list {u}: is a line missing, or a blank one extra?")
-    source.notes += ["ignored the vertex weights"] * bool(skipped)
-    once = tails <= ends
-    return assemble(source, range(1, n + 1), tails[once], ends[once], np.array(weights)[once] if weights else None)
+    once, labels = tails <= ends, range(1, n + 1)
+    graph = assemble(
+        source, labels, tails[once], ends[once], np.array(weights)[once] if weights else None, declared=True
+    )
+    if has_size:
+        source.notes.append("ignored the vertex sizes")
+    if weight_count:
+        check_count(len(degrees), n, "vertex lines", line)
+    if weight_count == 1:
+        graph.vertex_weights = numbers_of(columns, "weight1", labels)
+        source.notes.append("has vertex weights")
+    else:
+        # Of several weights, the user must choose one.
+        source.attributes = columns
+    return graph

@@ -1,12 +1,14 @@
 """Graphs whose files declare their nodes by id, as GML, GraphML, GEXF and JSON do."""
 
 from array import array
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 
 import numpy as np
 
+from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import FormatError
-from hiddenclique.formats.arcs import as_labels, as_number, assemble, set_sides, weight_of
+from hiddenclique.formats.arcs import as_labels, as_number, assemble, declared_weights, set_sides
+from hiddenclique.formats.attributes import spellings
 from hiddenclique.formats.origin import shown
 from hiddenclique.formats.source import Source
 from hiddenclique.graph.base import Graph
@@ -31,19 +33,21 @@ class Declared:
         self.source, self.unit = source, unit
         #: Each node's name, or None, by its id.
         self.nodes: dict[str, str | None] = {}
-        self._sides: list[float | None] = []
+        self._attributes: dict[str, dict[int, str]] = {}
         #: Each id's number in the order of first mention by an edge.
         self._numbers: dict[str, int] = {}
         self._lines, self._ends, self._directed = array("q"), array("i"), array("b")
         self._weights: list[str | None] = []
 
-    def node(self, own: str | None, name: str | None, line: int, side: str | None = None) -> None:
-        """Declare a node. Its `side` is the attribute that NetworkX calls `bipartite`."""
+    def node(self, own: str | None, name: str | None, line: int, attributes: Mapping[str, str]) -> None:
+        """Declare a node, with the text of its attributes."""
         if own is None or own in self.nodes:
             fault = "has no id" if own is None else f"repeats the id {shown(own)}"
             raise FormatError(f"{self.unit} {line}: a node {fault}")
+        for key, text in attributes.items():
+            if text.strip():
+                self._attributes.setdefault(key, {})[len(self.nodes)] = text
         self.nodes[own] = name
-        self._sides.append(as_number(side) if side else None)
 
     def edge(self, tail: str | None, head: str | None, weight: str | None, directed: bool, line: int) -> None:
         """Declare an edge."""
@@ -63,12 +67,17 @@ class Declared:
                 raise FormatError(f"out of range: {self.unit} {line} names the undeclared node {shown(end)}")
         ends = np.array([places[end] for end in self._numbers], np.int32)[np.array(self._ends, np.int32)]
         names = list(self.nodes.values()) if use_names else [None] * len(places)
-        labels, weights = names_or_ids(self.source, names, list(places)), None
-        # Words such as "friend" describe the edges, and do not weigh them.
-        if any(weight and as_number(weight) is not None for weight in self._weights):
-            weights = np.array([weight_of(x or "", line) for x, line in zip(self._weights, self._lines, strict=True)])
+        labels = names_or_ids(self.source, names, list(places))
+        weights = declared_weights(self.source, self._weights, lambda i: f"{self.unit} {self._lines[i]}")
         directed = np.array(self._directed, np.bool_)
-        graph = assemble(
-            self.source, labels, ends[0::2], ends[1::2], weights, directed, lambda i: f"{self.unit} {self._lines[i]}"
-        )
-        return set_sides(self.source, graph, np.array(self._sides) if set(self._sides) == {0, 1} else None)
+        graph = assemble(self.source, labels, ends[0::2], ends[1::2], weights, directed, declared=True)
+        self.source.attributes = self._attributes
+        return set_sides(self.source, graph, self._sides())
+
+    def _sides(self) -> Array | None:
+        """Each node's side, if all have the attribute that NetworkX calls `bipartite`."""
+        for name in spellings(self._attributes, "bipartite"):
+            sides = list(map(as_number, self._attributes[name].values()))
+            if len(sides) == len(self.nodes) and set(sides) == {0, 1}:
+                return np.array(sides)
+        return None

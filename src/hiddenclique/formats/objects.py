@@ -2,15 +2,13 @@
 
 import sys
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import InputError
 from hiddenclique.formats import matrix
-from hiddenclique.formats.arcs import as_number, assemble, check_options, set_sides
+from hiddenclique.formats.arcs import EndLabels, assemble, check_options, declared_weights, set_sides
 from hiddenclique.formats.origin import Origin
 from hiddenclique.formats.rows import from_array, from_list
 from hiddenclique.graph.base import Graph, all_edges
@@ -28,6 +26,7 @@ def as_graph(
     """Our graph for a matrix, a table or list of edges, or a NetworkX or igraph graph. It is never changed.
 
     A data frame is read by the same rules as a file. Loops are dropped, and repeated edges add up their weights.
+    An edge of a graph object is an edge whatever its weight. In a table or a matrix, 0 means no edge.
 
     Args:
         source: A NumPy or SciPy matrix; a pandas, Polars or Arrow frame; a list of pairs, or of pairs with
@@ -58,7 +57,11 @@ def complement(source: Any) -> Graph:
     >>> complement([[0, 1, 0], [1, 0, 0], [0, 0, 0]]).m
     2
     """
-    return complement_of(as_graph(source))
+    graph = complement_of(as_graph(source))
+    if isinstance(graph.labels, EndLabels):
+        # A vertex that the edges left out would not be isolated here, so weights must not add one.
+        graph.labels = list(graph.labels)
+    return graph
 
 
 def is_instance(source: object, module: str, name: str) -> bool:
@@ -77,6 +80,8 @@ def _converted(origin: Origin, source: Any) -> Graph:
         if origin.columns:
             raise InputError(f"columns is for tables, and a {type(source).__name__} has none")
         return matrix.from_sparse(origin, source) if sparse else _from_graph(origin, source)
+    if (edges := _viewed_edges(source)) is not None:
+        return from_list(origin, edges)
     if isinstance(source, np.ndarray):
         return from_array(origin, source)
     if isinstance(source, list | tuple):
@@ -94,13 +99,29 @@ def _converted(origin: Origin, source: Any) -> Graph:
     raise InputError(f"cannot take a {type(source).__name__} as a graph{hint}")
 
 
+def _viewed_edges(source: Any) -> list[Any] | None:
+    """The edges in one of NetworkX's views, each with its attributes and without its key; None for anything else."""
+    views = "networkx.classes.reportviews"
+    if is_instance(source, views, "OutEdgeView"):
+        return list(source.data())
+    if not is_instance(source, views, "OutEdgeDataView"):
+        return None
+    # After its ends, an edge may have a multigraph's key, and then its attributes or the value of one.
+    data_at = 3 if getattr(source, "keys", False) else 2
+    edges = []
+    for edge in source:
+        data = edge[data_at] if len(edge) > data_at else None
+        edges.append((edge[0], edge[1], data if isinstance(data, Mapping) else {"weight": data}))
+    return edges
+
+
 def _from_graph(origin: Origin, source: Any) -> Graph:
     """Each library has its own way to give the edges' `weight` and the vertices' sides."""
     labels: Sequence[Hashable]
     names: list[Any]
     sides: list[Any]
     if isinstance(source, Graph):
-        graph = assemble(origin, source.labels, *all_edges(source), source.edge_weights)
+        graph = assemble(origin, source.labels, *all_edges(source), source.edge_weights, declared=True)
         graph.vertex_weights = source.vertex_weights
         return set_sides(origin, graph, source.sides)
     if is_instance(source, "igraph", "Graph"):
@@ -117,21 +138,10 @@ def _from_graph(origin: Origin, source: Any) -> Graph:
     def edge(i: int) -> str:
         return f"the edge from {labels[ends[2 * i]]!r} to {labels[ends[2 * i + 1]]!r}"
 
-    graph = assemble(origin, labels, ends[0::2], ends[1::2], _weights(weights), source.is_directed(), edge)
+    numbers = declared_weights(origin, weights, edge)
+    graph = assemble(origin, labels, ends[0::2], ends[1::2], numbers, source.is_directed(), declared=True)
     declared = len(sides) and all(isinstance(side, int | np.integer | np.bool_) and side in (0, 1) for side in sides)
     return set_sides(origin, graph, np.array(sides) if declared else None)
-
-
-def _weights(values: list[Any]) -> Array | None:
-    """Edge attributes as weights, if any is a number. An edge without one weighs 1."""
-    if all(value is None for value in values):
-        return None
-    found = [1 if value is None else value if isinstance(value, Real) else as_number(str(value)) for value in values]
-    if None not in found:
-        return np.array(found, np.float64)
-    if any(number is not None and value is not None for number, value in zip(found, values, strict=True)):
-        raise InputError(f"the weight {values[found.index(None)]!r} is not a number, as the others are")
-    return None
 
 
 def _from_square_frame(origin: Origin, frame: Any) -> Graph | None:

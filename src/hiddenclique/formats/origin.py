@@ -21,6 +21,8 @@ class Origin:
     min_weight: float | None = None
     two_sided: bool | None = None
     notes: list[str] = field(default_factory=list)
+    #: Under the name of each attribute of the vertices, its text for those that have it, by their numbers from 0.
+    attributes: dict[str, dict[int, str]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.columns is not None:

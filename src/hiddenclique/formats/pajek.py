@@ -16,6 +16,7 @@ from hiddenclique.formats.arcs import (
     assemble,
     check_count,
     declared_size,
+    declared_weights,
     set_sides,
     vertex_number,
     weight_of,
@@ -69,27 +70,26 @@ def read(source: Source) -> Graph:
     numbers = range(1, n + 1)
     labels = names_or_ids(source, [names.get(v) for v in range(n)], list(map(str, numbers))) if names else numbers
 
-    ends, weights, directed, lines = array("i"), array("d"), array("b"), array("q")
+    ends, directed, lines = array("i"), array("b"), array("q")
+    weights: list[float | str | None] = []
     for mark, stop in sections:
         for line, tail, head, weight in _edges(mark[1].lower(), _filled(source, mark.end(), stop), n, left):
             ends.extend((tail, head))
-            weights.append(np.nan if weight is None else weight)
+            weights.append(weight)
             directed.append(not mark[1].lower().startswith(b"edges"))
             lines.append(line)
-    tails, heads, given = np.array(ends[0::2]), np.array(ends[1::2]), np.array(weights)
+    tails, heads = np.array(ends[0::2]), np.array(ends[1::2])
     if all(mark[1].lower() == b"matrix" for mark, _ in sections):
-        graph = from_mirrored(source, labels, tails, heads, given, directed=not left)
+        graph = from_mirrored(source, labels, tails, heads, np.array(weights), directed=not left)
     else:
-        values = None if np.isnan(given).all() else np.where(np.isnan(given), 1, given)
-        graph = assemble(
-            source, labels, tails, heads, values, np.array(directed, np.bool_), lambda i: f"line {lines[i]}"
-        )
+        values = declared_weights(source, weights, lambda i: f"line {lines[i]}")
+        graph = assemble(source, labels, tails, heads, values, np.array(directed, np.bool_), declared=True)
     return set_sides(source, graph, np.arange(n) >= left if left else None)
 
 
 def _edges(
     kind: bytes, lines: Iterator[tuple[int, bytes]], n: int, left: int
-) -> Iterator[tuple[int, int, int, float | None]]:
+) -> Iterator[tuple[int, int, int, float | str | None]]:
     """The line, ends and weight of each edge. A two-mode matrix has `left` rows, and the others as columns."""
     cells = line = 0
     for line, text in lines:
@@ -106,8 +106,10 @@ def _edges(
         elif len(fields) < 2:
             raise FormatError(f"missing endpoint: line {line} has only {shown(text)}")
         else:
-            weighted = len(fields) > 2 and as_number(fields[2].decode()) is not None
             tail, head = (vertex_number(field, n, line) for field in fields[:2])
-            yield line, tail, head, weight_of(fields[2], line) if weighted else None
+            # A word in third place starts the edge's looks, as in `c Blue`, unless it stands for an unknown number.
+            third = fields[2].decode() if len(fields) > 2 else ""
+            is_weight = as_number(third) is not None or third.lower() in ("nan", "na")
+            yield line, tail, head, third if is_weight else None
     if kind == b"matrix":
         check_count(cells, (left or n) * (n - left), "matrix entries", line)

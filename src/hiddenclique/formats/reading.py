@@ -3,13 +3,15 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from hiddenclique.core import checks
+from hiddenclique.core.arrays import Array
 from hiddenclique.core.display import harmless
 from hiddenclique.core.errors import InputError
 from hiddenclique.formats.arcs import check_options
+from hiddenclique.formats.attributes import VertexAttributes, numbers_of
 from hiddenclique.formats.recognition import recognise
 from hiddenclique.formats.registry import ALIASES, READERS, TABLES
 from hiddenclique.formats.source import Source
@@ -26,9 +28,16 @@ class Reading:
     graph: Graph
     format: str
     notes: list[str]
+    attributes: VertexAttributes = field(default_factory=dict, repr=False)
 
     def __str__(self) -> str:
         return "; ".join([f"{self.format}, n = {self.graph.n}, m = {self.graph.m}", *self.notes])
+
+    def weights(self, attribute: str) -> Array:
+        """An attribute of the file's nodes, as the `weights` that `find` takes."""
+        from hiddenclique.formats.vertex_weights import as_weights
+
+        return as_weights(numbers_of(self.attributes, attribute, self.graph.labels), self.graph.labels)
 
 
 def load(
@@ -102,7 +111,7 @@ def _read(source: Source, format: str | None) -> Reading:
     if format in READERS:
         if source.columns:
             raise InputError(f"--columns is for tables, and this is {format}. If it is a table, add --format edgelist")
-        return Reading(READERS[format](source), format, source.notes)
+        return Reading(READERS[format](source), format, source.notes, source.attributes)
     from hiddenclique.formats.tables.reading import table_graph
 
     container = _container(source, format)

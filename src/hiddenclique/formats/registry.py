@@ -33,6 +33,8 @@ class Writer:
     keeps_isolated: bool = True
     #: Which of the edge weights, the vertex weights and the sides it keeps.
     keeps: tuple[str, ...] = ()
+    #: Whether it is a table, in which only a positive weight is an edge.
+    is_table: bool = False
 
 
 #: The formats that hold a table. Text is named for what its table turns out to be.
@@ -74,8 +76,8 @@ WRITERS = {
     "edgelist": Writer(
         partial(write_edge_list, delimiter=" "), (".txt", ".edges", ".edgelist", ".el", ""), None, False
     ),
-    "csv": Writer(partial(write_edge_list, delimiter=","), (".csv",), None, False, ("edge weights",)),
-    "tsv": Writer(partial(write_edge_list, delimiter="\t"), (".tsv",), None, False, ("edge weights",)),
+    "csv": Writer(partial(write_edge_list, delimiter=","), (".csv",), None, False, ("edge weights",), is_table=True),
+    "tsv": Writer(partial(write_edge_list, delimiter="\t"), (".tsv",), None, False, ("edge weights",), is_table=True),
     "dimacs": Writer(dimacs.write_text, (".clq", ".col", ".dimacs", ".mis"), 1, keeps=("vertex weights",)),
     "dimacs-binary": Writer(dimacs.write_binary, (".b",), 1),
     "matrixmarket": Writer(matrix_market.write, (".mtx",), 1),

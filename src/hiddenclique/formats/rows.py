@@ -1,6 +1,6 @@
 """Arrays and lists of lists as graphs. A square one is a matrix, and a narrow one lists edges."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from numbers import Real
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import InputError
 from hiddenclique.formats import matrix
+from hiddenclique.formats.arcs import declared_weights
 from hiddenclique.formats.origin import Origin
 from hiddenclique.graph.base import Graph
 
@@ -34,9 +35,24 @@ def from_list(origin: Origin, rows: Sequence[Any]) -> Graph:
     if len(rows) == 2 and max(widths) > 3 and not origin.columns:
         return _from_columns(origin, list(rows))
     columns = [[row[i] if i < len(row) else None for row in rows] for i in range(max(widths))]
-    # NetworkX puts an edge's attributes third.
-    columns[2:] = [[cell.get("weight") if isinstance(cell, dict) else cell for cell in own] for own in columns[2:]]
+    if len(columns) == 3 and any(isinstance(cell, Mapping) for cell in columns[2]):
+        return _from_attributed(origin, *columns)
+    columns[2:] = [list(map(_weight_in, own)) for own in columns[2:]]
     return _from_columns(origin, columns)
+
+
+def _weight_in(cell: Any) -> Any:
+    """NetworkX puts an edge's attributes after its ends."""
+    return cell.get("weight") if isinstance(cell, Mapping) else cell
+
+
+def _from_attributed(origin: Origin, tails: list[Any], heads: list[Any], attributes: list[Any]) -> Graph:
+    """Edges with attributes are those of a graph object, so each is an edge whatever its weight."""
+    weights = declared_weights(origin, list(map(_weight_in, attributes)), lambda i: f"row {i}")
+    if weights is None:
+        origin.columns = origin.columns and origin.columns[:2]
+        return _from_columns(origin, [tails, heads])
+    return _from_columns(origin, [tails, heads, weights], all_edges=True)
 
 
 def _is_matrix(origin: Origin, array: Array, listed: bool = False) -> bool:
@@ -57,11 +73,11 @@ def _is_matrix(origin: Origin, array: Array, listed: bool = False) -> bool:
     return bool(binary or (ends % 1 != 0).any())
 
 
-def _from_columns(origin: Origin, columns: list[Any]) -> Graph:
+def _from_columns(origin: Origin, columns: list[Any], all_edges: bool = False) -> Graph:
     """The ends come first and then the weight, and they are one kind of thing, unless the caller says otherwise."""
     from hiddenclique.formats.tables import edges, frames
 
     if not origin.columns and len(columns) in (2, 3):
         origin.columns = range(1, len(columns) + 1)
     origin.two_sided = bool(origin.two_sided)
-    return edges.read(origin, frames.from_columns(columns))
+    return edges.read(origin, frames.from_columns(columns), all_edges)

@@ -1,22 +1,49 @@
 """The weights of vertices, from the objects and the files in which callers have them."""
 
+import math
 import os
 from collections.abc import Hashable, Mapping, Sequence
-from decimal import Decimal
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
 from hiddenclique.core.arrays import Array
-from hiddenclique.core.display import counted
-from hiddenclique.core.errors import FormatError, InputError
-from hiddenclique.core.weights import HEAVIEST
-from hiddenclique.formats.objects import is_instance
+from hiddenclique.core.errors import InputError
+from hiddenclique.formats.arcs import EndLabels, as_labels
+from hiddenclique.formats.attributes import exact_array
+from hiddenclique.formats.objects import as_graph, is_instance
 from hiddenclique.formats.origin import shown
 from hiddenclique.formats.reading import naming, read_table
 from hiddenclique.formats.recognition import binary_format
 from hiddenclique.formats.source import Source
+from hiddenclique.graph.base import Graph, all_edges
+from hiddenclique.graph.sparse import from_edges
+
+
+def with_weights(source: Any, weights: Any) -> tuple[Graph, Any]:
+    """The graph of `source`, and a weight for each of its vertices. None and False are handed back as they are.
+
+    A list of edges cannot name a vertex that has none, so there the weights may name more vertices, which come last.
+    Any other input says which vertices there are, and a mapping may then cover more than this graph.
+    """
+    graph = as_graph(source)
+    if weights is None or weights is False:
+        return graph, weights
+    if _is_mapping(weights) and isinstance(graph.labels, EndLabels):
+        known = set(graph.labels)
+        isolated = [label for label, weight in weights.items() if label not in known and not _is_blank(weight)]
+        if isolated:
+            labels = EndLabels([*graph.labels, *dict.fromkeys(isolated)])
+            graph = from_edges(len(labels), *all_edges(graph), labels)
+    return graph, as_weights(weights, graph.labels, source)
+
+
+def _is_mapping(weights: Any) -> bool:
+    return isinstance(weights, Mapping) or is_instance(weights, "pandas", "Series")
+
+
+def _is_blank(weight: Any) -> bool:
+    return weight is None or (isinstance(weight, float | np.floating) and math.isnan(weight))
 
 
 def as_weights(weights: Any, labels: Sequence[Hashable], source: Any = None) -> Array:
@@ -27,7 +54,7 @@ def as_weights(weights: Any, labels: Sequence[Hashable], source: Any = None) -> 
     """
     if isinstance(weights, str):
         weights = _attribute(source, weights)
-    elif isinstance(weights, Mapping) or is_instance(weights, "pandas", "Series"):
+    elif _is_mapping(weights):
         weights = list(map(dict(weights.items()).get, labels))
     elif not isinstance(weights, list | tuple | range):
         weights = np.ma.filled(weights.astype(object), np.nan) if np.ma.is_masked(weights) else np.asarray(weights)
@@ -38,7 +65,7 @@ def as_weights(weights: Any, labels: Sequence[Hashable], source: Any = None) -> 
             f"there must be a weight for each of the {len(labels):,} vertices, and there are {len(weights):,}"
         )
     if not (isinstance(weights, np.ndarray) and weights.dtype.kind in "bif"):
-        weights = _numbers(list(weights), labels)
+        weights = exact_array(list(weights), labels)
     for faulty, fault in (np.isnan(weights), "missing"), (np.isinf(weights), "infinite"), (weights < 0, "negative"):
         if faulty.any():
             raise InputError(f"the weight of vertex {shown(labels[int(faulty.argmax())])} is {fault}")
@@ -53,52 +80,32 @@ def _attribute(source: Any, name: str) -> list[Any]:
     elif is_instance(source, "igraph", "Graph"):
         values = source.vs[name] if name in source.vs.attributes() else [None] * source.vcount()
     else:
-        raise InputError(f"weights={name!r} names an attribute, which only the graphs of NetworkX and igraph have")
+        raise InputError(
+            f"weights={name!r} names an attribute, which only the graphs of NetworkX and igraph have. For one in a "
+            f"file, give weights=hiddenclique.load(path).weights({name!r})"
+        )
     if values and all(value is None for value in values):
         raise InputError(f"the weights are missing: no vertex has the attribute {name!r}")
     return values
 
 
-def _numbers(values: list[Any], labels: Sequence[Hashable]) -> Array:
-    """Python's numbers as an array, with NaN for None. Integers are never rounded unless a float is among them."""
-    for label, value in zip(labels, values, strict=True):
-        if value is not None and not isinstance(value, int | float | np.bool_ | Real | Decimal):
-            raise InputError(f"the weight of vertex {shown(label)} is {shown(value)}, which is not a number")
-        if isinstance(value, int | Integral) and abs(int(value)) > HEAVIEST:
-            raise InputError(f"the weight of vertex {shown(label)} does not fit in 64 bits")
-    return np.array(values, np.int64 if all(isinstance(value, int | Integral) for value in values) else np.float64)
-
-
-def read_weights(path: str | os.PathLike[str], labels: Sequence[Hashable]) -> tuple[Array, list[str]]:
-    """The weights in a table with a row for each vertex, its name and then its weight; and notes on the reading.
+def read_weights(path: str | os.PathLike[str], labels: Sequence[Hashable]) -> tuple[dict[Hashable, Any], list[str]]:
+    """The weights in a table with a row for each vertex, by label, also for names beyond `labels`; and notes.
 
     If the vertices are only numbered, one column of weights in their order will do.
     """
-    from hiddenclique.formats.tables.numbers import exact_numbers, kind_of
-    from hiddenclique.formats.tables.table import as_text
+    from hiddenclique.formats.tables.numbers import exact_numbers
+    from hiddenclique.formats.tables.vertex_weights import weights_by_name, without_titles
 
     with naming(path):
-        source, known = Source(path), set(map(str, labels))
-        table = read_table(source, binary_format(source))
-        # The weights come first only if the last column holds names that are words.
-        swapped = any(len(row) == 2 and row[1] in known and kind_of(row[1]) == "text" for row in table.top[1:])
-        named, weighed = (-1, 0) if swapped else (0, -1)
-        # Titles have no number where the weight belongs, and name no vertex.
-        rows = (
-            i for i, row in enumerate(table.top) if row and (row[named] in known or kind_of(row[weighed]) != "text")
-        )
-        table = table[next(rows, len(table.top)) :]
-        width = max(map(len, table.top), default=0)
-        if width != 2 and not (width == 1 and isinstance(labels, range)):
-            raise FormatError(f"it must have two columns, a vertex's name and its weight, and it has {width}")
-        values = exact_numbers(source, table, weighed % width)
-        if width == 1:
-            return as_weights(values, labels), source.notes
-        by_name: dict[str, Any] = {}
-        names = as_text(table.columns[named]).to_pylist()
-        for row, (name, value) in enumerate(zip(names, values.tolist(), strict=True)):
-            if by_name.setdefault(name, value) != value == value:
-                raise FormatError(f"{table.place(row)}: vertex {shown(name)} has two weights")
-        if strangers := len(by_name.keys() - known):
-            source.notes.append(f"ignored {counted(strangers, 'name')} that the graph does not have")
-        return as_weights(by_name, list(map(str, labels))), source.notes
+        source = Source(path)
+        known = {str(label): label for label in labels}
+        table = without_titles(read_table(source, binary_format(source)), known.keys())
+        if isinstance(labels, range) and max(map(len, table.top), default=0) == 1:
+            weights = as_weights(exact_numbers(source, table, 0), labels)
+            return dict(zip(labels, weights.tolist(), strict=True)), source.notes
+        by_name = weights_by_name(source, table, known.keys())
+    others = [name for name in by_name if name not in known]
+    numbered = all(isinstance(label, int) for label in labels)
+    known.update(zip(others, as_labels(others) if numbered else others, strict=True))
+    return {known[name]: weight for name, weight in by_name.items()}, source.notes

@@ -74,8 +74,12 @@ def _write(graph: Graph, path: str | os.PathLike[str], format: str, writer: Writ
         "vertex weights": graph.vertex_weights is not None,
         "sides": graph.sides is not None,
     }
-    kept = {fact for fact in writer.keeps if fact != "edge weights" or has_plain_weights(graph)}
-    notes += [f"the {fact} are left out" for fact, present in facts.items() if present and fact not in kept]
+    notes += [f"the {fact} are left out" for fact, present in facts.items() if present and fact not in writer.keeps]
+    if writer.is_table and graph.weighted and not has_plain_weights(graph):
+        notes.append(
+            "the edge weights are left out, because some are 0, negative or not a number, and in a table those are "
+            "no edges; GraphML keeps them"
+        )
     with ExitStack() as stack:
         stream: Any = sys.stdout.buffer if os.fspath(path) == "-" else stack.enter_context(whole_file(path))
         if os.fspath(path).lower().endswith(".gz"):

@@ -189,7 +189,10 @@ class Graph(ABC):
 
     @property
     def edge_weights(self) -> Array | None:
-        """None, or each edge's weight in the order of `edges`: the sum over its arcs in both directions."""
+        """None, or each edge's weight in the order of `edges`: the sum over its arcs in both directions.
+
+        It may be 0 or negative, and it is NaN if it is unknown.
+        """
         return self.amounts if self.weighted else None
 
     @cached_property
@@ -203,15 +206,21 @@ class Graph(ABC):
             keys.sort()
             return np.diff(np.flatnonzero(np.diff(keys, prepend=-1, append=-1))).astype(np.float64)
         order = np.argsort(keys)
-        return np.add.reduceat(weights[order], np.flatnonzero(np.diff(keys[order], prepend=-1)), dtype=np.float64)
+        # Infinite weights of both signs add up to an unknown one.
+        with np.errstate(invalid="ignore"):
+            return np.add.reduceat(weights[order], np.flatnonzero(np.diff(keys[order], prepend=-1)), dtype=np.float64)
 
-    def to_scipy(self) -> Any:
-        """The symmetric adjacency matrix as a SciPy CSR array of the edges' weights, or of ones if there are none."""
+    def to_scipy(self, weighted: bool = True) -> Any:
+        """The symmetric adjacency matrix as a SciPy CSR array of the edges' weights, or of ones if there are none.
+
+        An edge of weight 0 is a stored zero, which most uses of a matrix take for no edge. With `weighted=False`,
+        every edge is a one.
+        """
         import scipy.sparse
 
         memory.require(64.0 * self.m, f"a sparse matrix of {self.m:,} edges")
         tails, heads = all_edges(self)
-        weights = np.ones(self.m) if self.edge_weights is None else self.edge_weights
+        weights = self.edge_weights if weighted and self.edge_weights is not None else np.ones(self.m)
         entries = np.concatenate([weights, weights]), (np.concatenate([tails, heads]), np.concatenate([heads, tails]))
         return scipy.sparse.csr_array(entries, shape=(self.n, self.n))
 

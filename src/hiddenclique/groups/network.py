@@ -59,6 +59,11 @@ class View:
     #: The same edges as sparse rows, if those are at hand.
     rows: SparseGraph | None = None
 
+    def __post_init__(self) -> None:
+        # An unknown weight has no rank. It gets the mean score, which is evidence neither way.
+        if self.scores is not None and (unknown := np.isnan(self.scores)).any():
+            object.__setattr__(self, "scores", np.where(unknown, 0, self.scores))
+
     @classmethod
     def of(cls, graph: Graph, model: Model) -> "View":
         """All the edges of a graph, with no weights."""

@@ -1,7 +1,8 @@
 """Edge weights as evidence: scores that are about standard normal, whatever the weights' own distribution.
 
-Only the order of the weights counts, so neither their unit nor a few huge ones matter. An edge is then marked down if
-its ends have heavy edges throughout, or if edges between such ends are heavy as a rule.
+Only the order of the weights counts, so neither their unit nor a few huge ones matter, and a weight of 0 or below is
+just a light one. An edge is then marked down if its ends have heavy edges throughout, or if edges between such ends are
+heavy as a rule.
 """
 
 import math

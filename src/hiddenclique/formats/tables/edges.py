@@ -6,12 +6,13 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import FormatError
-from hiddenclique.formats.arcs import assemble, check_count, set_sides
+from hiddenclique.formats.arcs import EndLabels, assemble, check_count, set_sides
 from hiddenclique.formats.matrix import not_a_graph
 from hiddenclique.formats.origin import Origin
 from hiddenclique.formats.tables.checks import check_ends, check_lengths, check_stray_words
 from hiddenclique.formats.tables.ends import find_ends, has_two_sides, named_columns
 from hiddenclique.formats.tables.labels import vertices, with_like_ends
+from hiddenclique.formats.tables.numbers import numbers
 from hiddenclique.formats.tables.table import Table, as_text
 from hiddenclique.formats.tables.weights import find_weight, row_weights
 from hiddenclique.graph.base import Graph
@@ -23,14 +24,14 @@ _KONECT = re.compile(r"%\s*(sym|asym|bip)(?:\s+(\w+))?\s*")
 _COUNTS = re.compile(r"#\s*Nodes:\s*\d+\s+Edges:\s*(\d{1,18})\s*"), re.compile(r"%\s*(\d{1,18})\s+\d+\s+\d+\s*")
 
 
-def read(origin: Origin, table: Table) -> Graph:
-    """The graph of a table's rows of data."""
+def read(origin: Origin, table: Table, all_edges: bool = False) -> Graph:
+    """The graph of a table's rows of data. With `all_edges`, a row is an edge whatever its weight."""
     konect = _KONECT.fullmatch(table.comments[0][1]) if table.comments else None
     declared = [int(found[1]) for _, text in table.comments if (found := _COUNTS[bool(konect)].fullmatch(text))]
     if len(table):
-        graph = _graph(origin, table, konect)
+        graph = _graph(origin, table, konect, all_edges)
     elif declared or table.titles or table.objects is not None:
-        graph = assemble(origin, [], np.empty(0, np.int32), np.empty(0, np.int32))
+        graph = assemble(origin, EndLabels(), np.empty(0, np.int32), np.empty(0, np.int32))
     else:
         raise FormatError("no graph in it: the file is empty, or holds only comments")
     # Headers count an undirected edge once or twice, and with or without the repeats.
@@ -39,7 +40,7 @@ def read(origin: Origin, table: Table) -> Graph:
     return graph
 
 
-def _graph(origin: Origin, table: Table, konect: re.Match[str] | None) -> Graph:
+def _graph(origin: Origin, table: Table, konect: re.Match[str] | None, all_edges: bool) -> Graph:
     roles, nodes = named_columns(origin, table), np.empty(0, np.int32)
     neo4j = [table.titles.index(title) for title in ("_id", "_start", "_end") if table.titles and title in table.titles]
     if len(neo4j) == 3 and (edges := table.filled(neo4j[1]) | table.filled(neo4j[2])).any():
@@ -61,7 +62,9 @@ def _graph(origin: Origin, table: Table, konect: re.Match[str] | None) -> Graph:
     melted, weights = _is_melted(len(labels), ends, sides), None
     if weight < 0 and (not origin.columns or origin.min_weight is not None):
         weight = -1 if (found := find_weight(origin, table, [tail, head], melted)) is None else found
-    if weight >= 0:
+    if weight >= 0 and all_edges:
+        weights = numbers(origin, table.columns[weight], table.place)
+    elif weight >= 0:
         weights = row_weights(origin, table, weight, melted)
         values = weights[ends[0] != ends[1]] if melted and origin.min_weight is None else weights[:0]
         if len(values) and values.all() and values.min() < values.max():
@@ -72,7 +75,10 @@ def _graph(origin: Origin, table: Table, konect: re.Match[str] | None) -> Graph:
         weighed = f"weights in {weight + 1}" if weight >= 0 else "no weights"
         origin.notes.append(f"ends in columns {tail + 1} and {head + 1}, {weighed}")
     table.forget(range(len(table.columns)))
-    graph = assemble(origin, labels, ends[0], ends[1], weights, not konect or konect[1] == "asym", table.place)
+    # A table that lists its vertices, as Neo4j's does, has named them all.
+    labels = labels if len(nodes) else EndLabels(labels)
+    directed = not konect or konect[1] == "asym"
+    graph = assemble(origin, labels, ends[0], ends[1], weights, directed, table.place, declared=all_edges)
     return set_sides(origin, graph, sides)
 
 
