@@ -121,9 +121,7 @@ def test_the_judge_applies_each_of_its_tests():
 
 
 @pytest.mark.parametrize("model", [hc.plant, hc.plant_camouflaged, hc.plant_semirandom])
-@pytest.mark.parametrize(
-    ("n", "p", "plain", "larger"), [(2000, 0.5, 32, 40), (1000, 0.5, 30, 31), (900, 0.25, 24, 26)]
-)
+@pytest.mark.parametrize(("n", "p", "plain", "larger"), [(2000, 0.5, 32, 40), (1000, 0.5, 30, 31), (900, 0.25, 24, 26)])
 def test_the_larger_of_two_cliques_is_returned_whatever_its_degrees(model, n, p, plain, larger):
     for seed in range(1, 7):
         graph = hc.plant_into(model(n, larger, p, rng=seed).graph, plain, rng=99 + seed).graph

@@ -152,6 +152,7 @@ def test_files_of_weights(tmp_path, text):
         ("a,1\nb,\nc,2\nd,5\n", "'b' is missing"),
         ("a,1\nb,1\nc,2\nd,5\nd,6\n", "two weights"),
         ("1\n1\n2\n5\n", "two columns"),
+        ("weight,vertex\n1,a\n1,b\n2,c\n5,d\n#DIV/0!,e\n", "line 6.*spreadsheet's error"),
         ("id,age,height\na,1,2\nb,1,2\nc,2,2\nd,5,2\n", "which column holds the weights"),
     ],
 )
@@ -198,6 +199,7 @@ def test_a_file_of_weights_may_have_the_names_in_either_column(tmp_path, text):
         "w,node\n2,1\n3,2\n1,3\n",
         '"","node_weight","id"\n1,1,3\n2,2,1\n3,3,2\n',
         "1 2\n2 3\n3 1\n",
+        "weight,vertex\n2.0,1.0\n3.0,2.0\n1.0,3.0\n",
     ],
 )
 def test_titles_tell_weights_from_numbered_vertices(tmp_path, text):

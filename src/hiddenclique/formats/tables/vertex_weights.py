@@ -18,10 +18,15 @@ _AMOUNT_WORDS = titles.AMOUNTS | {"price", "cost", "profit", "revenue", "size"}
 _NAME_TITLES = {"vertex", "node", "id", "name"}
 #: The name of a row in which a spreadsheet adds up the others.
 _TOTAL = re.compile(r"(?i)(grand |sub)?(totals?|sum|summe|gesamt):?")
+#: What a spreadsheet writes for a formula that failed. At the start of a line it looks like a comment.
+_FAILED_FORMULA = re.compile(r"#(N/A|NAME\?|(DIV/0|VALUE|REF|NUM|NULL)!)")
 
 
 def without_titles(table: Table, known: Set[str]) -> Table:
     """The rows of data, under their titles if they have any. `known` are the names of the graph's vertices."""
+    for line, text in table.comments:
+        if failure := _FAILED_FORMULA.match(text):
+            raise FormatError(f"line {line}: {shown(failure[0])} is a spreadsheet's error, and no name or weight")
     rows = table.top
     first = next((i for i, row in enumerate(rows) if _is_data(row, known)), len(rows))
     data = table[first:]
@@ -55,7 +60,7 @@ def weights_by_name(origin: Origin, table: Table, known: Set[str]) -> dict[str, 
     if (named, weighed) != (0, 1) or len(columns) > 2:
         origin.notes.append(f"names in column {named + 1}, weights in {weighed + 1}")
 
-    names = _cells(table, named)
+    names = _names(table, named, known)
     if names[:1] == ["0"] and table.top[0] == ["0", "1"] and _are_pandas_titles(table, names, known):
         table = table[1:]
     filled = table.filled(named)
@@ -64,7 +69,7 @@ def weights_by_name(origin: Origin, table: Table, known: Set[str]) -> dict[str, 
         table = table[filled]
     weights: dict[str, int | float] = {}
     values = exact_numbers(origin, table, weighed).tolist()
-    for row, (name, value) in enumerate(zip(_cells(table, named), values, strict=True)):
+    for row, (name, value) in enumerate(zip(_names(table, named, known), values, strict=True)):
         if name not in known and _TOTAL.fullmatch(name):
             origin.notes.append(f"ignored the row {shown(name)}")
         elif weights.setdefault(name, value) != value and not math.isnan(value):
@@ -82,6 +87,14 @@ def _cells(table: Table, column: int) -> list[str]:
     return cells
 
 
+def _names(table: Table, column: int, known: Set[str]) -> list[str]:
+    """A column as names. A program that holds a whole table as floats writes the vertex 7 as 7.0."""
+    cells = _cells(table, column)
+    if known.isdisjoint(cells) and all(re.fullmatch(r"(-?\d+\.0)?", cell) for cell in cells):
+        return [cell.removesuffix(".0") for cell in cells]
+    return cells
+
+
 def _titled(table: Table, column: int, words: Set[str]) -> bool:
     return not words.isdisjoint(titles.words_of(table.title(column)))
 
@@ -92,7 +105,7 @@ def _name_column(table: Table, columns: list[int], known: Set[str]) -> int:
     def evidence(column: int) -> tuple[bool, int, bool, bool]:
         return (
             not _titled(table, column, titles.WEIGHTS),
-            len(known & set(_cells(table, column))),
+            len(known & set(_names(table, column, known))),
             not _titled(table, column, _AMOUNT_WORDS),
             _titled(table, column, _NAME_WORDS),
         )
