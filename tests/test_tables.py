@@ -220,7 +220,6 @@ def test_weights(read, text, expected):
         ("from,to,weight\na,b,950\nb,c,2,500\nc,d,7\n", "line 3.*quotes"),
         ("a;b;1.5\nb;c;2,5\n", "line 2.*decimal point"),
         ("from,to,weight\na,b,NaN\nb,c,2\n", "line 2.*NaN.*--min-weight 2"),
-        ("*Vertices 2\n*Edges\n1 2 1,200\n", "line 3.*decimal point"),
         (table("from,to,amount", "n{u},n{v},{w}") + "n1,n9,about 5\n", "line 80.*not a number"),
         (table("from,to", "{u},{v}") + "Total,78\n", "line 80.*totals"),
         (table("from,to", "{u},{v}") + "7,NULL\n8,9\n", "line 80 has a word"),

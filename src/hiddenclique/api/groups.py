@@ -100,11 +100,10 @@ def find_groups(
 
 
 def _suspects(graph: Graph, around: Any) -> Vertices:
-    """The vertices that `around` names. Text, and a tuple that is a label, are one name and not several."""
+    """The vertices that `around` names."""
     if around is None:
         return no_vertices()
-    single = isinstance(around, str | bytes) or not isinstance(around, Iterable)
-    suspects = graph.numbers([around] if single or (isinstance(around, tuple) and around in graph.labels) else around)
+    suspects = graph.numbers(around)
     if not len(suspects):
         raise InputError("around names no vertex; to search the whole graph, leave it out")
     return suspects

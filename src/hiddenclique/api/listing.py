@@ -27,7 +27,7 @@ Answer = TypeVar("Answer")
 def maximal_cliques(
     graph: Any,
     min_size: int = 1,
-    containing: Iterable[Hashable] = (),
+    containing: Iterable[Hashable] | Hashable = (),
     *,
     time_limit: float | None = None,
     threads: int | None = None,
@@ -39,7 +39,7 @@ def maximal_cliques(
     Args:
         graph: Anything that `as_graph` takes.
         min_size: Leave out smaller cliques.
-        containing: Only the cliques that hold all of these labels. There are none if those are no clique.
+        containing: Only the cliques that hold this label, or all of these. There are none if those are no clique.
         time_limit: Seconds within the iterator, after which it raises `TimeoutError`.
         threads: The number of threads; all cores if None.
 
@@ -55,7 +55,7 @@ def maximal_cliques(
 def cliques(
     graph: Any,
     k: int,
-    containing: Iterable[Hashable] = (),
+    containing: Iterable[Hashable] | Hashable = (),
     *,
     time_limit: float | None = None,
     threads: int | None = None,
@@ -74,7 +74,7 @@ def cliques(
 def count_cliques(
     graph: Any,
     max_size: int | None = None,
-    containing: Iterable[Hashable] = (),
+    containing: Iterable[Hashable] | Hashable = (),
     *,
     time_limit: float | None = None,
     threads: int | None = None,
@@ -98,7 +98,7 @@ def count_cliques(
 def count_maximal_cliques(
     graph: Any,
     min_size: int = 1,
-    containing: Iterable[Hashable] = (),
+    containing: Iterable[Hashable] | Hashable = (),
     *,
     time_limit: float | None = None,
     threads: int | None = None,
@@ -118,12 +118,11 @@ def count_maximal_cliques(
 class _Around:
     """The cliques that hold some fixed vertices. Each adds to them a clique of `part`, their common neighbours."""
 
-    def __init__(self, graph: Any, containing: Iterable[Hashable], budget: Budget, most: int | None = None) -> None:
+    def __init__(self, graph: Any, containing: Any, budget: Budget, most: int | None = None) -> None:
         self._budget, self._spent = budget, 0.0
         with unhurried(budget.threads):
             self._graph = self._part = as_graph(graph)
-            labels = [containing] if isinstance(containing, str | int | np.integer) else containing
-            self._fixed = self._graph.numbers(labels)
+            self._fixed = self._graph.numbers(containing)
             self.size = len(self._fixed)
             self.possible = self.size <= (most or self.size) and not self._graph.missing_edge(self._fixed)
             self._common = np.arange(self._graph.n)

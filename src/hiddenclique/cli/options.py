@@ -24,7 +24,6 @@ TimeLimit = Annotated[float, typer.Option(metavar="S", help="Seconds to search; 
 Threads = Annotated[int | None, typer.Option(metavar="T", help="Threads to use.  [default: all cores]")]
 Seed = Annotated[int, typer.Option(metavar="S", help="The seed of the random choices.")]
 Complement = Annotated[bool, typer.Option("--complement", help="Independent sets, which have no edges, instead.")]
-WeightsFile = Annotated[str | None, typer.Option(metavar="FILE", help="A table of each vertex's name and weight.")]
 Plot = Annotated[str | None, typer.Option(metavar="FILE", help="Draw a picture: PNG, SVG or PDF.")]
 Report = Annotated[str | None, typer.Option(metavar="FILE.html", help="Write a web page to hand on.")]
 Header = Annotated[bool | None, typer.Option(help="Whether the first row names the columns.")]
@@ -92,15 +91,6 @@ def check_outputs(
         "--checkpoint": checkpoint,
     }
     files.check_files(inputs, {option: name for option, name in outputs.items() if name})
-
-
-def read_weights(file: str, graph: "hc.Graph") -> Any:
-    """The weights in a file, with a note on anything odd about it."""
-    from hiddenclique.formats import vertex_weights
-
-    weights, notes = vertex_weights.read_weights(file, graph.labels)
-    note("; ".join([f"read {file}: a weight for each vertex", *notes]))
-    return weights
 
 
 @dataclass

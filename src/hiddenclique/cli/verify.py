@@ -37,6 +37,7 @@ def verify(
         raise hc.InputError("only one of the files can be standard input")
     time_limit = checks.time_limit(time_limit) or math.inf
     threads = None if threads is None else checks.whole("threads", threads, 1)
+    options.check_outputs([name for name in (file, solution, weights) if name])
     as_read = reader.read(file)
     reading, given = chosen_weights(as_read, weights, unweighted)
     names, claims = read_solution(solution, set(map(str, reading.graph.labels)))

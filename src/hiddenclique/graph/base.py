@@ -2,7 +2,7 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -12,6 +12,7 @@ from hiddenclique.core import memory
 from hiddenclique.core.arrays import Array, Bits, Vertices
 from hiddenclique.core.errors import InputError
 from hiddenclique.graph.batch import Batch, GraphBatch
+from hiddenclique.graph.labels import vertices_named
 from hiddenclique.kernels.bits import aligned_zeros, row_words, unpack
 from hiddenclique.kernels.csr import is_ascending_within
 
@@ -228,15 +229,9 @@ class Graph(ABC):
         """The labels of `vertices`."""
         return [self.labels[v] for v in self.checked(vertices, distinct=False).tolist()]
 
-    def numbers(self, labels: Iterable[Hashable]) -> Vertices:
-        """The distinct vertices that have these labels, in ascending order."""
-        known = {label: v for v, label in enumerate(self.labels)}
-        try:
-            return np.unique(np.array([known[label] for label in labels], np.int64))
-        except KeyError as error:
-            raise InputError(f"the graph has no vertex {error.args[0]!r}") from None
-        except TypeError:
-            raise InputError("vertices must be a collection of the graph's labels") from None
+    def numbers(self, given: Any) -> Vertices:
+        """The distinct vertices, in ascending order, of one label, a collection of labels, or a result."""
+        return vertices_named(given, self.labels)
 
     def edges_in(self, vertices: Vertices) -> int:
         """The number of edges among distinct `vertices`."""

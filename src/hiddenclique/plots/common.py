@@ -15,7 +15,7 @@ SECOND_SIDE = "#1b4f8a"
 def graph_and_set(graph: Any, found: Any) -> tuple[Graph, Vertices]:
     """Our graph, and the numbers of a found set."""
     graph = as_graph(graph)
-    return graph, graph.numbers(getattr(found, "vertices", found))
+    return graph, graph.numbers(found)
 
 
 def axes_or_new(axes: Any, count: int = 1, size: tuple[float, float] = (6.4, 4.4)) -> Any:
