@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import reference
+from clocks import before_each_call, counting_clock
 
 import hiddenclique as hc
 from hiddenclique.search import cubic
@@ -41,6 +42,11 @@ def test_threads_do_not_change_the_climb():
     assert np.array_equal(one.scores, three.scores)
 
 
-def test_the_time_limit_cuts_a_product_short():
-    result = hc.find(hc.plant(9000, 0, rng=0).graph, 20, method="frieze-kannan", time_limit=0.5)
-    assert (result.stopped, result.seconds < 1.5) == ("time_limit", True)
+def test_the_time_limit_cuts_a_product_short(monkeypatch):
+    # One product has 1,275 tiles, and the time runs out after at most 100.
+    monkeypatch.setattr(cubic, "_TILE", 8)
+    graph, products = hc.plant(400, 0, rng=0).graph, []
+    counting_clock(monkeypatch)
+    before_each_call(monkeypatch, cubic.CubicForm, "gradient", lambda *_: products.append(1))
+    result = hc.find(graph, 20, method="frieze-kannan", time_limit=100, threads=1)
+    assert (result.stopped, result.seconds, len(products)) == ("time_limit", 101, 1)

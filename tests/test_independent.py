@@ -6,6 +6,7 @@ import networkx as nx
 import numpy as np
 import pytest
 import reference
+from clocks import counting_clock
 
 import hiddenclique as hc
 from hiddenclique.core.incumbent import Incumbent
@@ -48,14 +49,30 @@ def test_reductions_keep_the_optimum_and_the_way_back():
         assert weights is not None or rest.graph.degrees().min(initial=3) >= 3
 
 
-def test_the_search_is_right_and_its_bound_holds_at_any_time_limit():
-    limits = np.random.default_rng(0).choice([1e-9, 3e-4, 1e-3, 30], 600)
+def test_the_search_is_right_and_its_bound_holds_at_any_time_limit(monkeypatch):
+    counting_clock(monkeypatch)
+    limits = np.random.default_rng(0).choice([0.5, 4, 10, 20, 30, 1e9], 600)
     for (matrix, weights), limit in zip(thin_graphs(600), limits, strict=True):
         best = best_by_cliques(matrix, weights).weight
         result = hc.find_independent_set(matrix, weights=weights, time_limit=limit)
         assert reference.is_maximal_clique(~matrix & ~np.eye(len(matrix), dtype=bool), result.vertices)
         assert result.weight <= best <= result.upper_bound
         assert result.optimal or result.stopped == "time_limit"
+
+
+def test_reducing_in_small_slices_leaves_the_same_graph(monkeypatch):
+    def rests():
+        for matrix, weights in thin_graphs(100):
+            reduction = Reduction(reference.sparse(matrix), weights, Incumbent(len(matrix), weights))
+            rest = reduction.rest()
+            yield reduction.offset, rest.vertices.tolist(), rest.cuts.tolist(), rest.graph.targets.tolist()
+
+    # The rows are packed anew before every sweep.
+    monkeypatch.setattr("hiddenclique.independent.reduction._FULL", 0)
+    whole = list(rests())
+    for module in "graph.sparse", "independent.reduction":
+        monkeypatch.setattr(f"hiddenclique.{module}.SLICE", 7)
+    assert list(rests()) == whole
 
 
 def test_many_pieces_and_a_goal():
@@ -77,7 +94,7 @@ def test_large_two_sided_graphs_are_proved():
 def test_annealing_beats_greed_on_a_graph_too_large_to_complement():
     graph = hc.as_graph(nx.random_regular_graph(6, 30_000, 0))
     greedy = hc.find_independent_set(graph, time_limit=1e-9)
-    result = hc.find_independent_set(graph, int(1.15 * greedy.size), start=greedy.vertices)
+    result = hc.find_independent_set(graph, int(1.15 * greedy.size), start=greedy.vertices, time_limit=None)
     assert (result.stopped, result.is_clique, result.method) == ("done", True, "local-search")
 
 

@@ -1,39 +1,62 @@
 """Every front door keeps to its time limit and threads, and leaves nothing computing."""
 
-import signal
 import threading
-import time
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numpy as np
 import psutil
 import pytest
+import reference
+from clocks import before_each_call, counting_clock, stopped_clock
 
 import hiddenclique as hc
 from hiddenclique.core.budget import Budget, current
+from hiddenclique.graph import sparse
+from hiddenclique.graph.bitrows import BitRowGraph
+from hiddenclique.kernels import annealing, covering, pool, reducing
 from hiddenclique.kernels.pool import spread
-from hiddenclique.search import semidefinite
+from hiddenclique.search import certificates, semidefinite
 
 
-def assert_idle(children_before):
-    """Nothing of ours uses the processor. BLAS threads spin for a moment before they sleep."""
-    time.sleep(0.3)
-    used = time.process_time()
-    time.sleep(0.3)
-    assert time.process_time() - used < 0.05
-    assert set(psutil.Process().children()) <= children_before
+@pytest.fixture
+def assert_idle(monkeypatch):
+    """Checks that all the work which the test gave to threads has ended, and that no thread or process is left."""
+    children, threads, futures = set(psutil.Process().children()), set(threading.enumerate()), []
+    submit = ThreadPoolExecutor.submit
+
+    def noted_submit(*arguments):
+        futures.append(submit(*arguments))
+        return futures[-1]
+
+    def assert_idle():
+        assert futures
+        assert all(future.done() for future in futures)
+        # The threads of the pool stay, and wait for work.
+        assert set(threading.enumerate()) <= threads | pool._pool()._threads
+        assert set(psutil.Process().children()) <= children
+
+    monkeypatch.setattr(ThreadPoolExecutor, "submit", noted_submit)
+    return assert_idle
 
 
 @pytest.mark.parametrize("interrupt", [False, True])
-def test_theta_leaves_nothing_computing(interrupt):
-    graph, children = hc.plant(2500, 60, rng=0).graph, set(psutil.Process().children())
-    hc.find(hc.plant(30, 9, rng=0).graph, method="theta")
+def test_theta_leaves_nothing_computing(monkeypatch, assert_idle, interrupt):
+    graph, clock = hc.plant(800, 30, rng=0).graph, stopped_clock(monkeypatch)
+
+    def stop_while_waiting(futures, timeout):
+        if interrupt:
+            raise KeyboardInterrupt
+        clock.seconds += 60
+        return SimpleNamespace(done=False)
+
+    monkeypatch.setattr(semidefinite, "wait", stop_while_waiting)
     if interrupt:
-        timer = threading.Timer(0.5, signal.raise_signal, [signal.SIGINT])
         with pytest.raises(hc.Interrupted):
-            hc.find(graph, method="theta", on_start=lambda _: timer.start())
+            hc.find(graph, method="theta")
     else:
-        assert hc.find(graph, method="theta", time_limit=0.5).stopped == "time_limit"
-    assert_idle(children)
+        assert hc.find(graph, method="theta").stopped == "time_limit"
+    assert_idle()
 
 
 def test_a_large_projection_equals_a_small_one(monkeypatch):
@@ -44,20 +67,28 @@ def test_a_large_projection_equals_a_small_one(monkeypatch):
             assert project(each) == pytest.approx(semidefinite.positive_part(each))
 
 
-def test_certify_leaves_nothing_computing():
-    instance, children = hc.plant(8000, 200, rng=0), set(psutil.Process().children())
-    result = hc.certify(instance.graph, instance.vertices, time_limit=0.8)
-    assert (result.stopped, result.optimal, result.size) == ("time_limit", False, 200)
-    assert_idle(children)
+def test_certify_leaves_nothing_computing(monkeypatch, assert_idle):
+    instance, clock = hc.plant(3000, 150, rng=0), stopped_clock(monkeypatch)
+
+    def run_out(*_):
+        clock.seconds += 60
+
+    # The time runs out just as the certificate's matrix is to be factorised.
+    before_each_call(monkeypatch, certificates, "bounds_by", run_out)
+    result = hc.certify(instance.graph, instance.vertices, time_limit=30, threads=2)
+    assert (result.stopped, result.optimal, result.size) == ("time_limit", False, 150)
+    assert_idle()
 
 
-def test_groups_stop_before_the_degrees_of_a_huge_graph_are_counted():
+def test_groups_stop_before_the_degrees_of_a_huge_graph_are_counted(monkeypatch):
+    counting_clock(monkeypatch)
     graph = hc.plant(2_000_000, 0, rng=0, implicit=True).graph
-    assert hc.find_groups(graph, time_limit=0.2).stopped == "time_limit"
+    assert hc.find_groups(graph, time_limit=3).stopped == "time_limit"
     assert not graph.degrees_at_hand
 
 
-def test_the_steps_stop_at_their_time_limit():
+def test_the_steps_stop_at_their_time_limit(monkeypatch):
+    counting_clock(monkeypatch)
     instance = hc.plant(3000, 80, rng=0)
     part, scores = instance.vertices[:20], np.isin(np.arange(3000), instance.planted[1:])
     for threads in 1, 3:
@@ -75,13 +106,66 @@ def test_the_steps_stop_at_their_time_limit():
                 step(instance.graph, argument, **{name: -1})
 
 
-def test_a_list_of_cliques_that_is_cut_short_raises():
+def test_a_list_of_cliques_that_is_cut_short_raises(monkeypatch):
+    counting_clock(monkeypatch)
     with pytest.raises(TimeoutError):
-        list(hc.cliques(hc.plant(2000, 0, rng=0).graph, 16, time_limit=0.1))
-    cliques = hc.cliques(np.ones((4, 4)), 3, time_limit=0.3)
+        list(hc.cliques(hc.plant(2000, 0, rng=0).graph, 16, time_limit=10))
+
+
+def test_the_reader_of_a_list_of_cliques_takes_none_of_its_time(monkeypatch):
+    clock = stopped_clock(monkeypatch)
+    cliques = hc.cliques(np.ones((4, 4)), 3, time_limit=1)
     next(cliques)
-    time.sleep(0.4)
+    clock.seconds += 60
     assert len(list(cliques)) == 3
+
+
+def hamming(length, distance):
+    """The matrix of the words over four letters, which are linked if they differ in at most so many places."""
+    words = np.indices([4] * length).reshape(length, -1).T
+    differences = (words[:, None] != words).sum(axis=2)
+    return (differences > 0) & (differences <= distance)
+
+
+@pytest.mark.parametrize("storage", [reference.dense, reference.sparse])
+@pytest.mark.parametrize("weighted", [False, True])
+def test_an_independent_set_needs_no_conversion_after_the_deadline(monkeypatch, storage, weighted):
+    matrix, conversions = hamming(5, 1) | reference.random_matrix(1024, 0.02, 0), []
+    matrix[:100] = matrix[:, :100] = False
+    graph, weights = storage(matrix), np.arange(1024) % 7 if weighted else None
+    counting_clock(monkeypatch)
+    before_each_call(monkeypatch, BitRowGraph, "unpacked", lambda _: conversions.append(current().time_limit))
+    for limit in range(1, 60, 2):
+        result = hc.find_independent_set(graph, weights=weights, time_limit=limit, threads=1)
+        assert (result.stopped, result.seconds) == ("time_limit", limit + 1)
+        assert reference.is_maximal_clique(~matrix & ~np.eye(1024, dtype=bool), result.vertices)
+    assert float("inf") not in conversions
+
+
+def test_the_passes_before_an_independent_search_look_at_the_clock_between_slices(monkeypatch):
+    graph, clock = reference.sparse(hamming(5, 1)), counting_clock(monkeypatch)
+    whole = hc.find_independent_set(graph, 200, time_limit=1e9)
+    for module in "graph.sparse", "independent.reduction":
+        monkeypatch.setattr(f"hiddenclique.{module}.SLICE", 1000)
+    passes = [(annealing, "fill"), (covering, "cover"), (reducing, "explore"), (reducing, "enter_in_rows")]
+    moments = {name: set() for _, name in passes}
+    for module, name in passes:
+        before_each_call(monkeypatch, module, name, lambda *_, name=name: moments[name].add(clock.seconds))
+    assert hc.find_independent_set(graph, 200, time_limit=1e9).vertices == whole.vertices
+    assert min(map(len, moments.values())) >= 2 * graph.m // sparse.SLICE
+
+
+@pytest.mark.parametrize("storage", [reference.dense, reference.sparse])
+def test_edges_are_listed_and_converted_in_slices(monkeypatch, storage):
+    monkeypatch.setattr("hiddenclique.graph.bitrows._UNPACKED", 1000)
+    monkeypatch.setattr(sparse, "SLICE", 100)
+    matrix = reference.random_matrix(131, 0.3, 0)
+    graph, clock = storage(matrix), counting_clock(monkeypatch)
+    with Budget(time_limit=1e9).active():
+        chunks = list(graph.edges())
+    assert clock.seconds >= len(chunks) > 10
+    assert np.array_equal(np.concatenate(chunks, axis=1), np.nonzero(np.triu(matrix)))
+    assert np.array_equal(sparse.as_sparse(graph).targets, np.nonzero(matrix)[1])
 
 
 def test_helper_threads_see_the_caller_s_budget():

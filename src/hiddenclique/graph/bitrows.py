@@ -7,13 +7,23 @@ from collections.abc import Iterator
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Bits, Vertices
-from hiddenclique.core.budget import current
+from hiddenclique.core.budget import check
 from hiddenclique.graph.base import Graph
 from hiddenclique.kernels import peeling, product
 from hiddenclique.kernels.bits import row_words, unpack
 
 #: Matrix entries that are unpacked or peeled between two looks at the clock.
 _UNPACKED, _PEELED = 1 << 22, 1 << 26
+
+
+def places_of(flags: Array, first_row: int = 0, first_column: int = 0) -> tuple[Array, Array]:
+    """`np.nonzero` for a block of a boolean matrix that starts at this row and column, but several times as fast."""
+    height, width = flags.shape
+    columns = np.flatnonzero(flags)
+    starts = width * np.arange(height + 1)
+    counts = np.diff(np.searchsorted(columns, starts))
+    columns -= np.repeat(starts[:-1] - first_column, counts)
+    return np.repeat(np.arange(first_row, first_row + height), counts), columns
 
 
 class BitRowGraph(Graph):
@@ -65,20 +75,26 @@ class BitRowGraph(Graph):
                 total += math.ldexp(sign, floor - 24) * out[: self.n]
         return total
 
-    def edges(self) -> Iterator[tuple[Array, Array]]:
+    def unpacked(self) -> Iterator[tuple[slice, Array]]:
+        """The adjacency matrix in strips of booleans, each with its rows. It looks at the clock before each."""
         height = max(1, _UNPACKED // max(self.n, 1))
         for first in range(0, self.n, height):
-            rows = self._rows(np.arange(first, min(self.n, first + height)))
-            tails, heads = np.nonzero(np.triu(unpack(rows, self.n), first + 1))
-            yield tails + first, heads
+            check()
+            stop = min(self.n, first + height)
+            yield slice(first, stop), unpack(self._rows(np.arange(first, stop)), self.n)
+
+    def edges(self) -> Iterator[tuple[Array, Array]]:
+        for rows, flags in self.unpacked():
+            flags[:, rows] = np.triu(flags[:, rows])
+            yield places_of(flags[:, rows.start :], rows.start, rows.start)
 
     def peel(self) -> tuple[Vertices, Array]:
-        bits, budget = self.to_bits(), current()
+        bits = self.to_bits()
         degrees = np.full(self.n + 16, peeling.GONE, np.int32)
         degrees[: self.n] = self.degrees()
         order, left = np.empty((2, self.n), np.int64)
         steps = max(1, _PEELED // max(self.n, 1))
         for start in range(0, self.n, steps):
-            budget.check()
+            check()
             peeling.peel_bits(bits, degrees, start, min(self.n, start + steps), order, left)
         return order, left

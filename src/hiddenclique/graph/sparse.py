@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from hiddenclique.core import memory
 from hiddenclique.core.arrays import Array, Bits, Vertices
-from hiddenclique.core.budget import current
+from hiddenclique.core.budget import check
 from hiddenclique.core.errors import TooLargeError
 from hiddenclique.graph.base import ALWAYS_DENSE, DENSE_FROM, Graph, edge_keys, empty_bits
+from hiddenclique.graph.bitrows import BitRowGraph, places_of
 from hiddenclique.graph.dense import DenseGraph
 from hiddenclique.kernels import csr, peeling
 from hiddenclique.kernels.bits import set_edges
@@ -18,7 +20,16 @@ from hiddenclique.kernels.pool import spread_range
 #: Neighbours are stored as int32.
 MOST_VERTICES = 2**31 - 1
 #: Neighbours that are visited between two looks at the clock.
-_CHUNK = 1 << 21
+SLICE = 1 << 19
+
+
+def slices(degrees: Array) -> Iterator[slice]:
+    """Cut a list of vertices with these degrees into slices of about equal work, and look at the clock before each."""
+    work = np.cumsum(degrees + 1)
+    cuts = np.searchsorted(work, np.arange(SLICE, work.max(initial=0), SLICE)).tolist()
+    for start, stop in pairwise([0, *cuts, len(degrees)]):
+        check()
+        yield slice(start, stop)
 
 
 def require_room(n: int, m: float, *, copies: int = 1, noun: str = "edges") -> None:
@@ -58,11 +69,11 @@ def as_sparse(graph: Graph) -> "SparseGraph":
     if isinstance(graph, SparseGraph):
         return graph
     require_room(graph.n, graph.m)
-    keys = [np.empty(0, np.int64)]
-    for tails, heads in graph.edges():
-        current().check()
-        keys.append(tails.astype(np.int64) << 32 | heads)
-    return from_keys(graph.n, np.concatenate(keys), graph.labels)
+    offsets, targets = np.append(0, np.cumsum(graph.degrees())), np.empty(2 * graph.m, np.int32)
+    assert isinstance(graph, BitRowGraph)
+    for rows, flags in graph.unpacked():
+        targets[offsets[rows.start] : offsets[rows.stop]] = places_of(flags)[1]
+    return SparseGraph(offsets, targets, graph.labels)
 
 
 def from_keys(n: int, keys: Array, labels: Sequence[Hashable] | None = None) -> "SparseGraph":
@@ -105,14 +116,6 @@ class SparseGraph(Graph):
         spread_range(lambda a, b: csr.product(self.offsets, self.targets, a, b, weights, out), self.n, self.pass_work)
         return out
 
-    def _chunks(self) -> Iterator[tuple[int, int]]:
-        cuts = [
-            0,
-            *np.searchsorted(self.offsets, np.arange(_CHUNK, len(self.targets), _CHUNK)).tolist(),
-            self.n,
-        ]
-        return zip(cuts, cuts[1:], strict=False)  # noqa: RUF007
-
     def _neighbours(self, v: int) -> Vertices:
         return self.targets[self.offsets[v] : self.offsets[v + 1]].astype(np.int64)
 
@@ -129,23 +132,21 @@ class SparseGraph(Graph):
         return from_edges(len(vertices), ends[0, :count], ends[1, :count])
 
     def edges(self) -> Iterator[tuple[Array, Array]]:
-        for start, stop in self._chunks():
-            tails = np.repeat(np.arange(start, stop, dtype=np.int32), self.degrees()[start:stop])
-            heads = self.targets[self.offsets[start] : self.offsets[stop]]
+        for rows in slices(self.degrees()):
+            tails = np.repeat(np.arange(rows.start, rows.stop, dtype=np.int32), self.degrees()[rows])
+            heads = self.targets[self.offsets[rows.start] : self.offsets[rows.stop]]
             forward = tails < heads
             yield tails[forward], heads[forward]
 
     def peel(self) -> tuple[Vertices, Array]:
-        degrees, budget = self.degrees(), current()
+        degrees = self.degrees()
         order = np.sort(degrees << 32 | np.arange(self.n)) & 0xFFFFFFFF
         state = np.empty((self.n, 2), np.int32)
         state[:, 0], state[order, 1] = degrees, np.arange(self.n)
         sizes = np.bincount(degrees)
         firsts = np.cumsum(sizes) - sizes
-        cuts = np.searchsorted(np.cumsum(degrees[order]), np.arange(_CHUNK, len(self.targets), _CHUNK)).tolist()
-        for start, stop in zip([0, *cuts], [*cuts, self.n], strict=True):
-            budget.check()
-            peeling.peel_csr(self.offsets, self.targets, state, firsts, start, stop, order)
+        for steps in slices(degrees[order]):
+            peeling.peel_csr(self.offsets, self.targets, state, firsts, steps.start, steps.stop, order)
         return order, state[order, 0].astype(np.int64)
 
     def to_bits(self) -> Bits:

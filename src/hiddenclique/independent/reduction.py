@@ -9,12 +9,10 @@ from hiddenclique.core import memory
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.budget import current
 from hiddenclique.core.incumbent import Incumbent
-from hiddenclique.graph.sparse import SparseGraph, from_keys
+from hiddenclique.graph.sparse import SLICE, SparseGraph, slices
 from hiddenclique.kernels import covering, reducing
 from hiddenclique.kernels.scalars import new_status
 
-#: The entries of rows that are read between two looks at the clock.
-_SLICE = 1 << 21
 #: A pass over a large graph is repeated only if it removed more than one vertex in this many.
 _WORTH_REPEATING = 2000
 #: The rows are packed anew when they have used this share of their room.
@@ -39,13 +37,16 @@ class Reduction:
         memory.require(120.0 * graph.n + 40.0 * graph.m, "reducing the graph")
         self.weighted, weights = weights is not None, np.ones(graph.n, np.int64) if weights is None else weights
         degrees = graph.degrees() - graph.count_in(np.flatnonzero(weights == 0))
+        current().check()
         self._graph = reducing.new_shrinking(graph.offsets, graph.targets, weights, degrees)
         while True:
             while self._matters(self._sweep()):
                 incumbent.tighten(self.offset + int(self._graph.weights.sum()), "reductions")
             if self.weighted or not self.left:
                 break
-            reducing.take(self._graph, crown := self._crown())
+            crown = self._crown()
+            for some in slices(self._graph.lengths[crown]):
+                reducing.take(self._graph, crown[some])
             incumbent.tighten(self.offset + self.left // 2, "a matching")
             if not self._matters(len(crown)):
                 break
@@ -69,12 +70,19 @@ class Reduction:
     def _sweep(self) -> int:
         """Try the rules on each vertex. Returns the number of changes."""
         if self._get("used") > _FULL * len(self._graph.arena):
-            arena = np.empty(3 * int(self._graph.degrees[self._graph.weights > 0].sum()) + (1 << 16), np.int32)
-            reducing.repack(self._graph, arena)
-            self._graph = self._graph._replace(arena=arena)
+            self._repack()
         self._graph.status["cursor"] = self._graph.status["changes"] = 0
-        _in_slices(lambda: reducing.sweep(self._graph, self.weighted, _SLICE))
+        _in_slices(lambda: reducing.sweep(self._graph, self.weighted, SLICE))
         return self._get("changes")
+
+    def _repack(self) -> None:
+        graph, used = self._graph, 0
+        arena = np.empty(3 * int(graph.degrees[graph.weights > 0].sum()) + (1 << 16), np.int32)
+        for some in slices(graph.lengths):
+            used = reducing.repack(graph, arena, used, some.start, some.stop)
+        graph.status["used"] = used
+        graph.status["arena_size"] = len(arena)
+        self._graph = graph._replace(arena=arena)
 
     def _crown(self) -> Vertices:
         """The vertices that the linear relaxation puts into the set. Afterwards at most half of any piece can be."""
@@ -83,24 +91,25 @@ class Reduction:
         while status["gained"][0]:
             status["phase"] += 1
             status["root"] = status["gained"] = 0
-            _in_slices(lambda: covering.augment(self._graph, matching, _SLICE))
+            _in_slices(lambda: covering.augment(self._graph, matching, SLICE))
         on_right = matching.reached == status["phase"][0]
         on_left = (matching.of_left < 0) | on_right[matching.of_left]
         return np.flatnonzero((on_left & ~on_right)[:-1] & (self._graph.weights > 0))
 
     def rest(self) -> Rest:
         """The graph that is left."""
-        n, shrinking = self._graph.n, self._graph
-        order, (piece, numbers), sides = np.empty(n, np.int64), np.full((2, n), -1, np.int32), np.zeros(n, np.bool_)
-        order = order[: reducing.components(shrinking, order, piece, sides)]
-        current().check()
+        shrinking = self._graph
+        found = reducing.new_components(shrinking.n)
+        _in_slices(lambda: reducing.explore(shrinking, found, SLICE))
+        order = found.order[: self.left]
+        numbers = np.full(shrinking.n, -1, np.int32)
         numbers[order] = np.arange(len(order))
-        keys = np.empty(int(shrinking.degrees[order].sum()) // 2, np.int64)
-        reducing.edge_keys(shrinking, numbers, keys)
-        keys.sort()
-        current().check()
-        cuts = np.flatnonzero(np.diff(piece[order], prepend=-1, append=-2)) if len(order) else np.zeros(1, np.int64)
-        return Rest(from_keys(len(order), keys), shrinking.weights[order], cuts, order, sides[order])
+        offsets = np.append(0, np.cumsum(shrinking.degrees[order], dtype=np.int64))
+        cursors, targets = offsets.copy(), np.empty(offsets[-1], np.int32)
+        for some in slices(shrinking.lengths[order]):
+            reducing.enter_in_rows(shrinking, order[some], numbers, cursors, targets)
+        cuts = np.append(np.flatnonzero(np.diff(found.piece[order], prepend=-1)), len(order))
+        return Rest(SparseGraph(offsets, targets), shrinking.weights[order], cuts, order, found.side[order])
 
     def lifted(self, vertices: Vertices) -> Vertices:
         """An independent set of the original graph, from one of what is left, in the original's numbers."""

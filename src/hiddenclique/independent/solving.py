@@ -15,13 +15,15 @@ from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.core.run import Run
 from hiddenclique.core.weights import HEAVIEST, heaviest_sum
+from hiddenclique.graph.base import Graph
 from hiddenclique.graph.complement import Complement
 from hiddenclique.graph.convert import complement_of
-from hiddenclique.graph.sparse import SparseGraph, as_sparse
+from hiddenclique.graph.sparse import SparseGraph, as_sparse, slices
 from hiddenclique.independent.annealing import Annealing
 from hiddenclique.independent.reduction import Reduction, Rest
 from hiddenclique.kernels import annealing, covering
 from hiddenclique.methods.auto import Plan
+from hiddenclique.search.cleaning import add_in_order
 from hiddenclique.search.engine import Share, is_over, take_turns
 from hiddenclique.search.problem import Problem
 from hiddenclique.theory.significance import look_even
@@ -36,17 +38,18 @@ _ANNEALING, _VISIT = 1.5, 2e7
 #: Turning a set of the reduced graph into one of the original costs about 20 ns a vertex. It is done only after ten
 #: times as much work, so that it takes at most a tenth of the time.
 _LIFTING = 10 * 20
+#: A weight of 0 counts as this in a ratio, which puts its vertex after those that weigh anything.
+_NO_WEIGHT = 1e-12
 
 
-def _original(problem: Problem) -> SparseGraph:
+def _original(problem: Problem) -> Graph:
     assert isinstance(problem.graph, Complement)
-    return as_sparse(problem.graph.original)
+    return problem.graph.original
 
 
 def is_thin(problem: Problem) -> bool:
     """Whether `independent_set` suits a problem on a complement better than the engines for cliques do."""
-    assert isinstance(problem.graph, Complement)
-    graph, weights = problem.graph.original, problem.weights
+    graph, weights = _original(problem), problem.weights
     stored = graph.lists_at_hand or graph.bits_at_hand
     plain = (
         problem.q == 1 and problem.given_p is None and (weights is None or heaviest_sum(weights, graph.n) <= HEAVIEST)
@@ -55,36 +58,55 @@ def is_thin(problem: Problem) -> bool:
 
 
 def made_maximal(problem: Problem, vertices: Vertices) -> Vertices:
-    """An independent set with every vertex added that still fits."""
+    """An independent set with every vertex added that still fits.
+
+    This runs after the deadline, so it takes the graph as it is stored.
+    """
     graph = _original(problem)
     chosen = np.zeros(graph.n, np.bool_)
     chosen[vertices] = True
-    free = np.flatnonzero((graph.count_in(vertices) == 0) & ~chosen)
-    annealing.fill(graph.offsets, graph.targets, _cheapest_first(graph, problem.weights, free), chosen)
+    free = _cheapest_first(graph, problem.weights, np.flatnonzero((graph.count_in(vertices) == 0) & ~chosen))
+    if graph.lists_at_hand:
+        _fill(as_sparse(graph), free, chosen)
+    else:
+        chosen[add_in_order(problem.graph, free)] = True
     return np.flatnonzero(chosen)
 
 
-def _cheapest_first(graph: SparseGraph, weights: Array | None, vertices: Vertices) -> Vertices:
-    """Vertices in the order of the neighbours that they rule out, for each unit of their weight."""
+def _fill(graph: SparseGraph, order: Vertices, chosen: Array) -> None:
+    """Go through `order`, and choose each vertex that has no chosen neighbour."""
+    for some in slices(graph.degrees()[order]):
+        annealing.fill(graph.offsets, graph.targets, order[some], chosen)
+
+
+def _cheapest_first(graph: Graph, weights: Array | None, vertices: Vertices) -> Vertices:
+    """Ascending vertices in the order of the neighbours that they rule out, for each unit of their weight."""
     costs = graph.degrees()[vertices] + 1
-    return vertices[np.argsort(costs if weights is None else -weights[vertices] / costs, kind="stable")]
+    if weights is not None:
+        # Positive floats of 32 bits are ordered as their bits are.
+        costs = (costs / np.maximum(weights[vertices], _NO_WEIGHT)).astype(np.float32).view(np.int32).astype(np.int64)
+    # Sorting keys is many times as fast as a stable `argsort`, which could not be cut short.
+    return np.asarray(np.sort(costs << 32 | vertices) & 0xFFFFFFFF)
 
 
 def independent_set(problem: Problem, run: Run) -> Vertices:
     """Search until every piece is settled, or the problem is."""
     run.budget.stage, run.trace["regime"] = "reducing", "independent set"
-    reduction = Reduction(_original(problem), problem.weights, run.incumbent)
+    reduction = Reduction(as_sparse(_original(problem)), problem.weights, run.incumbent)
     rest = reduction.rest()
     run.trace |= {"vertices left": rest.graph.n, "pieces": len(rest.cuts) - 1}
-    chosen, bounds = _first_sets(rest, run.incumbent.best), _first_bounds(rest, reduction.weighted)
+    chosen = _first_sets(rest, run.incumbent.best)
     values = _totals(rest, rest.weights * chosen)
     found_by, reason = "reductions", "a cover by cliques, or a matching" if rest.graph.n else "reductions"
+    # The first set is offered at once, because the time may run out while the bounds are found.
+    run.incumbent.offer(reduction.lifted(rest.vertices[chosen]), found_by)
+    bounds = _first_bounds(rest, reduction.weighted)
+    run.incumbent.tighten(reduction.offset + int(bounds.sum()), reason)
 
     def report() -> None:
         run.incumbent.offer(reduction.lifted(rest.vertices[chosen]), found_by)
         run.incumbent.tighten(reduction.offset + int(bounds.sum()), reason)
 
-    report()
     unsettled = np.flatnonzero(values < bounds).tolist()
     # Only a piece that is searched alone knows how large its own set must be.
     missing = None if problem.k is None or len(unsettled) != 1 else problem.k - reduction.offset - int(values.sum())
@@ -92,6 +114,7 @@ def independent_set(problem: Problem, run: Run) -> Vertices:
     waiting, unreported = sorted((0.0, int(rest.cuts[i + 1] - rest.cuts[i]), i) for i in unsettled), 0.0
     try:
         while waiting and not problem.is_settled(run.incumbent):
+            run.check()
             until, size, i = heapq.heappop(waiting)
             piece = pieces[i]
             try:
@@ -129,7 +152,7 @@ def _first_sets(rest: Rest, known: Vertices) -> Array:
     for preferred in preferences:
         chosen = np.zeros(graph.n, np.bool_)
         for part in order[preferred[order]], order[~preferred[order]]:
-            annealing.fill(graph.offsets, graph.targets, part, chosen)
+            _fill(graph, part, chosen)
         better = _totals(rest, rest.weights * chosen) > _totals(rest, rest.weights * best)
         best = np.where(np.repeat(better, np.diff(rest.cuts)), chosen, best)
     return best
@@ -138,8 +161,9 @@ def _first_sets(rest: Rest, known: Vertices) -> Array:
 def _first_bounds(rest: Rest, weighted: bool) -> Array:
     """A bound for each piece."""
     graph, left, paid = rest.graph, rest.weights.copy(), np.zeros(rest.graph.n, np.int64)
-    order, scratch = np.argsort(graph.degrees(), kind="stable"), np.empty(graph.n, np.int64)
-    covering.cover(graph.offsets, graph.targets, order, left, paid, scratch)
+    order, scratch = _cheapest_first(graph, None, np.arange(graph.n)), np.empty(graph.n, np.int64)
+    for some in slices(graph.degrees()[order]):
+        covering.cover(graph.offsets, graph.targets, order[some], left, paid, scratch)
     return _totals(rest, paid) if weighted else np.minimum(_totals(rest, paid), np.diff(rest.cuts) // 2)
 
 

@@ -371,16 +371,19 @@ def sweep(graph: Shrinking, weighted: bool, budget: int) -> bool:
 
 
 @kernel
-def repack(graph: Shrinking, arena: Array) -> None:
-    """Copy the rows to a new arena, without the vertices that are removed. It must then replace the old one."""
-    g, used = pointers(graph), 0
-    for v in range(g.n):
+def repack(graph: Shrinking, arena: Array, used: int, first: int, stop: int) -> int:
+    """Copy some rows to a new arena after its `used` entries, without the vertices that are removed.
+
+    Returns the entries that are used then. Once it has every row, the new arena must replace the old one.
+    """
+    g = pointers(graph)
+    for v in range(first, stop):
         start = used
         for i in range(g.starts[v], g.starts[v] + g.lengths[v] * (g.weights[v] > 0)):
             arena[used] = g.arena[i]
             used += g.weights[g.arena[i]] > 0
         g.starts[v], g.lengths[v], g.rooms[v] = start, used - start, used - start
-    g.status.used, g.status.arena_size = used, len(arena)
+    return used
 
 
 @kernel
@@ -406,33 +409,60 @@ def lift(log: Array, chosen: Array) -> None:
             chosen[u if blocked else v] = True
 
 
-@kernel
-def components(graph: Shrinking, order: Array, piece: Array, side: Array) -> int:
-    """Number the connected pieces from 0 in `piece`, which starts as -1, and list their vertices in `order`.
+class Components(NamedTuple):
+    """A breadth-first search for the connected pieces, with all that it needs to resume."""
 
-    A vertex's `side` is the parity of its distance from the first of its piece. Returns the number of vertices.
+    #: The next `root`, the `pieces` so far, and how many entries of `order` are `listed` and how many are `done`.
+    status: Status
+    #: The vertices, piece by piece.
+    order: Array
+    #: Each vertex's piece or -1, and the parity of its distance from the first vertex of that piece.
+    piece: Array
+    side: Array
+
+
+def new_components(n: int) -> Components:
+    """A search that has not begun."""
+    status = new_status(root=0, pieces=0, listed=0, done=0)
+    return Components(status, np.empty(n, np.int64), np.full(n, -1, np.int32), np.zeros(n, np.bool_))
+
+
+@kernel
+def explore(graph: Shrinking, components: Components, budget: int) -> bool:
+    """Go on with the search for about `budget` entries of rows. Returns whether it is over."""
+    g, status = pointers(graph), pointers(components).status
+    order, piece, side = components.order, components.piece, components.side
+    while budget > 0 and (status.done < status.listed or status.root < g.n):
+        budget -= 1
+        if status.done == status.listed:
+            if g.weights[status.root] and piece[status.root] < 0:
+                piece[status.root], order[status.listed] = status.pieces, status.root
+                status.listed += 1
+                status.pieces += 1
+            status.root += 1
+            continue
+        v = order[status.done]
+        status.done += 1
+        budget -= g.lengths[v]
+        for i in range(g.starts[v], g.starts[v] + g.lengths[v]):
+            x = g.arena[i]
+            if piece[x] < 0 and g.weights[x]:
+                piece[x], side[x], order[status.listed] = piece[v], not side[v], x
+                status.listed += 1
+    return bool(status.done == status.listed and status.root == g.n)
+
+
+@kernel
+def enter_in_rows(graph: Shrinking, vertices: Vertices, numbers: Array, cursors: Array, out: Array) -> None:
+    """Append each of `vertices` to the new rows of its neighbours, which so far end at their `cursors` in `out`.
+
+    The rows use new `numbers`, which are -1 for the vertices that are removed. If the vertices come in the order of
+    those, every row is ascending without a sort.
     """
-    g, count, done, pieces = pointers(graph), 0, 0, 0
-    for root in range(g.n):
-        if g.weights[root] and piece[root] < 0:
-            piece[root], order[count] = pieces, root
-            count, pieces = count + 1, pieces + 1
-        while done < count:
-            v, done = order[done], done + 1
-            for i in range(g.starts[v], g.starts[v] + g.lengths[v]):
-                x = g.arena[i]
-                if piece[x] < 0 and g.weights[x]:
-                    piece[x], side[x], order[count] = piece[v], not side[v], x
-                    count += 1
-    return count
-
-
-@kernel
-def edge_keys(graph: Shrinking, numbers: Array, out: Array) -> None:
-    """Write `u << 32 | v` for each edge u < v, by new `numbers`, which are -1 for the vertices that are removed."""
-    g, count = pointers(graph), 0
-    for v in range(g.n):
-        for i in range(g.starts[v], g.starts[v] + g.lengths[v] * (numbers[v] >= 0)):
-            if numbers[g.arena[i]] > numbers[v]:
-                out[count] = np.int64(numbers[v]) << 32 | numbers[g.arena[i]]
-                count += 1
+    g = pointers(graph)
+    for v in vertices:
+        for i in range(g.starts[v], g.starts[v] + g.lengths[v]):
+            row = numbers[g.arena[i]]
+            if row >= 0:
+                out[cursors[row]] = numbers[v]
+                cursors[row] += 1
