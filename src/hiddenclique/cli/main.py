@@ -1,7 +1,9 @@
 """The `hiddenclique` command. Its modules import the library only when a command runs, so help is instant."""
 
 import os
+import signal
 import sys
+import time
 from typing import Annotated
 
 import typer
@@ -10,6 +12,12 @@ from hiddenclique import __version__
 from hiddenclique.cli import blocks, cliques, convert, demo, find, groups, methods, plant, report, sweep, theory, verify
 from hiddenclique.cli.help import Command, Commands
 from hiddenclique.cli.output import BAD_INPUT, INTERRUPTED, note
+
+#: The exit code after SIGTERM, by the shell's convention.
+_TERMINATED = 128 + signal.SIGTERM
+#: A job is often sent SIGTERM twice, by itself and with its group. For so many seconds those count as one, so that the
+#: second does not cut short the saving and printing that the first began.
+_ONE_REQUEST = 5.0
 
 app = typer.Typer(
     cls=Commands, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
@@ -49,6 +57,26 @@ def _start(
 
 
 def main() -> None:
+    """Run a command, which SIGTERM stops as Ctrl-C does. That is how Slurm and Docker end a job."""
+    requests: list[float] = []
+
+    def terminate(*_: object) -> None:
+        if not requests or time.monotonic() > requests[-1] + _ONE_REQUEST:
+            requests.append(time.monotonic())
+            raise KeyboardInterrupt
+
+    before = signal.signal(signal.SIGTERM, terminate)
+    try:
+        _run()
+    except SystemExit as ending:
+        if requests and ending.code == INTERRUPTED:
+            sys.exit(_TERMINATED)
+        raise
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+def _run() -> None:
     """Run a command, and turn bad input into one message."""
     # Any name can be shown, whatever the terminal's encoding.
     if reconfigure := getattr(sys.stdout, "reconfigure", None):

@@ -8,6 +8,7 @@ import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from types import FrameType
 from typing import Any, TypeVar, cast
 
 import numba
@@ -34,23 +35,35 @@ _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 @contextmanager
 def _surviving_interrupts() -> Iterator[None]:
-    """See that Ctrl-C comes out of the compiler as itself. Its C callbacks swallow it, and its passes wrap it."""
-    pressed = []
+    """See that a signal's `KeyboardInterrupt` comes out of the compiler as itself.
 
-    def interrupt(*_: object) -> None:
-        pressed.append(True)
-        raise KeyboardInterrupt
-
-    on_main_thread = threading.current_thread() is threading.main_thread()
-    if not on_main_thread or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+    The compiler's C callbacks swallow it, and its passes wrap it.
+    """
+    if threading.current_thread() is not threading.main_thread():
         yield
         return
-    signal.signal(signal.SIGINT, interrupt)
+    stops = signal.SIGINT, signal.SIGTERM
+    handlers = {int(number): handler for number in stops if callable(handler := signal.getsignal(number))}
+    interrupted = False
+
+    def watch(number: int, frame: FrameType | None) -> None:
+        nonlocal interrupted
+        try:
+            handlers[number](number, frame)
+        except KeyboardInterrupt:
+            interrupted = True
+            raise
+
     try:
+        for number in handlers:
+            signal.signal(number, watch)
         yield
     finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        if pressed:
+        for number, handler in handlers.items():
+            # A handler may have put another in its place.
+            if signal.getsignal(number) is watch:
+                signal.signal(number, handler)
+        if interrupted:
             raise KeyboardInterrupt
 
 
