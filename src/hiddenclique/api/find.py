@@ -21,7 +21,7 @@ from hiddenclique.graph.convert import complement_of
 from hiddenclique.independent.solving import independent_set, is_thin, made_maximal
 from hiddenclique.methods.table import Method, method_named
 from hiddenclique.search.assistance import with_cleaning, with_guessing
-from hiddenclique.search.checkpoint import Checkpoint
+from hiddenclique.search.checkpoint import opened
 from hiddenclique.search.cleaning import maximal
 from hiddenclique.search.cluster import Cluster
 from hiddenclique.search.exactness import with_proof
@@ -60,7 +60,7 @@ def find(
         method: The algorithm; `hiddenclique methods` lists them. A paper's method returns what the paper does.
         p: The background density; estimated if None.
         q: The density inside the hidden set. Below 1 it asks for the densest set of `k` vertices.
-        time_limit: Seconds, not counting compilation; None for no limit.
+        time_limit: Seconds, not counting compilation or opening a checkpoint; None for no limit.
         prove: Stop only on a proof of optimality or at the time limit.
         threads: The number of threads; all cores if None. It never changes the answer of a finished run.
         rng: A seed or a NumPy `Generator`.
@@ -78,7 +78,7 @@ def find(
         **options: The method's own options.
 
     Raises:
-        InputError: For a bad graph or argument.
+        InputError: For a bad graph or argument. If the last save of a checkpoint fails, its `result` is the answer.
         Interrupted: On Ctrl-C, with the best result so far.
 
     >>> import networkx as nx
@@ -113,13 +113,9 @@ def find(
         solve = with_proof(solve)
 
     def search() -> Vertices:
-        if checkpoint is None:
-            return solve(problem, run)
-        saved = Checkpoint(checkpoint, asked, problem.graph, run.incumbent)
-        try:
-            return solve(replace(problem, checkpoint=saved), run)
-        finally:
-            saved.save()
+        if problem.checkpoint and problem.is_settled(run.incumbent):
+            return run.best
+        return solve(problem, run)
 
     def finish(vertices: Vertices) -> Vertices:
         if not chosen.maximal:
@@ -129,14 +125,25 @@ def find(
         vertices = max(vertices, run.incumbent.best, key=run.incumbent.value_of)
         if len(vertices) == run.incumbent.upper_bound and scale is None:
             return vertices
-        return made_maximal(problem, vertices) if thin else maximal(problem.graph, vertices)
+        vertices = made_maximal(problem, vertices) if thin else maximal(problem.graph, vertices)
+        # A checkpoint saves the incumbent's set, which must be no worse than the answer.
+        run.incumbent.offer(vertices, run.incumbent.found_by)
+        return vertices
+
+    def answer() -> Result:
+        budget.restart_clock()
+        if on_start:
+            on_start(run)
+        return conclude(problem.graph, run, method, search, finish, problem.q == 1, scale)
 
     budget.stage, run = method, new_run(budget, problem.graph, problem.weights)
     if known is not None:
         run.incumbent.offer(known, "start")
-    if on_start:
-        on_start(run)
-    return conclude(problem.graph, run, method, search, finish, problem.q == 1, scale)
+    if checkpoint is None:
+        return answer()
+    with unhurried(budget.threads), opened(checkpoint, asked, problem.graph, run.incumbent) as saved:
+        problem = replace(problem, checkpoint=saved)
+        return saved.save_after(answer)
 
 
 def find_independent_set(graph: Any, k: int | None = None, *, weights: Any = None, **options: Any) -> Result:

@@ -1,6 +1,7 @@
 """`hiddenclique find`."""
 
 import json
+import sys
 from contextlib import nullcontext
 from dataclasses import fields
 from typing import Annotated, Any
@@ -10,8 +11,9 @@ import typer
 import hiddenclique as hc
 from hiddenclique.cli import options
 from hiddenclique.cli.answers import print_result
-from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, draw, graph_facts, note, progress
+from hiddenclique.cli.output import BAD_INPUT, INTERRUPTED, NOT_REACHED, draw, graph_facts, note, progress
 from hiddenclique.cli.weights import Unweighted, WeightsOption, check_choice, chosen_weights, note_own_weights
+from hiddenclique.core.errors import SaveError
 from hiddenclique.core.scheduler import client_of
 
 
@@ -54,6 +56,7 @@ def find(
     reading, given = chosen_weights(reader.read(file), weights, unweighted)
     graph, noun = reading.graph, "independent set" if complement else "clique"
     known = _read_start(start, graph) if start else None
+    unsaved: BaseException | None = None
     try:
         with client_of(scheduler) if scheduler else nullcontext() as client, progress("searching") as watch:
             result = (hc.find_independent_set if complement else hc.find)(
@@ -75,11 +78,15 @@ def find(
             )
     except hc.Interrupted as interruption:
         result = interruption.result
+        unsaved = interruption.__cause__
+    except SaveError as error:
+        result = error.result
+        unsaved = error
 
     if given is None:
         reason = "-k asks about size" if k is not None else f"{method} cannot use them"
         note_own_weights(reading, noun, None if result.weighted else reason)
-    if checkpoint and result.stopped != "done":
+    if checkpoint and result.stopped != "done" and not unsaved:
         note(f"the progress is saved in {checkpoint}; the same command goes on from there")
     if as_json:
         facts = {field.name: getattr(result, field.name) for field in fields(result) if field.compare}
@@ -91,11 +98,16 @@ def find(
     else:
         print_result(result, noun, k, q)
 
+    if unsaved:
+        sys.stdout.flush()
+        note(f"error: {unsaved}")
     if result.stopped == "interrupted":
         raise typer.Exit(INTERRUPTED)
     if plot:
         title = f"{noun.capitalize() if result.is_clique else 'Set'} of {result.size}: log10 p = {result.log10_p:.0f}"
         draw(lambda: hc.plots.overview(graph, result, title), plot)
+    if unsaved:
+        raise typer.Exit(BAD_INPUT)
     if k is not None and q < 1 and not (result.significant and result.size >= k):
         note(f"found no significant set of {k} vertices")
         raise typer.Exit(NOT_REACHED)

@@ -89,6 +89,18 @@ def check() -> None:
 
 
 @contextmanager
+def uncounted() -> Iterator[None]:
+    """A context whose time the active search is not charged for, because reading a graph is not searching."""
+    budget = current()
+    spent = budget.seconds
+    try:
+        with unhurried():
+            yield
+    finally:
+        budget.restart_clock(spent)
+
+
+@contextmanager
 def unhurried(threads: int | None = None) -> Iterator[None]:
     """A context with no deadline, on `threads` threads or else on those of the current budget."""
     token = _current.set(Budget(threads=threads or current().threads))

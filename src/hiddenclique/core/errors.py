@@ -19,6 +19,14 @@ class NotApplicableError(InputError):
     """A method that cannot answer this question."""
 
 
+class SaveError(InputError):
+    """A checkpoint that could not be saved when the search ended. Its `result` is the answer all the same."""
+
+    def __init__(self, message: str, result: Any = None) -> None:
+        super().__init__(message)
+        self.result = result
+
+
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C during a search. Its `result` is the answer so far: a `Result`, `Groups`, `Blocks` or a sweep's rows."""
 
