@@ -14,7 +14,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
-from hiddenclique.core import memory
+from hiddenclique.core import machine, memory
 from hiddenclique.core.errors import FormatError, InputError, TooLargeError
 from hiddenclique.formats.origin import Origin, flag, shown
 
@@ -54,6 +54,8 @@ class Source(Origin):
                 self.data = Path(path).read_bytes()
         except OSError as error:
             raise InputError(f"cannot read it: {error.strerror or error}") from error
+        #: The file's own size, before any unpacking.
+        self.packed = len(self.data)
         #: The names in a zip archive that is itself a format: a workbook, or NumPy's .npz.
         self.members: list[str] = []
         try:
@@ -68,16 +70,45 @@ class Source(Origin):
     def _unpack(self) -> None:
         for magic, library in _COMPRESSIONS.items():
             if re.match(magic, self.data):
-                self.data = _unpacked(library.open(io.BytesIO(self.data)), len(self.data))
+                self.data = self._unpacked(library.open(io.BytesIO(self.data)))
         if self.data.startswith(b"PK\x03\x04"):
             archive = zipfile.ZipFile(io.BytesIO(self.data))
-            _admit_unpacked(len(self.data), sum(member.file_size for member in archive.infolist()))
+            self.admit(sum(member.file_size for member in archive.infolist()))
             names = [name for name in archive.namelist() if not _PACKAGING.search(name)]
             if {"[Content_Types].xml", "content.xml"} & set(names) or {suffix_of(name) for name in names} == {".npy"}:
                 self.members = names
             else:
                 name = names[self.choose(len(names), names)]
-                self.data, self.suffix = _unpacked(archive.open(name), len(self.data)), suffix_of(name)
+                self.data, self.suffix = self._unpacked(archive.open(name)), suffix_of(name)
+
+    def _unpacked(self, stream: IO[bytes]) -> bytes:
+        out = io.BytesIO()
+        with stream:
+            while block := stream.read(1 << 24):
+                out.write(block)
+                self.admit(out.tell())
+        return out.getvalue()
+
+    @property
+    def most_expanded(self) -> int:
+        """The most that a file of this size may unpack to, whatever the memory."""
+        return max(_ANY_EXPANSION_UP_TO, MOST_EXPANSION * self.packed)
+
+    def admit(self, size: int, cells: str = "") -> None:
+        """Refuse an unpacked size that is beyond anything real or beyond the memory. It may be that of `cells`."""
+        if size > self.most_expanded:
+            if cells:
+                raise TooLargeError(f"too large: {cells} take {size:,} bytes, over {MOST_EXPANSION} times its size")
+            raise TooLargeError(f"too large: it unpacks to over {MOST_EXPANSION} times its size; unpack it yourself")
+        _admit(size)
+
+    def most_unpacked(self) -> int:
+        """The largest size that `admit` lets through."""
+        return min(self.most_expanded, MOST_BYTES, memory.available() // _WORKING_COPIES)
+
+    def decoding_room(self) -> int:
+        """The memory that another process may take to decode the file."""
+        return min(_WORKING_COPIES * self.most_expanded, machine.shared_room().size)
 
     def option(self, name: str, value: object) -> str:
         return flag(name, value)
@@ -181,19 +212,3 @@ def _admit(size: int) -> None:
     if size > MOST_BYTES:
         raise TooLargeError(f"too large: over the limit of {MOST_BYTES:,} bytes")
     memory.require(_WORKING_COPIES * size, f"reading {size:,} bytes")
-
-
-def _admit_unpacked(packed: int, size: int) -> None:
-    """Refuse an archive of `packed` bytes that unpacks to `size`, if that is beyond anything real."""
-    if size > max(_ANY_EXPANSION_UP_TO, MOST_EXPANSION * packed):
-        raise TooLargeError(f"too large: it unpacks to over {MOST_EXPANSION} times its size; unpack it yourself")
-    _admit(size)
-
-
-def _unpacked(stream: IO[bytes], packed: int) -> bytes:
-    out = io.BytesIO()
-    with stream:
-        while block := stream.read(1 << 24):
-            out.write(block)
-            _admit_unpacked(packed, out.tell())
-    return out.getvalue()

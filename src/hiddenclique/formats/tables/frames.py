@@ -10,10 +10,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from hiddenclique.core import memory
-from hiddenclique.core.errors import FormatError, InputError
-from hiddenclique.formats.origin import shown
+from hiddenclique.core.errors import InputError
 from hiddenclique.formats.source import Source
+from hiddenclique.formats.tables.confinement import parquet_table, workbook_table
 from hiddenclique.formats.tables.table import Table, as_text, without_blank_rows
 
 
@@ -66,15 +65,7 @@ def from_frame(frame: Any) -> Table | None:
 
 def read_parquet(source: Source) -> Table:
     """The table in a Parquet file."""
-    import pyarrow.parquet
-
-    try:
-        file = pyarrow.parquet.ParquetFile(pa.BufferReader(source.data))
-        memory.require(32.0 * file.metadata.num_rows * file.metadata.num_columns, "its table")
-        table = file.read()
-        table.validate(full=True)
-    except (pa.ArrowException, OSError, UnicodeError) as error:
-        raise FormatError(f"truncated or damaged Parquet: {error}") from None
+    table = parquet_table(source)
     titles = [re.sub(r"__index_level_\d+__", "", title) for title in table.column_names]
     table = from_columns(table.columns, titles, first=1)
     table.objects = None
@@ -83,15 +74,7 @@ def read_parquet(source: Source) -> Table:
 
 def read_workbook(source: Source) -> Table:
     """The cells of a workbook's only sheet with anything on it, or of the one that `--index` chooses."""
-    import fastexcel
-
-    try:
-        book = fastexcel.read_excel(source.data)
-        sheets = [book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string") for name in book.sheet_names]
-        sheets = [sheet for sheet in sheets if sheet.height and sheet.width > 1]
-        cells = pa.record_batch(sheets[source.choose(len(sheets), [sheet.name for sheet in sheets])])
-    except fastexcel.FastExcelError as error:
-        raise FormatError(f"damaged, or no workbook: {shown(str(error).splitlines()[0], 200)}") from None
+    cells = workbook_table(source)
     table = from_columns([pc.utf8_trim_whitespace(column) for column in cells.columns], first=1)
     table.objects = None
     return without_blank_rows(table)

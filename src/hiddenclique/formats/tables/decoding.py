@@ -1,0 +1,125 @@
+"""The libraries that decode workbooks and Parquet, and the inside of the process that `confinement` runs them in.
+
+That process starts once for each file, so this module imports no more than it must.
+"""
+
+import os
+import pickle
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import pyarrow as pa
+
+#: The bytes that a cell counts as besides its text, which are those of a number.
+CELL_BYTES = 8
+#: Lists, records and raw bytes are turned into text by Python, whose objects take this many times as much.
+_AS_OBJECTS = 8
+
+
+def size_of(cells: Any) -> int:
+    """The bytes that an Arrow column will take once every cell has its own copy of its value."""
+    if isinstance(cells, pa.ChunkedArray):
+        return sum(map(size_of, cells.chunks))
+    if isinstance(cells, pa.ExtensionArray):
+        return size_of(cells.storage)
+    size = CELL_BYTES * len(cells)
+    if isinstance(cells, pa.StructArray):
+        size += len(cells) * sum(len(field.name) for field in cells.type)
+        return _AS_OBJECTS * size + sum(map(size_of, cells.flatten()))
+    if pa.types.is_nested(cells.type):
+        return _AS_OBJECTS * (size + size_of(cells.values))
+    kind = cells.type
+    if isinstance(cells, pa.DictionaryArray):
+        import pyarrow.compute as pc
+
+        kind = kind.value_type
+        if "string" in str(kind) or "binary" in str(kind):
+            size += pc.sum(pc.binary_length(cells.dictionary).take(cells.indices), min_count=0).as_py()
+    elif "string" in str(kind) or "binary" in str(kind):
+        size += cells.nbytes
+    return _AS_OBJECTS * size if "binary" in str(kind) else size
+
+
+def parquet_file(data: bytes) -> Any:
+    """A Parquet file of which only the footer has been read."""
+    import pyarrow.parquet
+
+    return pyarrow.parquet.ParquetFile(pa.BufferReader(data), pre_buffer=False)
+
+
+def parquet_cells(file: Any, use_threads: bool) -> Any:
+    """The Arrow table in a Parquet file, checked."""
+    table = file.read(use_threads=use_threads)
+    table.validate(full=True)
+    return table
+
+
+def _workbook_cells(data: bytes, ask: Callable[[str, Any], Any]) -> Any:
+    import fastexcel
+
+    book, sheets = fastexcel.read_excel(data), []
+    for name in book.sheet_names:
+        ask("sheet", name)
+        sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+        if sheet.height and sheet.width > 1:
+            sheets.append(sheet)
+    chosen = sheets[ask("choose", [sheet.name for sheet in sheets])]
+    ask("sheet", chosen.name)
+    return pa.Table.from_batches([pa.record_batch(chosen)])
+
+
+def _confine(allowance: int, seconds: int) -> None:
+    """Have the system deny this process any request that would take it over so many more bytes.
+
+    The system also ends it after so many seconds of computing, even if its caller has been killed.
+    """
+    if sys.platform == "linux":
+        import resource
+
+        import psutil
+
+        most_bytes = psutil.Process().memory_info().vms + allowance
+        for kind, limit in (resource.RLIMIT_AS, most_bytes), (resource.RLIMIT_CPU, seconds):
+            inherited, hard = resource.getrlimit(kind)
+            if inherited == resource.RLIM_INFINITY or limit < inherited:
+                resource.setrlimit(kind, (limit, hard))
+        # The workbook library aborts when it is denied memory, which must not leave a core file.
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+def serve() -> None:
+    """Decode the file on standard input.
+
+    Each message to the caller is a pickled subject and value, and gets a reply. They are the `sheet` that is being
+    read, the sheets to `choose` from, and at last `damaged`, `denied`, or the `size` of the cells, which then follow
+    as an Arrow stream.
+    """
+    replies, messages = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    # Nothing that a library prints may get among the messages.
+    os.dup2(2, 1)
+
+    def ask(subject: str, value: Any) -> Any:
+        pickle.dump((subject, value), messages)
+        messages.flush()
+        return pickle.load(replies)
+
+    container, data, allowance, seconds = pickle.load(replies)
+    _confine(allowance, seconds)
+    try:
+        if container == "Parquet":
+            # Each thread would take address space out of the allowance.
+            table = parquet_cells(parquet_file(data), use_threads=False)
+        else:
+            table = _workbook_cells(data, ask)
+        size = sum(map(size_of, table.columns))
+    except MemoryError:
+        ask("denied", None)
+    except BaseException as error:
+        # A panic in the workbook library is no `Exception`.
+        ask("damaged", str(error))
+    else:
+        ask("size", size)
+        with pa.ipc.new_stream(messages, table.schema) as stream:
+            stream.write_table(table)
+        messages.flush()
