@@ -179,3 +179,53 @@ def test_trials_that_a_cluster_loses_are_sent_again_and_never_stored(tmp_path):
     with pytest.raises(hc.InputError, match="1 of the trials did not finish"):
         hc.sweep(50, 5, trials=3, out=tmp_path, executor=DyingCluster())
     assert [(row["trial"], row["stopped"]) for row in hc.load_sweep(tmp_path)] == [(0, "done"), (2, "done")]
+
+
+class Closing(Executor):
+    """Finishes three trials, of which the first only after it was cancelled, and then fails in the given way."""
+
+    def __init__(self, way):
+        self.way = way
+
+    def submit(self, run, trial):
+        future, row = Future(), trial.row(stopped="done")
+        if trial.number == 0:
+            future.set_running_or_notify_cancel()
+            future.cancel = lambda: future.done() or future.set_result(row)
+        elif trial.number < 3:
+            future.set_result(row)
+        elif self.way == "refuses":
+            raise Exception("the client is closed")
+        elif self.way == "cancels":
+            future.cancel()
+        elif trial.number == 3:
+            future.set_exception(OSError("the connection is lost"))
+        return future
+
+
+@pytest.mark.parametrize(("way", "cause"), [("refuses", "is closed"), ("cancels", "was closed"), ("loses", "is lost")])
+def test_a_sweep_whose_executor_fails_keeps_its_finished_trials(tmp_path, way, cause):
+    for out, advice in (None, "`result` has their rows"), (tmp_path, "again to resume"):
+        with pytest.raises(hc.InputError, match=f"{cause}.*3 of 6 trials are finished.*{advice}") as caught:
+            hc.sweep(50, 5, trials=6, out=out, executor=Closing(way))
+        assert [row["trial"] for row in caught.value.result] == [0, 1, 2]
+    assert [row["trial"] for row in hc.load_sweep(tmp_path)] == [0, 1, 2]
+
+
+def test_a_sweep_on_an_executor_that_is_already_closed_says_so():
+    executor = ThreadPoolExecutor(1)
+    executor.shutdown()
+    with pytest.raises(hc.InputError, match=r"after shutdown.*0 of 2 trials"):
+        hc.sweep(50, 5, trials=2, executor=executor)
+
+
+def test_a_sweep_notices_a_lost_executor_that_leaves_its_trials_unanswered(monkeypatch):
+    class Lost(Executor):
+        def submit(self, run, *trial):
+            if not trial:
+                raise Exception("the client is closed")
+            return Future()
+
+    monkeypatch.setattr("hiddenclique.lab.sweeping._QUIET", -1)
+    with pytest.raises(hc.InputError, match=r"is closed.*0 of 2 trials"):
+        hc.sweep(50, 5, trials=2, executor=Lost())

@@ -1,8 +1,9 @@
 """`sweep`: every method on the same random graphs, over a grid."""
 
 import os
+import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -12,7 +13,7 @@ from typing import Any
 from hiddenclique.core import checks, machine, memory
 from hiddenclique.core.errors import InputError, Interrupted
 from hiddenclique.core.machine import cores
-from hiddenclique.core.scheduler import client_of
+from hiddenclique.core.scheduler import NEEDS, client_of, error_of, withdraw
 from hiddenclique.lab import entrants, grid, planning, store
 from hiddenclique.lab.planning import Trial
 from hiddenclique.lab.rows import BLOCK, Row, as_rows, key_of
@@ -23,8 +24,16 @@ from hiddenclique.lab.workers import Workers, run_on_executor
 _IN_FLIGHT = 512
 #: How often a trial is sent to a cluster again after dask has given up on it.
 _RESENDS = 2
+#: After this many seconds with no finished trial, the executor is asked whether it still takes work.
+_QUIET = 5.0
 #: Below this size a trial gains nothing from threads.
 _WORTH_THREADS = 10_000
+
+
+class _Unfinished(InputError):
+    """A sweep that lost its workers. Its `result` is the finished rows."""
+
+    result: list[Row]
 
 
 def sweep(
@@ -83,7 +92,8 @@ def sweep(
         on_row: Called with the numbers of finished and of all trials.
 
     Raises:
-        InputError: For bad arguments, or a store with another seed or time limit.
+        InputError: For bad arguments, or a store with another seed or time limit. Also if the executor is closed or
+            lost, and then its `result` is the finished rows, which are saved.
         Interrupted: On Ctrl-C, with the finished rows, which are saved.
 
     >>> rows = sweep(500, [10, 40], methods=["degree", "amp"], trials=3)
@@ -128,6 +138,14 @@ def sweep(
                     on_row(count, len(plan))
     except KeyboardInterrupt:
         raise Interrupted([finished[key] for key in sorted(keys) if key in finished]) from None
+    except _Unfinished as error:
+        error.result = [finished[key] for key in sorted(keys) if key in finished]
+        kept = f"{len(error.result):,} of {len(plan):,} trials are finished"
+        if out is None:
+            error.args = (f"{error}. {kept}, and this error's `result` has their rows",)
+        else:
+            error.args = (f"{error}. {kept} and saved; run the sweep again to resume",)
+        raise
     return [finished[key] for key in sorted(keys)]
 
 
@@ -147,20 +165,43 @@ def _outcomes(
         executor, local = stack.enter_context(ThreadPoolExecutor(workers)), Workers()
         stack.callback(local.close)
         run, width = local.run, 4 * workers
+    return _completed(trials, stack, executor, run, width)
 
+
+def _completed(
+    trials: list[Trial], stack: ExitStack, executor: Executor, run: Callable[[Trial], Row], width: int
+) -> Iterator[Row]:
+    """The rows from an executor that is given `width` trials at a time. If it fails, its finished rows come first."""
     waiting, running, losses = deque(trials), dict[Future[Row], Trial](), Counter[tuple[Any, ...]]()
-    stack.callback(lambda: [future.cancel() for future in running])
-    while waiting or running:
-        while waiting and len(running) < width:
-            trial = waiting.popleft()
-            running[executor.submit(run, trial)] = trial
-        for future in wait(running, timeout=0.2, return_when=FIRST_COMPLETED).done:
-            trial = running.pop(future)
-            try:
-                row = future.result()
-            except Exception as error:
-                if type(error).__name__ != "KilledWorker":
-                    raise InputError(f"the workers failed ({error!r}); run the sweep again to resume") from error
+    stack.callback(_withdraw_all, running)
+    failure: BaseException | None = None
+    unfinished, heard = len(trials), time.monotonic()
+    while running or (waiting and not failure):
+        try:
+            while waiting and len(running) < width and not failure:
+                trial = waiting.popleft()
+                running[executor.submit(run, trial)] = trial
+            if time.monotonic() - heard > _QUIET and not failure:
+                # dask can leave futures open for ever when it loses its scheduler, but it then refuses new calls.
+                withdraw(executor.submit(int))
+                heard = time.monotonic()
+        except Exception as refusal:
+            # Executors have no common class for their errors.
+            failure = refusal
+        if failure:
+            _withdraw_all(running)
+            # Only the trials that have begun can still give a row.
+            for future in [future for future in running if not (future.running() or future.done())]:
+                del running[future]
+        wait(running, timeout=0.2, return_when=FIRST_COMPLETED)
+        # `wait` leaves out the futures that an executor cancelled as it shut down.
+        for future in [future for future in running if future.done()]:
+            trial, error = running.pop(future), error_of(future)
+            heard = time.monotonic()
+            if error is None:
+                unfinished -= 1
+                yield future.result()
+            elif type(error).__name__ == "KilledWorker":
                 # dask gives up on a task that was on several of its workers when they died. That says nothing about
                 # the method, which runs in a process of its own, so it must not become a row.
                 key = key_of(trial.row())
@@ -168,11 +209,16 @@ def _outcomes(
                 if losses[key] <= _RESENDS:
                     waiting.append(trial)
             else:
-                yield row
+                failure = failure or error
+    if failure and unfinished:
+        raise _Unfinished(f"the workers failed: {failure!r}. {NEEDS}") from failure
     if lost := sum(count > _RESENDS for count in losses.values()):
-        raise InputError(
-            f"the cluster's workers kept dying, so {lost} of the trials did not finish; run the sweep again to resume"
-        )
+        raise _Unfinished(f"the cluster's workers kept dying, so {lost} of the trials did not finish")
+
+
+def _withdraw_all(futures: Iterable[Future[Row]]) -> None:
+    for future in futures:
+        withdraw(future)
 
 
 def replay(row: Row, function: Callable[..., Any] | None = None) -> Row:

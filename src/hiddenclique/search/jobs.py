@@ -49,6 +49,10 @@ class Missing(NamedTuple):
     worker: str
 
 
+class OtherRelease(InputError):
+    """A worker has another version of the library than the search."""
+
+
 def release() -> str:
     """The version of the library in this process."""
     return str(sys.modules["hiddenclique"].__version__)
@@ -57,7 +61,7 @@ def release() -> str:
 def check_release(on_worker: str, searching: str) -> None:
     """Refuse a worker with another version, which could misread the pieces of a proof."""
     if on_worker != searching:
-        raise InputError(f"the workers have hiddenclique {on_worker}, and the search has {searching}")
+        raise OtherRelease(f"the workers have hiddenclique {on_worker}, and the search has {searching}")
 
 
 def parcel_of(problem: Problem) -> Parcel:
