@@ -16,11 +16,13 @@ NEEDS = "Every worker needs the same release of hiddenclique, and so does a dask
 def client_of(address: str) -> Iterator[Any]:
     """A client of the scheduler at this address. If the scheduler is lost, closing the client is still no error."""
     client = _connect(address)
-    try:
-        yield client
-    finally:
-        with _failing_quietly("distributed.client"):
-            client.close()
+    # dask logs a traceback for each call that a lost scheduler cuts short. The caller reports the loss once.
+    with _without_tracebacks("distributed.client"), _without_tracebacks("tornado.application"):
+        try:
+            yield client
+        finally:
+            with suppress(Exception):
+                client.close()
 
 
 def _connect(address: str) -> Any:
@@ -50,13 +52,13 @@ def error_of(future: Future[Any]) -> BaseException | None:
 
 def withdraw(future: Future[Any]) -> None:
     """Cancel a call that has not begun. An executor that has failed may fail at this too, which does no harm."""
-    with _failing_quietly("concurrent.futures"):
+    with _without_tracebacks("concurrent.futures"), suppress(Exception):
         future.cancel()
 
 
 @contextmanager
-def _failing_quietly(logger_name: str) -> Iterator[None]:
-    """Drop the errors of tidying up after a failure, both those that are raised and the tracebacks that are logged."""
+def _without_tracebacks(logger_name: str) -> Iterator[None]:
+    """Keep a logger from printing the records that carry a traceback."""
 
     def has_no_traceback(record: logging.LogRecord) -> bool:
         return not record.exc_info
@@ -64,7 +66,6 @@ def _failing_quietly(logger_name: str) -> Iterator[None]:
     logger = logging.getLogger(logger_name)
     logger.addFilter(has_no_traceback)
     try:
-        with suppress(Exception):
-            yield
+        yield
     finally:
         logger.removeFilter(has_no_traceback)
