@@ -191,7 +191,7 @@ def _cluster(executor: Any, method: Method) -> Cluster:
 def _known_clique(problem: Problem, method: Method, start: Iterable[Hashable]) -> Vertices:
     if not method.maximal or problem.q < 1:
         raise NotApplicableError("start needs the method auto, exact or local-search, and q = 1")
-    known = problem.graph.numbers(start.vertices if isinstance(start, Result) else start)
+    known = problem.graph.numbers(start)
     if gap := problem.graph.missing_edge(known):
         noun, link = ("independent set", "") if isinstance(problem.graph, Complement) else ("clique", "not ")
         raise InputError(f"the start is no {noun}: {gap[0]!r} and {gap[1]!r} are {link}adjacent")

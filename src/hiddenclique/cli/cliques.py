@@ -59,6 +59,8 @@ def cliques(
             facts |= {"count": sum(sizes.values()), "sizes": sizes} if by_size else {"count": total}
         else:
             found = hc.maximal_cliques(numbered, least, **limits) if k is None else hc.cliques(numbered, k, **limits)
+            if as_json:
+                sys.stdout.write('{"cliques": [')
             opening = "\n], "
             facts["count"] = _print_all(found, graph, as_json)
         facts["complete"] = True
@@ -86,10 +88,9 @@ def cliques(
 
 
 def _print_all(found: Iterator[list[Any]], graph: "hc.Graph", as_json: bool) -> int:
-    """Print each clique on a line, and return how many there were. With `as_json`, they start an object."""
+    """Print each clique on a line, and return how many there were. With `as_json`, they are the items of a list."""
     name = [json.dumps(str(label)) if as_json else listed([label]) for label in graph.labels].__getitem__
     write, total = sys.stdout.write, 0
-    write('{"cliques": [' * as_json)
     for total, clique in enumerate(found, 1):
         if as_json:
             write(f"{',' * (total > 1)}\n[{', '.join(map(name, clique))}]")

@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +10,7 @@ from typing import Any
 
 from hiddenclique.core.errors import FormatError, InputError
 from hiddenclique.core.files import whole_file
+from hiddenclique.core.locks import lock
 from hiddenclique.lab.rows import FIELDS, Row, format_of, key_of
 
 #: The formats that this release reads. A store has the lowest that can hold its rows, so older releases open it too.
@@ -87,7 +87,8 @@ def opened(folder: Path, settings: dict[str, Any]) -> Iterator[tuple[list[Row], 
     except OSError as error:
         raise InputError(f"cannot keep a sweep in {folder}: {error.strerror}") from error
     with stream:
-        _lock(stream.fileno(), folder)
+        # Where the file system has no locks, readers still drop doubled rows.
+        lock(stream.fileno(), f"another sweep is running in {folder}")
         stream.seek(0)
         content = stream.readall()
         if not content and not (folder / SETTINGS).exists():
@@ -122,16 +123,3 @@ def opened(folder: Path, settings: dict[str, Any]) -> Iterator[tuple[list[Row], 
 
         yield rows, add
         os.fsync(stream.fileno())
-
-
-def _lock(descriptor: int, folder: Path) -> None:
-    """Hold the store until this process ends, however it does. Without locks, readers still drop doubled rows."""
-    if sys.platform != "win32":
-        import fcntl
-
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError(f"another sweep is running in {folder}") from None
-        except OSError:
-            return
