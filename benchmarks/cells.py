@@ -17,7 +17,7 @@ from common import FIRST_SEED, data_folder, header, public_graphs, row, run_sect
 from scipy.optimize import linear_sum_assignment
 
 import hiddenclique as hc
-from hiddenclique.graph.base import all_edges
+from hiddenclique.graph.adjacency import all_edges
 from hiddenclique.graph.sparse import from_edges
 
 #: The size and density of each cell.

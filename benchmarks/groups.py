@@ -7,7 +7,7 @@ from cells import jaccard
 from common import FIRST_SEED, header, in_fresh_process, public_graphs, row, run_sections, seeds
 
 import hiddenclique as hc
-from hiddenclique.graph.base import all_edges
+from hiddenclique.graph.adjacency import all_edges
 from hiddenclique.graph.sparse import from_edges
 
 REAL = "CA-GrQc.txt", "wiki-Vote.txt", "bio-grid-human.edges", "Email-Enron.txt"

@@ -5,7 +5,7 @@ import sys
 import time
 
 import hiddenclique as hc
-from hiddenclique.graph.base import all_edges
+from hiddenclique.graph.adjacency import all_edges
 
 
 def _networkx(n, edges):

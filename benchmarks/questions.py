@@ -10,7 +10,7 @@ from common import FIRST_SEED, data_folder, header, in_fresh_process, row, run_s
 from programs import HBBMC, PIVOTER, TSM, WE_GOT_YOU_COVERED
 
 import hiddenclique as hc
-from hiddenclique.graph.base import all_edges
+from hiddenclique.graph.adjacency import all_edges
 from hiddenclique.graph.sparse import SparseGraph
 
 #: A proof that is stopped counts as having taken this long.

@@ -17,7 +17,7 @@ import pyarrow.compute as pc
 from common import header, row, run_sections, seeds, timed
 
 import hiddenclique as hc
-from hiddenclique.graph.base import all_edges
+from hiddenclique.graph.adjacency import all_edges
 
 ROOT = Path(__file__).parents[1]
 VERSIONS = [ROOT / "src", *filter(None, [os.environ.get("HIDDENCLIQUE_BESIDE")])]
@@ -77,7 +77,7 @@ def start():
 
 def numbering():
     """Our kernel beside Arrow's own way to number distinct strings."""
-    from hiddenclique.formats.tables.arrow import Names
+    from hiddenclique.io.tables.arrow import Names
 
     header("twenty million names", "kernel (s)", "Arrow (s)")
     numbers = pa.array(np.concatenate(all_edges(hc.plant(1_000_000, 0, 2e-5, rng=0).graph)) * 7919 % 10**6).cast("str")

@@ -9,7 +9,7 @@ from common import FIRST_SEED, header, row, run_sections, timed
 from distributed import Client, LocalCluster
 
 import hiddenclique as hc
-from hiddenclique.search.engine import Answer
+from hiddenclique.solver.engine import Answer
 
 
 class Watched(Executor):

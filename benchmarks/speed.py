@@ -22,8 +22,8 @@ import hiddenclique as hc
 from hiddenclique.core.budget import unhurried
 from hiddenclique.core.machine import cores
 from hiddenclique.graph.dense import DenseGraph
-from hiddenclique.kernels.beliefs import Model
-from hiddenclique.search.hunting import Hunt
+from hiddenclique.recovery.hunt import Hunt
+from hiddenclique.recovery.message_passing_kernel import Model
 
 #: A peer that is stopped on a real network counts as having taken this long.
 PEER_LIMIT = 5

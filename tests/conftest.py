@@ -21,8 +21,8 @@ def data():
 def slow_lanes(monkeypatch):
     """Makes each turn of a lane one node, so that even a small search has many lanes and rounds."""
     for name in "FIRST_TURN", "LONGEST_TURN", "_LANE_WORK":
-        monkeypatch.setattr(f"hiddenclique.search.lanes.{name}", 1)
-    monkeypatch.setattr("hiddenclique.search.lanes.MOST_THREADS", 7)
+        monkeypatch.setattr(f"hiddenclique.solver.exact.lanes.{name}", 1)
+    monkeypatch.setattr("hiddenclique.solver.exact.lanes.MOST_THREADS", 7)
 
 
 @pytest.fixture

@@ -3,10 +3,10 @@
 import networkx as nx
 import numpy as np
 
-from hiddenclique.graph.base import empty_bits
+from hiddenclique.graph.adjacency import empty_bits
 from hiddenclique.graph.dense import DenseGraph
 from hiddenclique.graph.sparse import SparseGraph
-from hiddenclique.kernels.bits import pack_into
+from hiddenclique.native.bits import pack_into
 
 #: Sizes on both sides of a word and of a vector.
 SIZES = [0, 1, 2, 63, 64, 65, 513]

@@ -10,7 +10,7 @@ import networkx as nx
 import numpy as np
 
 import hiddenclique as hc
-from hiddenclique.graph.base import Graph
+from hiddenclique.graph.adjacency import Graph
 from hiddenclique.graph.sparse import from_edges
 
 #: The seconds that an approximation may search.

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from hiddenclique.blocks.climbing import best_lines, climb
 from hiddenclique.blocks.frontier import Frontier
-from hiddenclique.blocks.passing import Assumption, faintest, pass_messages
+from hiddenclique.blocks.message_passing import Assumption, faintest, pass_messages
+from hiddenclique.blocks.refiner import best_lines, climb
 from hiddenclique.blocks.scores import Found, Scores
 from hiddenclique.blocks.starts import BATCH, in_batches
 from hiddenclique.core.arrays import Array

@@ -7,7 +7,7 @@ import numpy as np
 from hiddenclique.blocks.evenness import overall_scores, ranks_columns, sample, standard_means, uneven
 from hiddenclique.blocks.scores import Scores, strips
 from hiddenclique.core.arrays import Array, Vertices
-from hiddenclique.kernels.pool import spread
+from hiddenclique.native.pool import spread
 from hiddenclique.theory.ranks import normal_scores
 
 #: The bytes that a search keeps for each cell.

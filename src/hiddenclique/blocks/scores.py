@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hiddenclique.blocks.scores_kernel import MISSING, sum_rows
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.budget import current
-from hiddenclique.kernels.lines import MISSING, sum_rows
 from hiddenclique.theory.significance import SIGNIFICANT
 
 #: The cells that are handled at once, which bounds the scratch memory and the time between two looks at the clock.

@@ -6,14 +6,14 @@ from itertools import product
 
 import numpy as np
 
-from hiddenclique.blocks.climbing import best_lines, climb
-from hiddenclique.blocks.passing import faintest, pass_messages
+from hiddenclique.blocks.message_passing import faintest, pass_messages
+from hiddenclique.blocks.refiner import best_lines, climb
 from hiddenclique.blocks.scores import Found, Scores, strips
 from hiddenclique.core.arrays import Array
 from hiddenclique.graph.sparse import from_edges
-from hiddenclique.groups.growing import seeds_of
-from hiddenclique.groups.network import Model, View
-from hiddenclique.kernels.pool import spread
+from hiddenclique.groups.seeds import seeds_of
+from hiddenclique.groups.view import Model, View
+from hiddenclique.native.pool import spread
 
 #: The runs that share their products. More would leave threads idle, and fewer would wait for memory.
 BATCH = 32

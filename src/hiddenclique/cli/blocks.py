@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import hiddenclique as hc
+from hiddenclique.blocks import wording
 from hiddenclique.cli import options
 from hiddenclique.cli.output import (
     INTERRUPTED,
@@ -19,11 +20,10 @@ from hiddenclique.cli.output import (
     write_csv,
     write_report,
 )
-from hiddenclique.core import block_wording as wording
 
 if TYPE_CHECKING:
-    from hiddenclique.core.blocks import Blocks
-    from hiddenclique.formats.measurements import Matrix
+    from hiddenclique.blocks.result import Blocks
+    from hiddenclique.io.measurements import Matrix
 
 #: The most blocks that are explained, the most titles that are named on a side of the first and of any other, and the
 #: width of the text.
@@ -54,8 +54,8 @@ def blocks(
     """
     most, sides = options.count_or_all("--top", top), _shape(shape)
     options.check_outputs([file], csv=csv, plot=plot, report=report)
-    from hiddenclique.core.blocks import COLUMNS
-    from hiddenclique.formats.measurements import load_matrix
+    from hiddenclique.blocks.result import COLUMNS
+    from hiddenclique.io.measurements import load_matrix
 
     explain_compiling()
     with progress(f"reading {file}"):

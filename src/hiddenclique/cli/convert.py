@@ -17,7 +17,7 @@ def convert(
     to: Annotated[str | None, typer.Option(metavar="NAME", help="Its format.  [default: by its extension]")] = None,
 ) -> None:
     """Write a graph in another format."""
-    from hiddenclique.formats.writing import format_for
+    from hiddenclique.io.writing import format_for
 
     format = format_for(out, to)
     options.check_outputs([file], graph=out)

@@ -8,9 +8,9 @@ import typer
 
 import hiddenclique as hc
 from hiddenclique.cli import options
-from hiddenclique.cli.answers import print_result
-from hiddenclique.cli.listing import print_group
 from hiddenclique.cli.output import INTERRUPTED, explain_compiling, progress
+from hiddenclique.cli.print_groups import print_group
+from hiddenclique.cli.print_result import print_result
 from hiddenclique.core.files import whole_file
 
 _N, _K = 10_000, 60

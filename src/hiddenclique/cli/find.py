@@ -10,11 +10,11 @@ import typer
 
 import hiddenclique as hc
 from hiddenclique.cli import options
-from hiddenclique.cli.answers import print_result
 from hiddenclique.cli.output import BAD_INPUT, INTERRUPTED, NOT_REACHED, draw, graph_facts, note, progress
+from hiddenclique.cli.print_result import print_result
 from hiddenclique.cli.weights import Unweighted, WeightsOption, check_choice, chosen_weights, note_own_weights
 from hiddenclique.core.errors import SaveError
-from hiddenclique.core.scheduler import client_of
+from hiddenclique.solver.cluster.dask_client import client_of
 
 
 @options.reads_files
@@ -46,7 +46,7 @@ def find(
     A clique is a set of vertices that are all linked to each other. The search ends when it has proved its clique the
     best, when the clique is plainly one that was hidden there, or at the time limit.
     """
-    from hiddenclique.methods.table import parsed_options
+    from hiddenclique.solver.methods.table import parsed_options
 
     extras = parsed_options(option or [])
     check_choice(weights, unweighted)
@@ -117,7 +117,7 @@ def find(
 
 
 def _read_start(file: str, graph: "hc.Graph") -> list[Any]:
-    from hiddenclique.formats.solutions import read_solution
+    from hiddenclique.io.solutions import read_solution
 
     labels = {str(label): label for label in graph.labels}
     return [labels.get(name, name) for name in read_solution(file, labels).names]

@@ -9,14 +9,15 @@ import typer
 
 import hiddenclique as hc
 from hiddenclique.cli import options
-from hiddenclique.cli.listing import print_groups
 from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, draw, graph_facts, note, progress, write_csv, write_report
-from hiddenclique.core import checks, wording
-from hiddenclique.core.members import COLUMNS, member_rows
+from hiddenclique.cli.print_groups import print_groups
+from hiddenclique.core import checks
+from hiddenclique.groups import wording
+from hiddenclique.groups.member_table import COLUMNS, member_rows
 
 if TYPE_CHECKING:
-    from hiddenclique.core.groups import Groups
-    from hiddenclique.formats.reading import Reading
+    from hiddenclique.groups.result import Groups
+    from hiddenclique.io.reading import Reading
 
 
 @options.reads_files

@@ -5,7 +5,7 @@ from hiddenclique.cli.output import print_table
 
 def methods() -> None:
     """List the methods that `find --method` takes."""
-    from hiddenclique.methods.table import METHODS
+    from hiddenclique.solver.methods.table import METHODS
 
     rows = [
         [m.name, m.source, m.cost, m.threshold, "yes" if m.needs_k else "no", "yes" if m.dense else "no"]

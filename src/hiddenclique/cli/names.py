@@ -8,7 +8,7 @@ from itertools import islice
 
 import hiddenclique as hc
 from hiddenclique.cli.output import note
-from hiddenclique.formats.origin import shown
+from hiddenclique.io.origin import shown
 
 #: The most names that a message offers, and the most that are compared letter by letter to find them.
 _OFFERED, _COMPARED = 5, 50_000

@@ -14,7 +14,7 @@ import hiddenclique as hc
 from hiddenclique.cli.output import explain_compiling, note, progress
 
 if TYPE_CHECKING:
-    from hiddenclique.formats.reading import Reading
+    from hiddenclique.io.reading import Reading
 
 File = Annotated[str, typer.Argument(metavar="FILE", help="A graph file, or - for standard input.")]
 Size = Annotated[int | None, typer.Option("-k", help="The size of the hidden set, if known.")]
@@ -116,7 +116,7 @@ class Reader:
 
     def read(self, file: str) -> "Reading":
         """Read a file, and say in one line what was read."""
-        from hiddenclique.formats.reading import load
+        from hiddenclique.io.reading import load
 
         explain_compiling()
         with progress(f"reading {file}"):

@@ -13,7 +13,7 @@ from hiddenclique.core.display import csv_bytes, harmless
 
 if TYPE_CHECKING:
     from hiddenclique.core.run import Run
-    from hiddenclique.formats.reading import Reading
+    from hiddenclique.io.reading import Reading
 
 NOT_REACHED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 #: Where there is no terminal to draw on, compiling gets a note every so many seconds.
@@ -36,7 +36,7 @@ def listed(labels: Iterable[Hashable]) -> str:
 
 def explain_compiling() -> None:
     """From now on, say so if kernels have to be compiled, and how far that has come."""
-    from hiddenclique.kernels import jit
+    from hiddenclique.native import jit
 
     def explain() -> None:
         _compiled.append(time.monotonic())

@@ -21,7 +21,7 @@ def plant(
 ) -> None:
     """Write a random graph with a clique or a dense set hidden in it."""
     from hiddenclique.core.files import whole_file
-    from hiddenclique.formats.writing import format_for
+    from hiddenclique.io.writing import format_for
 
     explain_compiling()
     format = format_for(out)

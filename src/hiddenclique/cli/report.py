@@ -8,7 +8,7 @@ import typer
 import hiddenclique as hc
 from hiddenclique.cli import options
 from hiddenclique.cli.output import draw, note, write_csv
-from hiddenclique.cli.rates import print_report
+from hiddenclique.cli.print_rates import print_report
 
 
 def report(
@@ -18,8 +18,8 @@ def report(
     as_json: options.Json = False,
 ) -> None:
     """Show the results of a sweep, and draw its phase diagram."""
-    from hiddenclique.lab.exports import summary, trial_table
-    from hiddenclique.lab.store import files_of
+    from hiddenclique.sweeps.exports import summary, trial_table
+    from hiddenclique.sweeps.store import files_of
 
     options.check_outputs(files_of(folder), csv=csv, plot=plot)
     rows = hc.load_sweep(folder)

@@ -12,7 +12,7 @@ import typer
 import hiddenclique as hc
 from hiddenclique.cli import options
 from hiddenclique.cli.output import INTERRUPTED, note, progress_bar
-from hiddenclique.cli.rates import print_report
+from hiddenclique.cli.print_rates import print_report
 
 _MOST_VALUES = 100_000
 
@@ -74,8 +74,8 @@ def sweep(
 
     Each method runs on the same graphs, for every combination of the lists. Each trial is saved when it ends.
     """
-    from hiddenclique.lab.store import files_of
-    from hiddenclique.methods.table import METHODS, parsed_options
+    from hiddenclique.solver.methods.table import METHODS, parsed_options
+    from hiddenclique.sweeps.store import files_of
 
     options.check_outputs(files_of(out))
     methods = [name for text in method or [] for name in re.split(r",(?![^\[]*\])", text)]

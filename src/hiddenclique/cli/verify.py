@@ -27,10 +27,10 @@ def verify(
     """Check a clique, and each claim that is made about it."""
     import numpy as np
 
-    from hiddenclique.cli.claims import Prover, Subject, counted
     from hiddenclique.core.weights import Weights
-    from hiddenclique.formats.solutions import read_solution
-    from hiddenclique.formats.vertex_weights import as_weights
+    from hiddenclique.io.solutions import read_solution
+    from hiddenclique.io.vertex_weights import as_weights
+    from hiddenclique.solver.claims import Prover, Subject, counted
 
     check_choice(weights, unweighted)
     if [file, solution, weights].count("-") > 1:

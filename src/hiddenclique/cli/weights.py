@@ -12,7 +12,7 @@ from hiddenclique.cli.output import listed, note
 from hiddenclique.core.display import counted
 
 if TYPE_CHECKING:
-    from hiddenclique.formats.reading import Reading
+    from hiddenclique.io.reading import Reading
 
 WeightsOption = Annotated[
     str | None,
@@ -36,7 +36,7 @@ def check_choice(weights: str | None, unweighted: bool) -> None:
 
 def chosen_weights(reading: "Reading", weights: str | None, unweighted: bool) -> tuple["Reading", Any]:
     """The reading with any vertices that only the weights name, and the `weights` argument of `find`."""
-    from hiddenclique.formats.attributes import offered, spellings
+    from hiddenclique.io.attributes import offered, spellings
 
     if not weights:
         return reading, False if unweighted else None
@@ -51,8 +51,8 @@ def chosen_weights(reading: "Reading", weights: str | None, unweighted: bool) ->
 
 
 def _from_file(reading: "Reading", file: str) -> tuple["Reading", Any]:
-    from hiddenclique.formats.reading import naming
-    from hiddenclique.formats.vertex_weights import read_weights, with_weights
+    from hiddenclique.io.reading import naming
+    from hiddenclique.io.vertex_weights import read_weights, with_weights
 
     by_label, notes = read_weights(file, reading.graph.labels)
     with naming(file):
@@ -68,8 +68,8 @@ def _from_file(reading: "Reading", file: str) -> tuple["Reading", Any]:
 
 def note_own_weights(reading: "Reading", noun: str, unused_because: str | None = None) -> None:
     """Where no option chose the weights, say whether the file's own count, and name attributes that could."""
-    from hiddenclique.formats.attributes import possible_weights
-    from hiddenclique.formats.origin import shown
+    from hiddenclique.io.attributes import possible_weights
+    from hiddenclique.io.origin import shown
 
     if reading.graph.vertex_weights is not None:
         if unused_because:

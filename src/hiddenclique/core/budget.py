@@ -11,8 +11,8 @@ import numpy as np
 from hiddenclique.core import clock
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.machine import cores
-from hiddenclique.core.result import Stopped
 from hiddenclique.core.seeds import stream
+from hiddenclique.solver.result import Stopped
 
 
 class TimeUp(Exception):

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices
+from hiddenclique.graph import batch_kernel as kernels
+from hiddenclique.graph.product_kernel import counter_for
 from hiddenclique.graph.spares import borrow
-from hiddenclique.kernels import batches as kernels
-from hiddenclique.kernels.bits import row_words
-from hiddenclique.kernels.product import counter_for
+from hiddenclique.native.bits import row_words
 
 if TYPE_CHECKING:
-    from hiddenclique.graph.base import Graph
+    from hiddenclique.graph.adjacency import Graph
 
 
 class Batch(ABC):

@@ -8,9 +8,10 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array, Bits, Vertices
 from hiddenclique.core.budget import check
-from hiddenclique.graph.base import Graph
-from hiddenclique.kernels import peeling, product
-from hiddenclique.kernels.bits import row_words, unpack
+from hiddenclique.graph import peeling_kernel as peeling
+from hiddenclique.graph import product_kernel as product
+from hiddenclique.graph.adjacency import Graph
+from hiddenclique.native.bits import row_words, unpack
 
 #: Matrix entries that are unpacked or peeled between two looks at the clock.
 _UNPACKED, _PEELED = 1 << 22, 1 << 26

@@ -3,10 +3,10 @@
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Bits, Vertices
-from hiddenclique.graph.base import Graph
+from hiddenclique.graph.adjacency import Graph
 from hiddenclique.graph.bitrows import BitRowGraph
 from hiddenclique.graph.convert import complement_of
-from hiddenclique.kernels.bits import aligned_zeros, pack_into, row_words
+from hiddenclique.native.bits import aligned_zeros, pack_into, row_words
 
 
 class Complement(BitRowGraph):

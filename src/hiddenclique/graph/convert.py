@@ -5,10 +5,10 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from hiddenclique.core.arrays import Bits
-from hiddenclique.graph.base import Graph, all_edges, empty_bits
+from hiddenclique.graph.adjacency import Graph, all_edges, empty_bits
 from hiddenclique.graph.dense import DenseGraph, transposed
 from hiddenclique.graph.sparse import from_edges
-from hiddenclique.kernels.bits import fill_complete
+from hiddenclique.native.bits import fill_complete
 
 
 def from_arcs(bits: Bits, labels: Sequence[Hashable] | None = None, mutual: bool = False) -> Graph:

@@ -7,14 +7,15 @@ import numpy as np
 
 from hiddenclique.core import memory
 from hiddenclique.core.arrays import Array, Bits, Vertices
-from hiddenclique.graph.base import ALWAYS_DENSE, MOST_BATCHED, Graph, empty_bits
+from hiddenclique.graph import batch_kernel as batches
+from hiddenclique.graph import product_kernel as product
+from hiddenclique.graph.adjacency import ALWAYS_DENSE, MOST_BATCHED, Graph, empty_bits
 from hiddenclique.graph.batch import Batch, BitBatch, GraphBatch
 from hiddenclique.graph.bitrows import BitRowGraph
 from hiddenclique.graph.spares import borrow
-from hiddenclique.kernels import batches, product
-from hiddenclique.kernels import bits as bit_kernels
-from hiddenclique.kernels.csr import is_ascending_within
-from hiddenclique.kernels.pool import spread_range
+from hiddenclique.graph.sparse_kernel import is_ascending_within
+from hiddenclique.native import bits as bit_kernels
+from hiddenclique.native.pool import spread_range
 
 
 def transposed(bits: Bits, vertices: Vertices) -> Bits:

@@ -3,13 +3,14 @@
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Bits, Vertices, no_vertices
-from hiddenclique.graph.base import Graph, empty_bits
+from hiddenclique.graph import implicit_kernel as implicit
+from hiddenclique.graph import tiles_kernel as tiles
+from hiddenclique.graph.adjacency import Graph, empty_bits
 from hiddenclique.graph.bitrows import BitRowGraph
 from hiddenclique.graph.dense import DenseGraph
-from hiddenclique.kernels import implicit, tiles
-from hiddenclique.kernels.bits import aligned_empty, aligned_zeros, count_rows, gather, pack_into, row_words, unpack
-from hiddenclique.kernels.pool import spread_range
-from hiddenclique.kernels.product import counter_for
+from hiddenclique.graph.product_kernel import counter_for
+from hiddenclique.native.bits import aligned_empty, aligned_zeros, count_rows, gather, pack_into, row_words, unpack
+from hiddenclique.native.pool import spread_range
 
 #: The rows and words that are drawn at once: 256 KB, which stays in L2.
 _ROWS, _WORDS = 1024, 32

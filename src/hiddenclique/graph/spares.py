@@ -8,7 +8,7 @@ import weakref
 
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.budget import current
-from hiddenclique.kernels.bits import aligned_empty
+from hiddenclique.native.bits import aligned_empty
 
 #: Smaller buffers than this many words are not worth keeping.
 _LEAST = 1 << 13

@@ -10,12 +10,13 @@ from hiddenclique.core import memory
 from hiddenclique.core.arrays import Array, Bits, Vertices
 from hiddenclique.core.budget import check
 from hiddenclique.core.errors import TooLargeError
-from hiddenclique.graph.base import ALWAYS_DENSE, DENSE_FROM, Graph, edge_keys, empty_bits
+from hiddenclique.graph import peeling_kernel as peeling
+from hiddenclique.graph import sparse_kernel as csr
+from hiddenclique.graph.adjacency import ALWAYS_DENSE, DENSE_FROM, Graph, edge_keys, empty_bits
 from hiddenclique.graph.bitrows import BitRowGraph, places_of
 from hiddenclique.graph.dense import DenseGraph
-from hiddenclique.kernels import csr, peeling
-from hiddenclique.kernels.bits import set_edges
-from hiddenclique.kernels.pool import spread_range
+from hiddenclique.native.bits import set_edges
+from hiddenclique.native.pool import spread_range
 
 #: Neighbours are stored as int32.
 MOST_VERTICES = 2**31 - 1

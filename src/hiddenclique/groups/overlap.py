@@ -1,7 +1,7 @@
 """Whether a set's members share their outside contacts, which is the second half of being strangers outside it.
 
 Two linked members are compared with pairs of vertices that are picked at random from the same graph, and that have
-like degrees. `kernels/acquaintance.py` defines how close a pair is.
+like degrees. `groups/outside_kernel.py` defines how close a pair is.
 """
 
 import math
@@ -12,9 +12,9 @@ import numpy as np
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.budget import current
 from hiddenclique.core.seeds import stream
-from hiddenclique.groups.lives import Outside
-from hiddenclique.kernels import acquaintance as kernels
-from hiddenclique.kernels.pool import spread_range
+from hiddenclique.groups import outside_kernel as kernels
+from hiddenclique.groups.outside_ties import Outside
+from hiddenclique.native.pool import spread_range
 
 #: The overlap of strangers is 1 on average. A hidden group of k members may have the first number plus the second
 #: divided by √k, which allows for luck, but never more than the third.

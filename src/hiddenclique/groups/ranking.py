@@ -7,9 +7,9 @@ import numpy as np
 
 from hiddenclique.core.arrays import Vertices
 from hiddenclique.core.budget import current
-from hiddenclique.groups.lives import Ties
+from hiddenclique.groups.outside_ties import Ties
 from hiddenclique.groups.overlap import are_strangers
-from hiddenclique.groups.refining import Candidate
+from hiddenclique.groups.refiner import Candidate
 from hiddenclique.groups.search import Search
 from hiddenclique.theory import significance
 

@@ -7,14 +7,14 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.budget import Budget
-from hiddenclique.graph.base import Graph
-from hiddenclique.groups.lives import Outside
-from hiddenclique.groups.network import Model, View
-from hiddenclique.groups.ordering import by_label, by_shape
+from hiddenclique.graph.adjacency import Graph
+from hiddenclique.groups.edge_scores import marked_down
+from hiddenclique.groups.louvain import partitions
+from hiddenclique.groups.outside_ties import Outside
 from hiddenclique.groups.overlap import Overlap
-from hiddenclique.groups.partition import partitions
-from hiddenclique.groups.refining import Refiner, Sizes
-from hiddenclique.groups.weights import marked_down
+from hiddenclique.groups.refiner import Refiner, Sizes
+from hiddenclique.groups.vertex_order import by_label, by_shape
+from hiddenclique.groups.view import Model, View
 from hiddenclique.theory.ranks import normal_scores
 
 #: A dense graph with more edges than this is turned into lists of neighbours only if it must be.

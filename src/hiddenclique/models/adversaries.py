@@ -6,8 +6,8 @@ from hiddenclique.core import checks
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.seeds import Seed, stream
 from hiddenclique.graph.dense import DenseGraph
-from hiddenclique.kernels.bits import unpack
 from hiddenclique.models.planted import Instance, plant
+from hiddenclique.native.bits import unpack
 
 
 def plant_semirandom(n: int, k: int, p: float = 0.5, q: float = 1.0, *, rng: Seed = None) -> Instance:

@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Bits
-from hiddenclique.graph.base import empty_bits
+from hiddenclique.graph import tiles_kernel as tiles
+from hiddenclique.graph.adjacency import empty_bits
 from hiddenclique.graph.sparse import require_room
-from hiddenclique.kernels import tiles
-from hiddenclique.kernels.bits import fill_complete
-from hiddenclique.kernels.pool import spread_range
+from hiddenclique.native.bits import fill_complete
+from hiddenclique.native.pool import spread_range
 
 
 def draw_key(rng: np.random.Generator) -> Array:

@@ -4,7 +4,7 @@ import numpy as np
 
 from hiddenclique.core import checks
 from hiddenclique.core.seeds import Seed, resolve_seed, stream
-from hiddenclique.graph.base import Graph
+from hiddenclique.graph.adjacency import Graph
 from hiddenclique.graph.sparse import from_edges, require_room
 
 #: The smallest and the largest team, and the teams of one department.

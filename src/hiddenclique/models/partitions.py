@@ -11,11 +11,11 @@ from hiddenclique.core import checks, memory
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import InputError
 from hiddenclique.core.seeds import Seed, resolve_seed, stream
-from hiddenclique.graph.base import DENSE_FROM, Graph, empty_bits
+from hiddenclique.graph.adjacency import DENSE_FROM, Graph, empty_bits
 from hiddenclique.graph.dense import DenseGraph
 from hiddenclique.graph.sparse import from_edges, require_room
-from hiddenclique.kernels.bits import set_edges
 from hiddenclique.models.background import bernoulli_places
+from hiddenclique.native.bits import set_edges
 
 #: About this many edges are drawn at once, so that a dense graph takes little more memory than its bits.
 _CHUNK = 1 << 20

@@ -12,12 +12,12 @@ from hiddenclique.core import checks
 from hiddenclique.core.arrays import Array, Bits, Vertices
 from hiddenclique.core.errors import InputError
 from hiddenclique.core.seeds import Seed, resolve_seed, stream
-from hiddenclique.formats.objects import as_graph
-from hiddenclique.graph.base import DENSE_FROM, Graph, all_edges, empty_bits
+from hiddenclique.graph import tiles_kernel as tiles
+from hiddenclique.graph.adjacency import DENSE_FROM, Graph, all_edges, empty_bits
 from hiddenclique.graph.dense import DenseGraph
 from hiddenclique.graph.implicit import ImplicitGraph
 from hiddenclique.graph.sparse import from_edges, require_room
-from hiddenclique.kernels import tiles
+from hiddenclique.io.objects import as_graph
 from hiddenclique.models.background import draw_key, random_bits, random_edges
 
 

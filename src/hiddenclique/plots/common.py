@@ -3,8 +3,8 @@
 from typing import Any
 
 from hiddenclique.core.arrays import Vertices
-from hiddenclique.formats.objects import as_graph
-from hiddenclique.graph.base import Graph
+from hiddenclique.graph.adjacency import Graph
+from hiddenclique.io.objects import as_graph
 
 #: The found set, and everything else. They differ in lightness too, so they survive grey print.
 FOUND, OTHER = "#d1410c", "#8fa3b8"

@@ -6,7 +6,7 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.errors import InputError
-from hiddenclique.formats.objects import as_graph
+from hiddenclique.io.objects import as_graph
 from hiddenclique.plots.common import FOUND, axes_or_new, graph_and_set
 from hiddenclique.theory import thresholds
 

@@ -4,12 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hiddenclique.core import block_wording as wording
+from hiddenclique.blocks import wording
+from hiddenclique.blocks.result import Blocks
 from hiddenclique.core.arrays import Array, Vertices
-from hiddenclique.core.blocks import Blocks
 from hiddenclique.core.display import counted, harmless, shortened
 from hiddenclique.core.errors import InputError
-from hiddenclique.formats.measurements import Matrix, as_matrix
+from hiddenclique.io.measurements import Matrix, as_matrix
 from hiddenclique.theory.ranks import normal_scores
 
 #: The most pixels on a side, and the share of them that a small block is magnified to.

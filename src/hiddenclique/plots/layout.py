@@ -14,7 +14,7 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices, largest
 from hiddenclique.core.display import counted, harmless, shortened
-from hiddenclique.graph.base import Graph
+from hiddenclique.graph.adjacency import Graph
 
 #: The largest type, and the height of a row as a multiple of the size of its type.
 _LARGEST_TYPE, LEADING = 0.1, 1.35

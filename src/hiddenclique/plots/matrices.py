@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices
-from hiddenclique.graph.base import Graph
+from hiddenclique.graph.adjacency import Graph
 from hiddenclique.plots.common import FOUND, axes_or_new, graph_and_set
 
 #: The most rows of pixels, and the share of them that a small found set is magnified to.

@@ -8,12 +8,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from hiddenclique.core import checks, wording
+from hiddenclique.core import checks
 from hiddenclique.core.errors import InputError, MissingGlyphsWarning
 from hiddenclique.core.files import whole_file
-from hiddenclique.core.groups import Group
-from hiddenclique.formats.objects import as_graph
-from hiddenclique.graph.base import DENSE_FROM
+from hiddenclique.graph.adjacency import DENSE_FROM
+from hiddenclique.groups import wording
+from hiddenclique.groups.result import Group
+from hiddenclique.io.objects import as_graph
 from hiddenclique.plots.common import graph_and_set
 from hiddenclique.plots.evolution import has_trace, state_evolution
 from hiddenclique.plots.matrices import adjacency

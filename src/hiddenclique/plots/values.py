@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from hiddenclique.formats.objects import as_graph
+from hiddenclique.graph.linear_algebra import centred, top_eigenvectors
+from hiddenclique.io.objects import as_graph
 from hiddenclique.plots.common import FOUND, OTHER, axes_or_new, graph_and_set
-from hiddenclique.search.linear import centred, top_eigenvectors
 
 #: Beyond this size only the top of the spectrum is computed.
 _WHOLE_SPECTRUM, _TOP = 3000, 3

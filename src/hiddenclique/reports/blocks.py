@@ -5,10 +5,10 @@ from itertools import groupby
 
 import numpy as np
 
-from hiddenclique.core import block_wording as wording
-from hiddenclique.core.blocks import Block, Blocks
+from hiddenclique.blocks import wording
+from hiddenclique.blocks.result import Block, Blocks
 from hiddenclique.core.display import harmless, shortened
-from hiddenclique.formats.measurements import Matrix
+from hiddenclique.io.measurements import Matrix
 from hiddenclique.plots.heat import REACH, heat
 from hiddenclique.reports.page import MEMBER_ROWS, Detail, Finding, Page, rendered, undetailed, within_limits
 

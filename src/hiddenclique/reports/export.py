@@ -4,11 +4,11 @@ import os
 from typing import Any
 
 from hiddenclique.core.errors import InputError
-from hiddenclique.core.groups import Groups
-from hiddenclique.formats.objects import as_graph
-from hiddenclique.formats.reading import Reading
-from hiddenclique.formats.source import suffix_of
-from hiddenclique.formats.writing import Written, write_graphml
+from hiddenclique.groups.result import Groups
+from hiddenclique.io.objects import as_graph
+from hiddenclique.io.reading import Reading
+from hiddenclique.io.source import suffix_of
+from hiddenclique.io.writing import Written, write_graphml
 from hiddenclique.reports.members import member_numbers
 
 

@@ -3,15 +3,15 @@
 import os
 from typing import Any
 
-from hiddenclique.core import wording
+from hiddenclique.blocks.result import Blocks
 from hiddenclique.core.arrays import Vertices
-from hiddenclique.core.blocks import Blocks
 from hiddenclique.core.display import counted, harmless
-from hiddenclique.core.groups import Group, Groups
-from hiddenclique.formats.measurements import as_matrix
-from hiddenclique.formats.objects import as_graph
-from hiddenclique.formats.reading import Reading
-from hiddenclique.graph.base import Graph
+from hiddenclique.graph.adjacency import Graph
+from hiddenclique.groups import wording
+from hiddenclique.groups.result import Group, Groups
+from hiddenclique.io.measurements import as_matrix
+from hiddenclique.io.objects import as_graph
+from hiddenclique.io.reading import Reading
 from hiddenclique.plots.layout import arrange
 from hiddenclique.reports.blocks import blocks_page
 from hiddenclique.reports.drawing import network_svg

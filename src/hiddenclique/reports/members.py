@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from hiddenclique.core.arrays import Vertices
-from hiddenclique.core.groups import Group
-from hiddenclique.graph.base import Graph
+from hiddenclique.graph.adjacency import Graph
+from hiddenclique.groups.result import Group
 
 
 def member_numbers(graph: Graph, groups: Iterable[Group]) -> list[Vertices]:

@@ -22,7 +22,7 @@ _NEARLY_COMPLETE = 0.99
 def fit_weights(degrees: Array, sides: Array | None = None) -> Array:
     """The null model's x for each vertex. Vertices of one degree and side share it, so the fit is over degrees."""
     # The formulas of this package are of use without Numba, which is slow to import.
-    from hiddenclique.kernels import fitting
+    from hiddenclique.theory import null_model_kernel as fitting
 
     span = 1 if sides is None else int(degrees.max(initial=0)) + 1
     keys = degrees if sides is None else (degrees + span * (sides == 1)) * (degrees > 0)
@@ -38,7 +38,7 @@ def fit_weights(degrees: Array, sides: Array | None = None) -> Array:
 
 def expected_links(weights: Array, sides: Array | None = None) -> Array:
     """For vertices with these x, the links that the null model expects each to have to the others."""
-    from hiddenclique.kernels import fitting
+    from hiddenclique.theory import null_model_kernel as fitting
 
     order, links = weights.argsort() if sides is None else np.lexsort((weights, sides)), np.zeros(len(weights))
     cut, expected = 0 if sides is None else int(np.count_nonzero(sides == 0)), np.empty(len(weights))

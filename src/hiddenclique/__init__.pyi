@@ -1,0 +1,55 @@
+# The public names. `__init__.py` reads this list too, and imports each name when it is first used.
+
+from . import plots as plots
+from . import theory as theory
+from .blocks.find_blocks import find_blocks as find_blocks
+from .blocks.result import Block as Block
+from .blocks.result import Blocks as Blocks
+from .classes.partition import partition as partition
+from .core.errors import FormatError as FormatError
+from .core.errors import InputError as InputError
+from .core.errors import Interrupted as Interrupted
+from .core.errors import MissingGlyphsWarning as MissingGlyphsWarning
+from .core.errors import NotApplicableError as NotApplicableError
+from .core.errors import TooLargeError as TooLargeError
+from .graph.adjacency import Graph as Graph
+from .groups.find_groups import find_groups as find_groups
+from .groups.result import Group as Group
+from .groups.result import Groups as Groups
+from .io.measurements import Matrix as Matrix
+from .io.measurements import load_matrix as load_matrix
+from .io.objects import as_graph as as_graph
+from .io.objects import complement as complement
+from .io.reading import load as load
+from .io.reading import read as read
+from .io.writing import write as write
+from .models.adversaries import plant_camouflaged as plant_camouflaged
+from .models.adversaries import plant_semirandom as plant_semirandom
+from .models.blocks import BlockInstance as BlockInstance
+from .models.blocks import plant_block as plant_block
+from .models.chung_lu import chung_lu as chung_lu
+from .models.communities import communities as communities
+from .models.partitions import PartitionInstance as PartitionInstance
+from .models.partitions import plant_partition as plant_partition
+from .models.planted import Instance as Instance
+from .models.planted import plant as plant
+from .models.planted import plant_into as plant_into
+from .reports.export import export_groups as export_groups
+from .reports.groups import write_report as write_report
+from .solver.find import find as find
+from .solver.find import find_independent_set as find_independent_set
+from .solver.listing.cliques import cliques as cliques
+from .solver.listing.cliques import count_cliques as count_cliques
+from .solver.listing.cliques import count_maximal_cliques as count_maximal_cliques
+from .solver.listing.cliques import maximal_cliques as maximal_cliques
+from .solver.result import Result as Result
+from .solver.steps import certify as certify
+from .solver.steps import complete as complete
+from .solver.steps import decode as decode
+from .sweeps.curves import curves as curves
+from .sweeps.diagram import phase_diagram as phase_diagram
+from .sweeps.store import load_sweep as load_sweep
+from .sweeps.sweep import replay as replay
+from .sweeps.sweep import sweep as sweep
+
+__version__: str

@@ -1,0 +1,51 @@
+"""From a graph to its classes: McSherry's algorithm, and then our steps that raise the likelihood."""
+
+import numpy as np
+
+from hiddenclique.classes.likelihood import Fit, reassign
+from hiddenclique.classes.projection import spectral_classes
+from hiddenclique.classes.regularised import regularised_classes
+from hiddenclique.classes.split_and_merge import rearrange
+from hiddenclique.core import memory
+from hiddenclique.core.arrays import Array
+from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.linear_algebra import blas_threads
+
+#: The projection begins to fail below a mean degree of about 5 for three classes, and sooner for more classes.
+_LOW_DEGREE = 15
+
+
+def find_classes(graph: Graph, m: int, rng: np.random.Generator, refine: bool = True) -> Array:
+    """Each vertex's class among m, for m up to n. Without `refine` it is McSherry's algorithm alone."""
+    if m == 1 or m == graph.n:
+        return np.arange(graph.n) % m
+    # Lanczos holds some 40 vectors, and a round of reassignment about 12 numbers for each vertex and class.
+    memory.require(8.0 * graph.n * (40 + 12 * m), f"sorting {graph.n:,} vertices into {m:,} classes")
+    with blas_threads():
+        classes = spectral_classes(graph, m, rng)
+        if refine:
+            classes = _none_empty(_refined(graph, classes, m, rng))
+    return _numbered_by_size(classes)
+
+
+def _refined(graph: Graph, classes: Array, m: int, rng: np.random.Generator) -> Fit:
+    """The fit that `classes` lead to, or in a graph with few edges that of a second start, if it is better."""
+    fits = [rearrange(graph, reassign(graph, classes, m), rng)]
+    if 0 < 2 * graph.m < _LOW_DEGREE * graph.n:
+        fits.append(reassign(graph, regularised_classes(graph, m, rng), m))
+    return max(fits, key=lambda fit: fit.decisive_score)
+
+
+def _none_empty(fit: Fit) -> Array:
+    """The likeliest classes. One that no vertex prefers gets the vertex that believes in it most, and can be spared."""
+    classes, m = fit.classes, fit.beliefs.shape[1]
+    for empty in np.setdiff1d(np.arange(m), classes):
+        can_be_spared = np.bincount(classes)[classes] > 1
+        classes[np.where(can_be_spared, fit.beliefs[:, empty], -1).argmax()] = empty
+    return classes
+
+
+def _numbered_by_size(classes: Array) -> Array:
+    """The same classes, numbered from the largest down. Of two equal ones, that with the earlier vertex comes first."""
+    _, firsts, compact, sizes = np.unique(classes, return_index=True, return_inverse=True, return_counts=True)
+    return np.asarray(np.argsort(np.lexsort((firsts, -sizes)))[compact], np.int64)

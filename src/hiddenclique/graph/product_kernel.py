@@ -1,0 +1,197 @@
+"""A symmetric bit matrix times a vector of whole numbers.
+
+Computes: A·w, added to an array of floats. `round_weights` first turns real weights into small whole numbers.
+
+Needs: int32 weights that are not negative, padded with zeros to a multiple of 16; an output with 64 entries for each
+word of a row; and for each thread a counter from `counter_for`.
+
+Why fast: by symmetry the product is a weighted sum of rows. The sums are held in bit planes: plane i is a row that
+holds binary digit i of every column's sum. Each set bit of a weight adds its row once, sixteen rows at a time through
+carry-save adders, which turn three rows into a row of sums and a row of carries. That is five logic operations for
+each vector of the matrix and no popcount, and a row of weight zero is never read. Weights that are rounded to a few
+levels have about one set bit each, so the product costs about as much as a pass for the degrees.
+"""
+
+import math
+
+import numpy as np
+
+from hiddenclique.core.arrays import Array, Bits
+from hiddenclique.native.bits import aligned_zeros
+from hiddenclique.native.jit import inline, kernel, routine
+from hiddenclique.native.scalars import (
+    Pointer,
+    at,
+    bit_length,
+    distance,
+    lowest,
+    prefetch,
+    stack,
+    without_lowest,
+)
+from hiddenclique.native.vectors import (
+    Vector,
+    add_scaled,
+    convert,
+    lane_max,
+    lane_sum,
+    load,
+    splat,
+    store,
+    to_word,
+    where_bits,
+)
+
+#: Rows and words of the piece that is summed at once. Its counter stays in L1, and its rows in L3.
+_ROWS, _WORDS = 4096, 256
+#: Room to list a piece's rows, with padding for the last group of sixteen and for the group fetched after it.
+_LISTED = _ROWS + 32
+#: Planes for 31-bit weights on `_ROWS` rows, and one more that stays zero to pad the last group of rows.
+_PLANES = 48
+#: The rounding step is the weights' root mean square over this. The noise added is under 1% of their power.
+_STEPS_PER_RMS = 3.0
+
+
+def counter_for(words: int) -> Array:
+    """Scratch for a product with rows of `words` words."""
+    return aligned_zeros(_PLANES * min(words, _WORDS))
+
+
+@inline
+def _add(a: Vector, b: Vector, c: Vector) -> tuple[Vector, Vector]:
+    """A full adder on every bit: the sum and the carry."""
+    odd = a ^ b
+    return odd ^ c, (a & b) | (odd & c)
+
+
+@inline
+def _add_four(source: Pointer, rows: Pointer, ones: Vector, twos: Vector) -> tuple[Vector, Vector, Vector]:
+    """Add four rows to the two lowest planes. Returns those, and the carry into the third."""
+    for i in range(4):
+        prefetch(source, rows[16 + i])
+    ones, first = _add(load(source, rows[0]), load(source, rows[1]), ones)
+    ones, second = _add(load(source, rows[2]), load(source, rows[3]), ones)
+    twos, carry = _add(first, second, twos)
+    return ones, twos, carry
+
+
+@inline
+def _add_sixteen(source: Pointer, rows: Pointer, counter: Pointer, words: int, planes: int) -> None:
+    """Add one vector from each of sixteen rows to a counter with `planes` planes that lie `words` apart."""
+    ones, twos, first = _add_four(source, rows, load(counter, 0), load(counter, words))
+    ones, twos, second = _add_four(source, at(rows, 4), ones, twos)
+    fours, early = _add(first, second, load(counter, 2 * words))
+    ones, twos, first = _add_four(source, at(rows, 8), ones, twos)
+    ones, twos, second = _add_four(source, at(rows, 12), ones, twos)
+    fours, late = _add(first, second, fours)
+    eights, carry = _add(early, late, load(counter, 3 * words))
+    store(counter, 0, ones)
+    store(counter, words, twos)
+    store(counter, 2 * words, fours)
+    store(counter, 3 * words, eights)
+    for plane in range(4, planes):
+        before = load(counter, plane * words)
+        store(counter, plane * words, before ^ carry)
+        carry &= before
+
+
+@routine
+def _count(source: Pointer, stride: int, words: int, weights: Pointer, height: int, counter: Pointer) -> int:
+    """Sum the weighted rows of one piece into `counter`. Returns the number of planes that hold the sum."""
+    rows = stack(np.int64, _LISTED)
+    any_bits = splat(np.int32(0))
+    for j in range(0, height, 16):
+        any_bits |= load(weights, j)
+    levels = bit_length(lane_max(any_bits))
+    if levels == 0:
+        return 0
+    zeros = at(counter, (_PLANES - 1) * words)
+    for w in range(0, words, 8):
+        store(zeros, w, splat(0))
+    for w in range(0, (levels + 4 + bit_length(height >> 4)) * words, 8):
+        store(counter, w, splat(0))
+    padding = distance(source, zeros)
+    total = 0
+    for level in range(levels):
+        count = 0
+        for first in range(0, height, 64):
+            chosen = 0
+            for j in range(0, min(64, height - first), 16):
+                chosen |= to_word((load(weights, first + j) & (1 << level)) != 0) << j
+            while chosen:
+                rows[count] = (first + lowest(chosen)) * stride
+                count += 1
+                chosen = without_lowest(chosen)
+        for j in range(0, 32, 8):
+            store(rows, count + j, splat(padding))
+        for first in range(0, count, 16):
+            total += min(16, count - first) << level
+            planes = bit_length(total) - level
+            for w in range(0, words, 8):
+                _add_sixteen(at(source, w), at(rows, first), at(counter, level * words + w), words, planes)
+    return int(bit_length(total))
+
+
+@routine
+def add_product(
+    source: Pointer,
+    stride: int,
+    words: int,
+    weights: Pointer,
+    height: int,
+    scale: float,
+    out: Pointer,
+    counter: Pointer,
+) -> None:
+    """Add `scale` times the weighted sum of `height` rows to `out`, for the columns in their first `words` words.
+
+    `weights` is int32, not negative, and padded with zeros to a multiple of 16.
+    """
+    for word in range(0, words, _WORDS):
+        # Rows are summed in whole vectors of 8 words, but only the words that are wanted are turned into floats.
+        wanted = min(_WORDS, words - word)
+        width = (wanted + 7) & ~7
+        for row in range(0, height, _ROWS):
+            piece = at(source, row * stride + word)
+            planes = _count(piece, stride, width, at(weights, row), min(_ROWS, height - row), counter)
+            for low in range(0, planes, 8):
+                factor = scale * (1 << low)
+                for w in range(wanted):
+                    digits = splat(np.uint8(0))
+                    for plane in range(low, min(planes, low + 8)):
+                        digits |= where_bits(counter[plane * width + w], splat(np.uint8(1 << (plane - low))))
+                    add_scaled(out, 64 * (word + w), digits, factor)
+
+
+@routine
+def round_weights(weights: Pointer, n: int, out: Pointer) -> float:
+    """Round float32 weights, not negative and padded with zeros, to a few whole steps. Returns the step."""
+    squares = splat(np.float32(0))
+    for i in range(0, n, 16):
+        squares += load(weights, i) * load(weights, i)
+    per_step = _STEPS_PER_RMS / math.sqrt(max(lane_sum(squares) / max(n, 1), 1e-30))
+    for i in range(0, n, 16):
+        store(out, i, convert(load(weights, i) * per_step + 0.5, np.int32))
+    return 1 / per_step
+
+
+@kernel
+def product(bits: Bits, start: int, stop: int, weights: Array, out: Array, counter: Array) -> None:
+    """Add `bits @ weights` to `out`, for the columns in words `start` to `stop`."""
+    height, stride = bits.shape
+    add_product(
+        at(bits, start),
+        stride,
+        stop - start,
+        at(weights, 0),
+        height,
+        1.0,
+        at(out, 64 * start),
+        at(counter, 0),
+    )
+
+
+@kernel
+def rounded(weights: Array, n: int, out: Array) -> float:
+    """`round_weights` for arrays."""
+    return round_weights(at(weights, 0), n, at(out, 0))

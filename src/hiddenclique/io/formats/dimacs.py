@@ -1,0 +1,158 @@
+"""DIMACS, as text and binary, and the PACE form, whose edges lack the letter. Vertices are numbered from 1."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from hiddenclique.core.arrays import Array
+from hiddenclique.core.errors import FormatError
+from hiddenclique.graph.adjacency import Graph, empty_bits
+from hiddenclique.graph.convert import from_arcs
+from hiddenclique.io.arcs import assemble, check_count, declared_size, refuse_weights
+from hiddenclique.io.formats.edge_lines import edge_lines
+from hiddenclique.io.source import Source
+
+if TYPE_CHECKING:
+    from hiddenclique.io.tables.table import Table
+
+PROBLEM_LINE = re.compile(rb"(?mi)^[ \t]*p[ \t]+(?:([a-z]+)[ \t]+)?(\d{1,30})[ \t]+(\d{1,30})[ \t\r]*$")
+#: The binary form starts with a line that holds the length of the text after it.
+BINARY_START = re.compile(rb"[ \t]*(\d{1,9})[ \t\r]*\n(?=\s*[cp]\s|\s*c)")
+#: Comments, and the lines of parameters that we pass over.
+_SKIPPED = [b"c", b"C", b"#", b"%", b"x "]
+_WEIGHT_LINE = re.compile(rb"(?m)^[ \t]*[nv][ \t]+\d+[ \t]+[-+.\d]")
+#: Binary DIMACS puts a row's first column in a byte's high bit, and we put it in the low one.
+_REVERSED = np.packbits(np.unpackbits(np.arange(256, dtype=np.uint8)), bitorder="little")
+
+
+def _problem(text: bytes, length: int) -> tuple[int, int, re.Match[bytes]]:
+    found = PROBLEM_LINE.search(text)
+    if not found:
+        raise FormatError("no DIMACS problem line, such as 'p edge 34 78': the header is missing or cut off")
+    if (found[1] or b"").lower() in (b"cnf", b"wcnf", b"sat"):
+        raise FormatError("a DIMACS formula, not a graph")
+    if (found[1] or b"").lower() in (b"hs", b"htd"):
+        raise FormatError("a PACE hypergraph, not a graph")
+    return declared_size(int(found[2]), length), int(found[3]), found
+
+
+def read_text(source: Source) -> Graph:
+    """A `p edge n m` line, and then m lines `e u v`, perhaps with weights, among lines `n u weight` or `v u weight`."""
+    from hiddenclique.io.formats import numbered
+    from hiddenclique.io.tables.numbers import numbers
+
+    n, m, problem = _problem(source.text, len(source.text))
+    if early := re.compile(rb"(?m)^[ \t]*(e[ \t]+)?\d+[ \t]+\d").search(source.text, 0, problem.start()):
+        raise FormatError(f"line {source.line_at(early.start())}: an edge comes before the problem line")
+    if early := _WEIGHT_LINE.search(source.text, 0, problem.start()):
+        raise FormatError(f"line {source.line_at(early.start())}: a vertex's weight comes before the problem line")
+    line, start = source.line_at(problem.end()) + 1, problem.end() + 1
+    del problem
+    table = _rows(source.take(plain=True), line, start)
+    last_line = int(table.lines[-1]) if len(table) else line
+    vertex_weights, arcs = None, False
+    plain = bool(table.holds(0, "e").all())
+    if not plain:
+        table, vertex_weights = _without_vertex_lines(source, table, n)
+    lettered = bool(len(table)) and not table.top[0][0].isdigit()
+    if lettered and not plain:
+        arcs = bool(table.holds(0, "a").any())
+        numbered.check_lengths(table[~(table.holds(0, "e") | table.holds(0, "E") | table.holds(0, "a"))], 0, 0, "e 1 2")
+    numbered.check_lengths(table, 2 + lettered, 3 + lettered, "e 1 2" if lettered else "1 2")
+    tails, heads = (numbered.vertices(table, column + lettered, n) for column in (0, 1))
+    weights = None
+    if (table.lengths > 2 + lettered).any():
+        weights = np.where(table.lengths > 2 + lettered, numbers(source, table.columns[2 + lettered], table.place), 1)
+    if m == 2 * len(table) and m and lettered:
+        source.notes.append(f"warning: the header declares {m} edges, which is twice the {len(table)} listed")
+    else:
+        check_count(len(table), m, "edges", last_line)
+    table.forget(range(len(table.columns)))
+    graph = assemble(source, range(1, n + 1), tails, heads, weights, arcs, declared=True)
+    graph.vertex_weights = vertex_weights
+    return graph
+
+
+def _rows(text: bytes, line: int, start: int) -> "Table":
+    """The lines from an offset on, but for comments."""
+    from hiddenclique.io.tables.delimited import parse
+
+    return parse(text, " ", _SKIPPED, line, start, remarks=rb"[%#]|c\s")
+
+
+def _without_vertex_lines(source: Source, table: "Table", n: int) -> tuple["Table", Array | None]:
+    """The lines that do not describe a vertex, and the weights on those that do.
+
+    Solvers for weighted problems write weights on `v` lines. In the original format these hold the coordinates of
+    a geometric graph. Then a `d` line gives the dimension, or else no `v` line is a vertex's number and one more.
+    """
+    n_lines, v_lines, d_lines = (table.holds(0, letter) for letter in "nvd")
+    geometric = d_lines.any() or not any(len(row) == 3 and row[1].isdigit() for row in table[v_lines].top)
+    if geometric and v_lines.any():
+        source.notes.append("ignored the coordinates on the v lines")
+    weighed = n_lines if geometric else n_lines | v_lines
+    return table[~(n_lines | v_lines | d_lines)], _vertex_weights(source, table[weighed], n)
+
+
+def _vertex_weights(source: Source, table: "Table", n: int) -> Array | None:
+    """The weights on some lines, as exact integers if all are. A vertex without a line weighs 1."""
+    from hiddenclique.io.formats import numbered
+    from hiddenclique.io.tables.numbers import exact_numbers
+
+    if not len(table):
+        return None
+    numbered.check_lengths(table, 3, 3, f"{table.top[0][0]} 1 20")
+    given, vertices = exact_numbers(source, table, 2), numbered.vertices(table, 1, n)
+    weights = np.ones(n, given.dtype)
+    weights[vertices] = given
+    if (odd := weights[vertices] != given).any():
+        raise FormatError(f"{table.place(odd.argmax())}: vertex {vertices[odd.argmax()] + 1} has no single weight")
+    source.notes.append("has vertex weights")
+    return weights
+
+
+def read_binary(source: Source) -> Graph:
+    """A line with the preamble's length, the preamble, and then row i of the lower triangle in i // 8 + 1 bytes."""
+    opening = BINARY_START.match(source.data)
+    if not opening:
+        raise FormatError("line 1: binary DIMACS starts with the length of its preamble")
+    start = opening.end() + int(opening[1])
+    if start > len(source.data):
+        raise FormatError(f"truncated: the file ends within its preamble of {int(opening[1])} bytes")
+    preamble = source.data[opening.end() : start]
+    n = _problem(preamble, len(source.data))[0]
+    found, needed = len(source.data) - start, n + 4 * (n // 8) * (n // 8 - 1) + n % 8 * (n // 8)
+    if found != needed:
+        cause = "truncated" if found < needed else "contradicts its header"
+        raise FormatError(f"{cause}: {n} vertices need {needed} bytes of edges, and the file has {found}")
+    refuse_weights(source)
+    bits, data = empty_bits(n), np.frombuffer(source.data, np.uint8)
+    for i, row in enumerate(bits.view(np.uint8)):
+        row[: i // 8 + 1] = _REVERSED[data[start : start + i // 8 + 1]]
+        row[i // 8] &= (1 << i % 8) - 1
+        start += i // 8 + 1
+    graph = from_arcs(bits, range(1, n + 1))
+    if _WEIGHT_LINE.search(preamble):
+        graph.vertex_weights = _without_vertex_lines(source, _rows(preamble + b"\n", 2, 0), n)[1]
+    return graph
+
+
+def write_text(graph: Graph) -> Iterator[bytes]:
+    """The file's bytes, in pieces."""
+    yield f"p edge {graph.n} {graph.m}\n".encode()
+    numbers = range(1, graph.n + 1)
+    if graph.vertex_weights is not None:
+        yield "".join(f"n {v} {weight}\n" for v, weight in enumerate(graph.vertex_weights.tolist(), 1)).encode()
+    yield from edge_lines(graph, (f"e {v} " for v in numbers), (f"{v}\n" for v in numbers))
+
+
+def write_binary(graph: Graph) -> Iterator[bytes]:
+    """The file's bytes, in pieces."""
+    preamble = f"p edge {graph.n} {graph.m}\n"
+    yield f"{len(preamble)}\n{preamble}".encode()
+    for i, row in enumerate(graph.to_bits().view(np.uint8)):
+        lower = row[: i // 8 + 1].copy()
+        lower[-1] &= (1 << i % 8) - 1
+        yield _REVERSED[lower].tobytes()

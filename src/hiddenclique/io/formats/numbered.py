@@ -1,0 +1,41 @@
+"""Lines of vertices that are numbered from 1, as DIMACS, PACE and MatrixMarket have them."""
+
+from contextlib import suppress
+
+import numpy as np
+import pyarrow as pa
+
+from hiddenclique.core.arrays import Array
+from hiddenclique.core.errors import FormatError
+from hiddenclique.io.arcs import vertex_number
+from hiddenclique.io.origin import shown
+from hiddenclique.io.tables.arrow import to_numpy
+from hiddenclique.io.tables.table import Table
+from hiddenclique.native.pool import spread_range
+
+
+def check_lengths(table: Table, least: int, most: int, example: str) -> None:
+    """Refuse a line with too few or too many fields."""
+    if (odd := (table.lengths < least) | (table.lengths > most)).any():
+        row = int(odd.argmax())
+        line = shown(" ".join(table[row : row + 1].top[0]))
+        raise FormatError(f"truncated or damaged: {table.place(row)} should be like {example!r}, and is {line}")
+
+
+def vertices(table: Table, column: int, n: int) -> Array:
+    """A column of vertices from 1 to n, as numbers from 0."""
+    out = np.empty(len(table), np.int32)
+    faulty = []
+
+    def convert(start: int, stop: int) -> None:
+        with suppress(pa.ArrowInvalid):
+            out[start:stop] = to_numpy(table.columns[column][start:stop].cast(pa.int32())) - 1
+            if 0 <= out[start:stop].min() <= out[start:stop].max() < n:
+                return
+        faulty.append((start, stop))
+
+    spread_range(convert, len(table), 20.0 * len(table))
+    for start, stop in sorted(faulty):
+        cells = zip(table.columns[column][start:stop].to_pylist(), table.lines[start:stop], strict=True)
+        out[start:stop] = [vertex_number(cell.encode(), n, line) for cell, line in cells]
+    return out

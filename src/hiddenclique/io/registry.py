@@ -1,0 +1,76 @@
+"""The formats by name."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from hiddenclique.graph.adjacency import Graph
+from hiddenclique.io import matrix
+from hiddenclique.io.formats import dimacs, gexf, gml, graph6, graphml, json_graphs, lists, matrix_market, metis, pajek
+from hiddenclique.io.formats.edge_lines import write_edge_list
+from hiddenclique.io.source import Source
+
+
+@dataclass(frozen=True)
+class Writer:
+    """How a format is written, and what it keeps."""
+
+    pieces: Callable[[Graph], Iterator[bytes]]
+    suffixes: tuple[str, ...]
+    #: The number of the first vertex, or None if the format keeps the labels.
+    first: int | None = None
+    keeps_isolated: bool = True
+    #: Which of the edge weights, the vertex weights and the sides it keeps.
+    keeps: tuple[str, ...] = ()
+    #: Whether it is a table, in which only a positive weight is an edge.
+    is_table: bool = False
+
+
+#: The formats that hold a table. Text is named for what its table turns out to be.
+TABLES = "edgelist", "matrix", "workbook", "parquet"
+READERS: dict[str, Callable[[Source], Graph]] = {
+    "npy": matrix.read_npy,
+    "npz": matrix.read_npz,
+    "dimacs": dimacs.read_text,
+    "dimacs-binary": dimacs.read_binary,
+    "pace": dimacs.read_text,
+    "matrixmarket": matrix_market.read,
+    "metis": metis.read,
+    "graph6": graph6.read,
+    "sparse6": graph6.read,
+    "gml": gml.read,
+    "graphml": graphml.read,
+    "gexf": gexf.read,
+    "json": json_graphs.read,
+    "pajek": pajek.read,
+    "sif": lists.read_sif,
+    "adjlist": lists.read_adjacency,
+    "multiline-adjlist": lists.read_multiline,
+}
+#: Other names that people use for the formats.
+ALIASES = {
+    "csv": "edgelist",
+    "tsv": "edgelist",
+    "edges": "edgelist",
+    "mtx": "matrixmarket",
+    "g6": "graph6",
+    "s6": "sparse6",
+    "gr": "pace",
+    "cyjs": "json",
+    "xlsx": "workbook",
+    "excel": "workbook",
+}
+
+WRITERS = {
+    "edgelist": Writer(
+        partial(write_edge_list, delimiter=" "), (".txt", ".edges", ".edgelist", ".el", ""), None, False
+    ),
+    "csv": Writer(partial(write_edge_list, delimiter=","), (".csv",), None, False, ("edge weights",), is_table=True),
+    "tsv": Writer(partial(write_edge_list, delimiter="\t"), (".tsv",), None, False, ("edge weights",), is_table=True),
+    "dimacs": Writer(dimacs.write_text, (".clq", ".col", ".dimacs", ".mis"), 1, keeps=("vertex weights",)),
+    "dimacs-binary": Writer(dimacs.write_binary, (".b",), 1),
+    "matrixmarket": Writer(matrix_market.write, (".mtx",), 1),
+    "graph6": Writer(graph6.write, (".g6",), 0),
+    "graphml": Writer(graphml.write, (".graphml",), keeps=("edge weights", "sides")),
+    "npz": Writer(matrix.write_npz, (".npz",), 0),
+}

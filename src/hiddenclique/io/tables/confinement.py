@@ -1,0 +1,155 @@
+"""Decoding workbooks and Parquet within the limits on a file's size.
+
+Both can describe far more cells than they hold: by a far address, a count of repeats, or a text that many cells share.
+One rule covers all of these. The cells count as the file's unpacked size, and `Source.admit` judges that.
+
+The libraries tell the size only after they have allocated it, and the one for workbooks aborts the interpreter if it
+cannot. So they run in a process of their own, where the system denies any request beyond what the rule allows.
+"""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from typing import Any
+
+import pyarrow as pa
+
+from hiddenclique.core.errors import FormatError, InputError, TooLargeError
+from hiddenclique.io.origin import shown
+from hiddenclique.io.source import Source
+from hiddenclique.io.tables.decoding import CELL_BYTES, parquet_cells, parquet_file, size_of
+
+#: Arrow does not need NumPy to decode, and starts in half the time without it.
+_START = (
+    "import sys; sys.path[:] = sys.argv[1:]; sys.modules['numpy'] = None; "
+    "from hiddenclique.io.tables.decoding import serve; serve()"
+)
+#: Arrow's own allocator reserves address space by the gigabyte, which would count against the allowance.
+_ENVIRONMENT = {"ARROW_DEFAULT_MEMORY_POOL": "system"}
+#: The process has a second of computing for so many bytes that the file may unpack to. That is 20 seconds for each
+#: megabyte of the file, where a real one needs under one. The workbook library takes hours over a very wide sheet.
+_BYTES_A_SECOND = 25_000_000
+
+_DAMAGE = {"Parquet": "truncated or damaged Parquet", "workbook": "damaged, or no workbook"}
+_CAUSES = {
+    "Parquet": "Repeated values take little room in Parquet, and their full size once read. "
+    "Leave out the rows and columns that are not needed, or save the table as CSV",
+    "workbook": "Every cell up to the last row and column counts, with its own copy of its text. "
+    "Delete any stray cell far from the table and any repeated rows or long texts, or save the table as CSV",
+}
+
+
+def workbook_table(source: Source) -> Any:
+    """The Arrow table of the sheet that `source` chooses."""
+    return _decoded_apart(source, "workbook")
+
+
+def parquet_table(source: Source) -> Any:
+    """The Arrow table in a Parquet file. Its footer often settles the size, and then no process is needed."""
+    try:
+        file = parquet_file(source.data)
+        least, most = _parquet_bounds(file)
+        _admit(source, "Parquet", least)
+        if most > source.most_unpacked():
+            return _decoded_apart(source, "Parquet")
+        table = parquet_cells(file, use_threads=True)
+    except MemoryError:
+        raise _denial(source, "Parquet") from None
+    except (pa.ArrowException, OSError, UnicodeError) as error:
+        raise _damage("Parquet", str(error)) from None
+    # Lists and raw bytes grow further as they become text, which the footer's bounds leave out.
+    if (size := sum(map(size_of, table.columns))) > most:
+        _admit(source, "Parquet", size)
+    return table
+
+
+def _parquet_bounds(file: Any) -> tuple[int, int]:
+    """The least and the most bytes that the cells can take. No text is longer than the chunk that holds it."""
+    footer, least, texts = file.metadata, 0, 0
+    for group in map(footer.row_group, range(footer.num_row_groups)):
+        for column in range(footer.num_columns):
+            chunk = group.column(column)
+            cells = max(0, chunk.num_values, group.num_rows)
+            least += CELL_BYTES * cells
+            if chunk.physical_type.endswith("BYTE_ARRAY"):
+                texts += cells * max(chunk.total_uncompressed_size, file.schema.column(column).length)
+    return least, least + texts
+
+
+def _decoded_apart(source: Source, container: str) -> Any:
+    process: Any = subprocess.Popen(
+        [sys.executable, "-c", _START, *map(str, sys.path)],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env=os.environ | _ENVIRONMENT,
+    )
+    try:
+        return _converse(process, source, container)
+    finally:
+        process.kill()
+        # Leaving the process closes its pipes, of which one may hold a reply that was never read.
+        with suppress(OSError), process:
+            pass
+
+
+def _converse(process: Any, source: Source, container: str) -> Any:
+    """The caller's side of `decoding.serve`."""
+
+    def send(reply: Any) -> None:
+        pickle.dump(reply, process.stdin)
+        process.stdin.flush()
+
+    sheet, seconds = None, source.most_expanded // _BYTES_A_SECOND
+    try:
+        send((container, source.data, source.decoding_room(), seconds))
+        while True:
+            subject, value = pickle.load(process.stdout)
+            if subject == "sheet":
+                sheet = value
+                send(None)
+            elif subject == "choose":
+                send(source.choose(len(value), value))
+            elif subject == "size":
+                _admit(source, container, value, sheet)
+                send(None)
+                return pa.ipc.open_stream(process.stdout).read_all()
+            elif subject == "denied":
+                raise _denial(source, container, sheet)
+            else:
+                raise _damage(container, value)
+    except (EOFError, OSError, pickle.UnpicklingError, pa.ArrowInvalid):
+        code = process.wait()
+    if sys.platform != "win32":
+        # The workbook library aborts when it is denied memory, and the system kills a process when it has none left.
+        if -code in (signal.SIGABRT, signal.SIGKILL):
+            raise _denial(source, container, sheet)
+        if -code == signal.SIGXCPU:
+            raise TooLargeError(f"too large: {_cells_of(sheet)} take over {seconds} s to decode. {_CAUSES[container]}")
+    raise InputError(f"cannot read it: the process that decodes it ended with the exit code {code}")
+
+
+def _cells_of(sheet: str | None) -> str:
+    return "its cells" if sheet is None else f"the cells of sheet {shown(sheet)}"
+
+
+def _admit(source: Source, container: str, size: int, sheet: str | None = None) -> None:
+    try:
+        source.admit(size, _cells_of(sheet))
+    except TooLargeError as error:
+        raise TooLargeError(f"{error}. {_CAUSES[container]}") from None
+
+
+def _denial(source: Source, container: str, sheet: str | None = None) -> TooLargeError:
+    return TooLargeError(
+        f"too large: {_cells_of(sheet)} need more than the {source.decoding_room() / 1e6:,.0f} MB of memory that a "
+        f"file of {source.packed:,} bytes can have here. {_CAUSES[container]}"
+    )
+
+
+def _damage(container: str, cause: str) -> FormatError:
+    first_line = cause.partition("\n")[0]
+    return FormatError(f"{_DAMAGE[container]}: {shown(first_line, 200)}")

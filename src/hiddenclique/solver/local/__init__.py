@@ -1,0 +1,1 @@
+"""Local search: walks, annealing and the Metropolis process."""

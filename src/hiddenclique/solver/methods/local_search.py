@@ -1,0 +1,20 @@
+"""Local search with vertex penalties, plateau swaps and tabu, after Pullan and Hoos, "Dynamic Local Search for
+the Maximum Clique Problem" (2006). The rules are in `solver.local.walk_kernel`.
+"""
+
+from hiddenclique.core.arrays import Vertices
+from hiddenclique.core.run import Run
+from hiddenclique.solver.cores import bound_by_degrees
+from hiddenclique.solver.engine import Share, take_turns
+from hiddenclique.solver.local.walk import Walk
+from hiddenclique.solver.problem import Problem
+
+
+def local_search(problem: Problem, run: Run) -> Vertices:
+    """Walk until a clique of size k, or else until the time limit."""
+    bound_by_degrees(problem.graph, run.incumbent)
+    # Even where the degrees rule out k, it looks for the best clique that one round gives.
+    walk = Walk(problem, run.budget.seed)
+    walk.step(run.incumbent)
+    take_turns([Share(walk)], problem, run)
+    return run.best

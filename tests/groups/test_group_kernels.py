@@ -1,0 +1,113 @@
+"""The kernels of the search for groups, against slow and obvious references."""
+
+import math
+from itertools import combinations
+
+import networkx as nx
+import numpy as np
+import pytest
+
+import hiddenclique as hc
+from hiddenclique.groups import outside_kernel as acquaintance
+from hiddenclique.groups.louvain import partitions
+from hiddenclique.groups.outside_ties import Outside
+from hiddenclique.groups.overlap import Overlap
+from hiddenclique.groups.ranking import shared_members
+from hiddenclique.groups.refiner import Refiner, Sizes
+from hiddenclique.groups.seeds import seeds_of
+from hiddenclique.groups.view import Model, View
+from hiddenclique.theory.significance import expected_links, fit_weights
+
+
+def view_of(graph):
+    return View.of(graph, Model.fit(graph.degrees(), graph.sides, np.zeros(graph.n, bool)))
+
+
+def two_sided(seed):
+    rng = np.random.default_rng(seed)
+    return hc.as_graph(rng.random((70, 40)) < np.outer(rng.random(70), rng.random(40) ** 2), two_sided=True)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_two_sided_null_expects_every_degree(seed):
+    graph = two_sided(seed)
+    x = fit_weights(graph.degrees(), graph.sides)
+    expected = (np.minimum(1, np.outer(x, x)) * (graph.sides[:, None] != graph.sides)).sum(axis=1)
+    assert expected == pytest.approx(graph.degrees(), rel=1e-3)
+    assert expected_links(x, graph.sides) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_surprise_is_a_true_bound_and_survives_the_search(seed):
+    rng = np.random.default_rng(seed)
+    graph = two_sided(seed) if seed % 2 else hc.communities(110, rng=seed)
+    view, matrix = view_of(graph), graph.to_numpy()
+    refiner, sides = Refiner(view, Sizes(3, 40)), np.zeros(110, int) if graph.sides is None else graph.sides
+    results = [
+        found for found in refiner.improve([rng.choice(110, 9, False) for _ in range(20)]) if len(found.vertices)
+    ]
+    assert results
+    for members, surprise in results:
+        assert refiner.improve([members], turns=0)[0].surprise == pytest.approx(surprise, abs=1e-4)
+        pairs = [(u, v) for u, v in combinations(members, 2) if graph.sides is None or sides[u] != sides[v]]
+        q, k = np.mean([matrix[pair] for pair in pairs]), len(members)
+        chances = [min(1 - 1e-9, view.model.x[u] * view.model.x[v]) for u, v in pairs]
+        ratio = sum(math.log(q / p if matrix[e] else (1 - q) / (1 - p)) for e, p in zip(pairs, chances, strict=True))
+        sets = math.prod(math.comb(int((sides == s).sum()), int((sides[members] == s).sum())) for s in (0, 1))
+        assert surprise <= ratio - math.log(2 * math.sqrt(len(pairs)) * sets * k * (k + 1)) + 1e-4
+
+
+def test_each_seed_is_the_best_pair_of_its_later_vertex():
+    view = view_of(hc.communities(120, rng=0))
+    matrix, x = view.graph.to_numpy().astype(int), view.model.x
+    common, expected = matrix @ matrix, np.outer(matrix @ x, x) + 1e-12
+    surprise = (common * np.log(np.maximum(common, 1) / expected) - common + expected) * (
+        common > np.maximum(1, expected)
+    )
+    best = np.tril(surprise, -1).max(axis=1)
+    later, earlier = seeds_of(view).T
+    assert sorted(later) == np.flatnonzero(best).tolist()
+    assert surprise[later, earlier] == pytest.approx(np.sort(best[later])[::-1])
+
+
+def test_the_partition_is_about_as_good_as_that_of_networkx():
+    graph = hc.communities(1500, rng=0)
+    network = nx.from_scipy_sparse_array(graph.to_scipy())
+    fine, coarse = partitions(view_of(graph))
+    ours = nx.community.modularity(network, [np.flatnonzero(coarse == part) for part in range(coarse.max() + 1)])
+    assert ours > 0.98 * nx.community.modularity(network, nx.community.louvain_communities(network, seed=0))
+    assert len(set(zip(fine, coarse, strict=True))) == fine.max() + 1 > coarse.max() + 1
+
+
+def test_closeness_sums_the_short_paths_outside_the_set():
+    view, members = view_of(hc.communities(100, 4, rng=0)), np.arange(0, 100, 9)
+    matrix, degrees = view.graph.to_numpy().astype(float), view.graph.degrees()
+    through = np.where(degrees > 1, 1 / np.maximum(degrees - 1, 1), 0) * ~np.isin(np.arange(100), members)
+    expected = matrix * through @ matrix + matrix * through @ matrix * through @ matrix
+    out, marks, reach = acquaintance.Pairs(*np.zeros((3, 2048))), np.zeros(100, np.int8), np.zeros(100, np.float32)
+    packed = Outside(view, np.arange(100)).packed([members])
+    count = acquaintance.measure_pairs(view.network, packed, 0, False, marks, reach, out)
+    outgoing = members[degrees[members] > packed.links]
+    assert np.sort(out.closeness[:count]) == pytest.approx(
+        sorted(expected[u, v] for u in outgoing for v in outgoing if u != v)
+    )
+    assert not marks.any()
+    assert not reach.any()
+
+
+@pytest.mark.parametrize("make", [hc.communities, hc.chung_lu, lambda n, rng: hc.plant(n, 0, 0.2, rng=rng).graph])
+def test_strangers_overlap_by_about_one_in_any_graph(make):
+    graph, overlaps = make(1000, rng=0), []
+    for seed in range(10):
+        instance = hc.plant_into(graph, 20, rng=seed)
+        overlaps += Overlap(Outside(view_of(instance.graph), np.arange(1000))).of([instance.planted])
+    assert np.mean(overlaps) == pytest.approx(1, abs=0.12)
+
+
+def test_shared_members():
+    rng = np.random.default_rng(0)
+    sets = [rng.choice(15, rng.integers(2, 9), False) for _ in range(30)]
+    shared = shared_members(sets, 0.5)
+    for a, b in combinations(range(30), 2):
+        count = len(set(sets[a]) & set(sets[b]))
+        assert shared[a].get(b) == shared[b].get(a) == (count if 2 * count > min(len(sets[a]), len(sets[b])) else None)
