@@ -11,7 +11,7 @@ from programs import HBBMC, PIVOTER, TSM, WE_GOT_YOU_COVERED
 
 import hiddenclique as hc
 from hiddenclique.graph.adjacency import all_edges
-from hiddenclique.graph.sparse import SparseGraph
+from hiddenclique.graph.sparse import SparseAdjacency
 
 #: A proof that is stopped counts as having taken this long.
 LIMIT = 60
@@ -89,7 +89,7 @@ def covers():
 
 def _huge(mean_degree, exponent):
     generated = hc.chung_lu(20_000_000 // mean_degree, mean_degree, exponent, rng=FIRST_SEED)
-    graph = SparseGraph(generated.offsets, generated.targets)
+    graph = SparseAdjacency(generated.offsets, generated.targets)
     result, seconds = timed(hc.find_independent_set, graph, time_limit=10)
     return graph.n, graph.m, result.size, result.upper_bound, result.trace.get("vertices left", ""), seconds
 

@@ -21,9 +21,9 @@ from solvers import load
 import hiddenclique as hc
 from hiddenclique.core.budget import unhurried
 from hiddenclique.core.machine import cores
-from hiddenclique.graph.dense import DenseGraph
+from hiddenclique.graph.dense import DenseAdjacency
 from hiddenclique.recovery.hunt import Hunt
-from hiddenclique.recovery.message_passing_kernel import Model
+from hiddenclique.recovery.message_passing_kernel import PlantedModel
 
 #: A peer that is stopped on a real network counts as having taken this long.
 PEER_LIMIT = 5
@@ -40,7 +40,7 @@ def kernels():
     parts, weights = np.array_split(graph.bits.ravel(), cores()), np.random.default_rng(0).lognormal(size=graph.n)
     with ThreadPoolExecutor(cores()) as pool:
         degrees, rounded, *readings = _alternately(
-            lambda: DenseGraph(graph.bits).degrees(),
+            lambda: DenseAdjacency(graph.bits).degrees(),
             lambda: graph.rounded_matvec(weights),
             *(lambda how=how: list(pool.map(how.reduce, parts)) for how in (np.add, np.bitwise_or, np.maximum)),
         )
@@ -73,7 +73,7 @@ def easy():
     for instance in instances:
         for times, k in (told, 130), (untold, None):
             # A new graph object, so that its degrees are not remembered.
-            result, seconds = timed(hc.find, DenseGraph(instance.graph.bits), k)
+            result, seconds = timed(hc.find, DenseAdjacency(instance.graph.bits), k)
             assert result.vertices == instance.vertices
             times.append(seconds)
     for instance in instances:
@@ -158,7 +158,7 @@ def networks():
 def _guess(graph, k, threads):
     """The guesses of a fixed number of rounds."""
     with unhurried(threads):
-        hunt = Hunt(graph, k, Model(0.5, 1.0))
+        hunt = Hunt(graph, k, PlantedModel(0.5, 1.0))
         for _ in islice(hunt, 35):
             pass
     return hunt.counts["guesses"]

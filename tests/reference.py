@@ -4,8 +4,8 @@ import networkx as nx
 import numpy as np
 
 from hiddenclique.graph.adjacency import empty_bits
-from hiddenclique.graph.dense import DenseGraph
-from hiddenclique.graph.sparse import SparseGraph
+from hiddenclique.graph.dense import DenseAdjacency
+from hiddenclique.graph.sparse import SparseAdjacency
 from hiddenclique.native.bits import pack_into
 
 #: Sizes on both sides of a word and of a vector.
@@ -20,12 +20,12 @@ def random_matrix(n, p, seed):
 def dense(matrix):
     bits = empty_bits(len(matrix))
     pack_into(bits, matrix)
-    return DenseGraph(bits)
+    return DenseAdjacency(bits)
 
 
 def sparse(matrix):
     offsets = np.concatenate([[0], np.cumsum(matrix.sum(axis=1))]).astype(np.int64)
-    return SparseGraph(offsets, np.nonzero(matrix)[1].astype(np.int32))
+    return SparseAdjacency(offsets, np.nonzero(matrix)[1].astype(np.int32))
 
 
 def clique_number(matrix):

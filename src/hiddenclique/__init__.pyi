@@ -12,7 +12,7 @@ from .core.errors import Interrupted as Interrupted
 from .core.errors import MissingGlyphsWarning as MissingGlyphsWarning
 from .core.errors import NotApplicableError as NotApplicableError
 from .core.errors import TooLargeError as TooLargeError
-from .graph.adjacency import Graph as Graph
+from .graph.graph import Graph as Graph
 from .groups.find_groups import find_groups as find_groups
 from .groups.result import Group as Group
 from .groups.result import Groups as Groups

@@ -8,8 +8,8 @@ from reference import SIZES, dense, random_matrix, sparse
 
 import hiddenclique as hc
 from hiddenclique.graph.adjacency import all_edges
-from hiddenclique.graph.dense import DenseGraph
-from hiddenclique.graph.sparse import SparseGraph
+from hiddenclique.graph.dense import DenseAdjacency
+from hiddenclique.graph.sparse import SparseAdjacency
 
 
 @pytest.fixture(
@@ -131,7 +131,7 @@ def test_products_across_the_kernel_s_pieces():
         lambda a: nx.MultiDiGraph(nx.from_numpy_array(a | np.eye(len(a), dtype=bool))),
     ],
 )
-@pytest.mark.parametrize(("p", "storage"), [(0.01, SparseGraph), (0.1, DenseGraph)])
+@pytest.mark.parametrize(("p", "storage"), [(0.01, SparseAdjacency), (0.1, DenseAdjacency)])
 def test_any_input_gives_the_graph_in_the_storage_for_its_density(dress, p, storage):
     matrix = random_matrix(520, p, 0)
     graph = hc.as_graph(dress(matrix))

@@ -87,7 +87,7 @@ def test_scattered_vertices_induce_the_same_graph():
 @pytest.mark.parametrize("told", [True, False])
 @pytest.mark.parametrize(("p", "k"), [(0.5, 8000), (0.25, 6000)])
 def test_an_easy_clique_is_found_and_judged_without_a_pass(method, told, p, k, monkeypatch):
-    monkeypatch.setattr(implicit.BitRowGraph, "_count_degrees", None)
+    monkeypatch.setattr(implicit.BitRowAdjacency, "_count_degrees", None)
     instance = hc.plant(400_000, k, p, rng=1, implicit=True)
     result = hc.find(instance.graph, k if told else None, method=method)
     assert result.vertices == instance.vertices

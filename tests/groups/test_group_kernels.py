@@ -15,12 +15,12 @@ from hiddenclique.groups.overlap import Overlap
 from hiddenclique.groups.ranking import shared_members
 from hiddenclique.groups.refiner import Refiner, Sizes
 from hiddenclique.groups.seeds import seeds_of
-from hiddenclique.groups.view import Model, View
+from hiddenclique.groups.view import NullModel, View
 from hiddenclique.theory.significance import expected_links, fit_weights
 
 
 def view_of(graph):
-    return View.of(graph, Model.fit(graph.degrees(), graph.sides, np.zeros(graph.n, bool)))
+    return View.of(graph, NullModel.fit(graph.degrees(), graph.sides, np.zeros(graph.n, bool)))
 
 
 def two_sided(seed):

@@ -6,7 +6,7 @@ from reference import SIZES
 import hiddenclique as hc
 from hiddenclique.core.budget import unhurried
 from hiddenclique.core.seeds import stream
-from hiddenclique.graph.sparse import SparseGraph
+from hiddenclique.graph.sparse import SparseAdjacency
 from hiddenclique.models.background import draw_key, random_bits
 
 
@@ -70,7 +70,7 @@ def test_a_seed_is_one_graph_for_any_thread_count():
 
 def test_small_p_takes_time_and_room_in_the_edges():
     graph = hc.plant(1_000_000, 10, 1e-6, rng=0).graph
-    assert isinstance(graph, SparseGraph)
+    assert isinstance(graph, SparseAdjacency)
     assert abs(graph.m - 500_045) < 3000
 
 

@@ -12,14 +12,14 @@ from hiddenclique.graph import batch as batches
 from hiddenclique.recovery.cleaning import clean_shortlist, grow, peel_to_clique
 from hiddenclique.recovery.guessing import Guessing
 from hiddenclique.recovery.message_passing import Beliefs, MessagePassing
-from hiddenclique.recovery.message_passing_kernel import Model
+from hiddenclique.recovery.message_passing_kernel import PlantedModel
 
 
 @pytest.mark.parametrize("n", [63, 64, 65, 513])
 @pytest.mark.parametrize(("p", "q"), [(0.5, 1), (0.2, 0.7)])
 def test_beliefs_follow_the_formulas(n, p, q):
     matrix, k = reference.random_matrix(n, p, n), 0.4 * np.sqrt(n)
-    steps = MessagePassing(reference.sparse(matrix), k, Model(p, q, 0.3, 0.2))
+    steps = MessagePassing(reference.sparse(matrix), k, PlantedModel(p, q, 0.3, 0.2))
     beliefs = next(islice(steps, 3, None))[1]
     assert beliefs == pytest.approx(reference.message_passing(matrix, k, p, q, 0.3, 0.2, 4), rel=0.1)
 
@@ -53,7 +53,7 @@ def test_a_child_is_the_graph_on_the_common_neighbours_on_every_storage(n, roots
 def test_a_right_guess_finds_the_set_on_every_storage(q):
     stored, implicit = (hc.plant(1100, 60, q=q, rng=1, implicit=choice) for choice in (False, True))
     for graph in stored.graph, implicit.graph, reference.sparse(stored.graph.to_numpy()):
-        search = Guessing(graph, 60, Model(0.5, q), np.full(1100, 60 / 1100))
+        search = Guessing(graph, 60, PlantedModel(0.5, q), np.full(1100, 60 / 1100))
         roots = np.array([np.setdiff1d(np.arange(99), stored.planted)[0], stored.planted[0]])
         outcome = search.families.follow(graph, search.take(1)[0], roots)
         assert np.array_equal(clean_shortlist(graph, outcome.candidates, 60, q), stored.planted)
@@ -62,7 +62,7 @@ def test_a_right_guess_finds_the_set_on_every_storage(q):
 @pytest.mark.parametrize(("p", "k"), [(0.05, 7), (0.5, 20)])
 def test_a_family_does_not_depend_on_old_memory(p, k, monkeypatch):
     instance = hc.plant(2000, k, p, rng=0)
-    search = Guessing(instance.graph, k, Model(p, 1.0), np.full(2000, k / 2000))
+    search = Guessing(instance.graph, k, PlantedModel(p, 1.0), np.full(2000, k / 2000))
     band, roots, empty = search.take(1)[0], np.array([*instance.planted[:6], *range(6)]), batches.borrow
     first = search.families.follow(instance.graph, band, roots)
     for rubbish in 0, -1:
@@ -74,7 +74,7 @@ def test_a_family_does_not_depend_on_old_memory(p, k, monkeypatch):
 
 def test_guessing_visits_every_root_and_then_ends():
     graph = hc.plant(80, 0, rng=0).graph
-    search, visited = Guessing(graph, 12, Model(0.5, 1.0), np.linspace(0, 0.3, 80)), {}
+    search, visited = Guessing(graph, 12, PlantedModel(0.5, 1.0), np.linspace(0, 0.3, 80)), {}
     while taken := search.take(1e6):
         visited.setdefault(id(taken[0]), []).extend(taken[1].tolist())
     assert list(visited.values()) == [list(range(79, 0, -1))] * max(1, len(visited))
@@ -100,7 +100,7 @@ def test_a_copy_that_is_written_past_the_cache_is_the_same(monkeypatch):
 
 
 def test_the_padding_gets_no_belief_however_sharp_the_fields_are():
-    beliefs = Beliefs(batches.GraphBatch([hc.plant(21, 0, rng=0).graph]), np.array([8.0]), Model(0.05, 1.0))
+    beliefs = Beliefs(batches.GraphBatch([hc.plant(21, 0, rng=0).graph]), np.array([8.0]), PlantedModel(0.05, 1.0))
     beliefs.state.fields[:21] = [200, *[0] * 20]
     beliefs.update()
     assert beliefs.state.beliefs[:21].sum() > 6
@@ -112,7 +112,9 @@ def test_exchanging_the_loops_over_a_batch_changes_no_bit():
     for packed in True, False:
         batch = graph.neighbourhoods([[0, -1], [1, 2], [3, -1]], np.ones(900))
         plain = SimpleNamespace(**vars(batch) | {"packed": None}, add_products=batch.add_products)
-        results.append(Beliefs(batch if packed else plain, np.array([29.0, 28, 29]), Model(0.5, 1.0)).run(5).beliefs)
+        results.append(
+            Beliefs(batch if packed else plain, np.array([29.0, 28, 29]), PlantedModel(0.5, 1.0)).run(5).beliefs
+        )
     assert np.array_equal(*results)
     assert results[0].sum() == pytest.approx(86, rel=0.2)
 

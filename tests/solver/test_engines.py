@@ -11,13 +11,13 @@ import hiddenclique as hc
 from hiddenclique.core.budget import Budget
 from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.core.run import Run
-from hiddenclique.recovery.hunt import Ladder
 from hiddenclique.solver.engine import Engine, Share, take_turns
 from hiddenclique.solver.exact import eigenvalue_bound as certificates
 from hiddenclique.solver.exact.proof import Proof
 from hiddenclique.solver.local.walk import Walk
 from hiddenclique.solver.methods.auto import REGIMES
 from hiddenclique.solver.planted.judge import Judge
+from hiddenclique.solver.planted.ladder import Ladder
 from hiddenclique.solver.problem import Problem
 
 

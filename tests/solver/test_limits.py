@@ -13,7 +13,7 @@ from clocks import before_each_call, counting_clock, stopped_clock
 import hiddenclique as hc
 from hiddenclique.core.budget import Budget, current
 from hiddenclique.graph import sparse
-from hiddenclique.graph.bitrows import BitRowGraph
+from hiddenclique.graph.bitrows import BitRowAdjacency
 from hiddenclique.native import pool
 from hiddenclique.native.pool import spread
 from hiddenclique.solver.exact import eigenvalue_bound as certificates
@@ -138,7 +138,7 @@ def test_an_independent_set_needs_no_conversion_after_the_deadline(monkeypatch, 
     matrix[:100] = matrix[:, :100] = False
     graph, weights = storage(matrix), np.arange(1024) % 7 if weighted else None
     counting_clock(monkeypatch)
-    before_each_call(monkeypatch, BitRowGraph, "unpacked", lambda _: conversions.append(current().time_limit))
+    before_each_call(monkeypatch, BitRowAdjacency, "unpacked", lambda _: conversions.append(current().time_limit))
     for limit in range(1, 60, 2):
         result = hc.find_independent_set(graph, weights=weights, time_limit=limit, threads=1)
         assert (result.stopped, result.seconds) == ("time_limit", limit + 1)

@@ -16,7 +16,7 @@ from paths import TESTS
 import hiddenclique as hc
 from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.io.vertex_weights import read_weights
-from hiddenclique.solver.exact.branch_and_bound import Branching
+from hiddenclique.solver.exact.branch_and_bound import BranchAndBound
 from hiddenclique.solver.problem import Problem
 
 #: A triangle of light vertices, and a heavier edge.
@@ -33,7 +33,7 @@ def test_branching_alone_equals_brute_force(storage):
     for matrix, rng in reference.small_graphs(600, 28):
         weights = random_weights(rng, len(matrix))
         incumbent = Incumbent(len(matrix), weights)
-        Branching(Problem(storage(matrix), weights=weights)).step(incumbent, math.inf)
+        BranchAndBound(Problem(storage(matrix), weights=weights)).step(incumbent, math.inf)
         assert incumbent.value == incumbent.upper_bound == reference.heaviest(matrix, weights.tolist())
         assert not storage(matrix).missing_edge(incumbent.best)
 
@@ -52,7 +52,7 @@ def test_the_bound_holds_after_every_round(slow_lanes):
     for matrix, rng in reference.small_graphs(60, 22):
         weights = random_weights(rng, len(matrix))
         best, incumbent = reference.heaviest(matrix, weights.tolist()), Incumbent(len(matrix), weights)
-        engine = Branching(Problem(reference.dense(matrix), weights=weights))
+        engine = BranchAndBound(Problem(reference.dense(matrix), weights=weights))
         while not engine.finished:
             engine.step(incumbent)
             assert incumbent.value <= best <= incumbent.upper_bound

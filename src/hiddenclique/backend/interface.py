@@ -10,7 +10,8 @@ import networkx as nx
 import numpy as np
 
 import hiddenclique as hc
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.graph import Graph, adjacency_of
+from hiddenclique.graph.labels import labels_of, vertices_of
 from hiddenclique.graph.sparse import from_edges
 
 #: The seconds that an approximation may search.
@@ -36,7 +37,7 @@ class Held:
         """Our graph. To these functions an edge is an edge, whatever its weight."""
         number = {node: v for v, node in enumerate(self.source)}
         ends = np.fromiter((number[node] for edge in self.source.edges() for node in edge), np.int32)
-        return from_edges(len(number), ends[0::2], ends[1::2], list(number))
+        return Graph(from_edges(len(number), ends[0::2], ends[1::2]), list(number))
 
 
 class Interface:
@@ -74,7 +75,7 @@ class Interface:
     def find_cliques(G: Held, nodes: Iterable[Hashable] | None = None, threads: int | None = None) -> Iterator[Any]:
         graph, nodes = G.converted(), [] if nodes is None else list(nodes)
         known = all(node in G.source for node in nodes) and len(set(nodes)) == len(nodes)
-        if graph.n and (not known or graph.missing_edge(graph.numbers(nodes))):
+        if graph.n and (not known or adjacency_of(graph).missing_edge(vertices_of(graph, nodes))):
             raise ValueError(f"The given `nodes` {nodes} do not form a clique")
         yield from hc.maximal_cliques(graph, containing=nodes, threads=threads) if graph.n else ()
 
@@ -129,7 +130,9 @@ def _largest_cliques(graph: Graph, nodes: list[Hashable], threads: int | None) -
         if (more := next(found, None)) is None:
             return
         yield more
-    for v in graph.numbers(nodes).tolist():
+    for v in vertices_of(graph, nodes).tolist():
         around = graph.neighbours(v)
-        inner = hc.find(graph.subgraph(around), prove=True, time_limit=None, threads=threads).vertices
-        yield graph.names(np.append(around[np.array(inner, np.int64)], v))
+        inner = hc.find(
+            Graph(adjacency_of(graph).subgraph(around)), prove=True, time_limit=None, threads=threads
+        ).vertices
+        yield labels_of(graph, np.append(around[np.array(inner, np.int64)], v))

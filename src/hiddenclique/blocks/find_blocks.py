@@ -12,12 +12,11 @@ from hiddenclique.blocks.scores import Found, strips
 from hiddenclique.blocks.search import Search
 from hiddenclique.core import checks, memory
 from hiddenclique.core.arrays import Array, Vertices
-from hiddenclique.core.budget import unhurried
+from hiddenclique.core.budget import new_budget, unhurried
 from hiddenclique.core.errors import InputError, Interrupted
 from hiddenclique.core.seeds import Seed
 from hiddenclique.graph.linear_algebra import blas_threads
 from hiddenclique.io.measurements import Matrix, as_matrix
-from hiddenclique.solver.conclusion import new_budget
 
 #: The most lines of a block from which its percentile is taken.
 _PERCENTILE_LINES = 200

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from hiddenclique.blocks import wording
+from hiddenclique.core.budget import Stopped
 from hiddenclique.core.display import excerpt, html_table
-from hiddenclique.solver.result import Stopped
 
 #: The columns of the table that has a row for each row and each column of each block.
 COLUMNS = "block", "axis", "name", "number", "mean_inside", "mean_outside", "direction", "mean", "log10_p"

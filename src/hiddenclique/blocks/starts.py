@@ -12,7 +12,7 @@ from hiddenclique.blocks.scores import Found, Scores, strips
 from hiddenclique.core.arrays import Array
 from hiddenclique.graph.sparse import from_edges
 from hiddenclique.groups.seeds import seeds_of
-from hiddenclique.groups.view import Model, View
+from hiddenclique.groups.view import NullModel, View
 from hiddenclique.native.pool import spread
 
 #: The runs that share their products. More would leave threads idle, and fewer would wait for memory.
@@ -107,7 +107,7 @@ def _seeds(scores: Scores, sign: int) -> Iterator[tuple[Array, int, int]]:
     if not 0 < len(rows) < 2 * share * values.size:
         return
     graph, sides = from_edges(r + c, rows, columns + r), (np.arange(r + c) >= r).astype(np.int8)
-    for pair in seeds_of(View.of(graph, Model.fit(graph.degrees(), sides, np.zeros(r + c, np.bool_))))[:BATCH]:
+    for pair in seeds_of(View.of(graph, NullModel.fit(graph.degrees(), sides, np.zeros(r + c, np.bool_))))[:BATCH]:
         common = np.intersect1d(graph.neighbours(pair[0]), graph.neighbours(pair[1]))
         if pair[0] < r:
             yield common[: c // 2] - r, min(r, len(common)), sign

@@ -11,7 +11,7 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.budget import current
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.adjacency import Adjacency
 
 #: The share of its old beliefs that a vertex keeps. All vertices move at once, and would otherwise swing to and fro.
 _DAMPING = 0.3
@@ -45,7 +45,7 @@ class Fit(NamedTuple):
         return self.score + float(log_share(self.beliefs, 1).sum())
 
 
-def neighbours_by_class(graph: Graph, classes: Array, m: int) -> Array:
+def neighbours_by_class(graph: Adjacency, classes: Array, m: int) -> Array:
     """For each vertex, a row with its number of neighbours in each of the m classes."""
     return np.column_stack([graph.count_in(np.flatnonzero(classes == a)) for a in range(m)]).astype(np.float64)
 
@@ -65,7 +65,7 @@ def log_likelihood(edges: Array, pairs: Array) -> Array:
     return np.asarray(log_share(edges, pairs) + log_share(pairs - edges, pairs))
 
 
-def reassign(graph: Graph, classes: Array, m: int) -> Fit:
+def reassign(graph: Adjacency, classes: Array, m: int) -> Fit:
     """Start from certainty in `classes`, and update the beliefs until they settle."""
     beliefs, settled = np.eye(m)[classes], False
     for rounds in range(_MOST_ROUNDS + 1):

@@ -7,6 +7,7 @@ from hiddenclique.core import checks
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import InputError
 from hiddenclique.core.seeds import Seed, resolve_seed, stream
+from hiddenclique.graph.graph import adjacency_of
 from hiddenclique.io.objects import as_graph
 
 
@@ -37,4 +38,4 @@ def partition(graph: Any, classes: int, *, rng: Seed = 0) -> Array:
     m, seed, graph = checks.whole("classes", classes, 1), resolve_seed(rng), as_graph(graph)
     if m > graph.n:
         raise InputError(f"there cannot be more classes than vertices: classes = {m}, and the graph has {graph.n}")
-    return find_classes(graph, m, stream(seed, "search/classes"))
+    return find_classes(adjacency_of(graph), m, stream(seed, "search/classes"))

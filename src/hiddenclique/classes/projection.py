@@ -13,11 +13,11 @@ import numpy as np
 from hiddenclique.classes.kmeans import kmeans, squared_distances
 from hiddenclique.classes.likelihood import neighbours_by_class
 from hiddenclique.core.arrays import Array
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.graph.linear_algebra import adjacency, top_singular_vectors
 
 
-def spectral_classes(graph: Graph, m: int, rng: np.random.Generator) -> Array:
+def spectral_classes(graph: Adjacency, m: int, rng: np.random.Generator) -> Array:
     """Split the vertices at random, project each half's columns on the other's top m singular vectors, and cluster.
 
     The split keeps a projection from fitting the noise of the columns that it is applied to.
@@ -35,7 +35,7 @@ def _projected(times_a: Callable[[Array], Array], half: Array, m: int, rng: np.r
     return np.column_stack([times_a(u)[half] for u in singular])
 
 
-def _matched(graph: Graph, classes: Array, first: Array, m: int) -> Array:
+def _matched(graph: Adjacency, classes: Array, first: Array, m: int) -> Array:
     """Renumber the second half's clusters, so that each has the number of a like cluster of the first half."""
     from scipy.optimize import linear_sum_assignment
 

@@ -8,14 +8,14 @@ import numpy as np
 
 from hiddenclique.classes.kmeans import kmeans
 from hiddenclique.core.arrays import Array
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.graph.linear_algebra import adjacency, top_singular_vectors
 
 #: `top_singular_vectors` needs singular values well above 1, and those of the divided matrix are below 1.
 _SCALE = 30.0
 
 
-def regularised_classes(graph: Graph, m: int, rng: np.random.Generator) -> Array:
+def regularised_classes(graph: Adjacency, m: int, rng: np.random.Generator) -> Array:
     """Cluster the vertices by their directions in the top m singular vectors. The graph must have an edge."""
     times_a, degrees = adjacency(graph), graph.degrees()
     weights = np.sqrt(_SCALE / (degrees + degrees.mean()))

@@ -8,14 +8,14 @@ from hiddenclique.classes.regularised import regularised_classes
 from hiddenclique.classes.split_and_merge import rearrange
 from hiddenclique.core import memory
 from hiddenclique.core.arrays import Array
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.graph.linear_algebra import blas_threads
 
 #: The projection begins to fail below a mean degree of about 5 for three classes, and sooner for more classes.
 _LOW_DEGREE = 15
 
 
-def find_classes(graph: Graph, m: int, rng: np.random.Generator, refine: bool = True) -> Array:
+def find_classes(graph: Adjacency, m: int, rng: np.random.Generator, refine: bool = True) -> Array:
     """Each vertex's class among m, for m up to n. Without `refine` it is McSherry's algorithm alone."""
     if m == 1 or m == graph.n:
         return np.arange(graph.n) % m
@@ -28,7 +28,7 @@ def find_classes(graph: Graph, m: int, rng: np.random.Generator, refine: bool = 
     return _numbered_by_size(classes)
 
 
-def _refined(graph: Graph, classes: Array, m: int, rng: np.random.Generator) -> Fit:
+def _refined(graph: Adjacency, classes: Array, m: int, rng: np.random.Generator) -> Fit:
     """The fit that `classes` lead to, or in a graph with few edges that of a second start, if it is better."""
     fits = [rearrange(graph, reassign(graph, classes, m), rng)]
     if 0 < 2 * graph.m < _LOW_DEGREE * graph.n:

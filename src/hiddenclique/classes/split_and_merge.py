@@ -19,7 +19,7 @@ from hiddenclique.classes.likelihood import (
 )
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.budget import current
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.graph.linear_algebra import adjacency, top_singular_vectors
 
 #: A change must raise the log-likelihood by this much. Less can come from merely letting the beliefs settle further.
@@ -38,14 +38,14 @@ class _Split(NamedTuple):
 class _Table:
     """The counts of vertices and edges in and between m classes. Edges are counted from both ends."""
 
-    def __init__(self, graph: Graph, classes: Array, m: int) -> None:
+    def __init__(self, graph: Adjacency, classes: Array, m: int) -> None:
         self.classes, self.neighbours = classes, neighbours_by_class(graph, classes, m)
         self.sizes = np.bincount(classes, minlength=m).astype(np.float64)
         self.edges = np.array([np.bincount(classes, column, m) for column in self.neighbours.T])
         self.pairs = np.outer(self.sizes, self.sizes) - np.diag(self.sizes)
 
 
-def rearrange(graph: Graph, fit: Fit, rng: np.random.Generator) -> Fit:
+def rearrange(graph: Adjacency, fit: Fit, rng: np.random.Generator) -> Fit:
     """Split, merge and reassign for as long as that makes the graph likelier, and at most once for each class."""
     m = fit.beliefs.shape[1]
     # The splits of each class, by its members. Most classes come through a change untouched, and keep theirs.
@@ -71,7 +71,7 @@ def _promising(known: dict[bytes, list[_Split]]) -> Iterator[Vertices]:
             yield gross.part
 
 
-def _splits(graph: Graph, table: _Table, a: int, rng: np.random.Generator) -> Iterator[_Split]:
+def _splits(graph: Adjacency, table: _Table, a: int, rng: np.random.Generator) -> Iterator[_Split]:
     """Order class a by degree, and by how its columns differ most. Cut off a half, a quarter, ... from either end."""
     members = np.flatnonzero(table.classes == a)
     if len(members) < 2:
@@ -85,7 +85,7 @@ def _splits(graph: Graph, table: _Table, a: int, rng: np.random.Generator) -> It
                 yield _scored(graph, table, a, part)
 
 
-def _main_difference(graph: Graph, table: _Table, a: int, rng: np.random.Generator) -> Array:
+def _main_difference(graph: Adjacency, table: _Table, a: int, rng: np.random.Generator) -> Array:
     """The top singular vector of class a's columns, once their mean is taken off and each row has variance 1."""
     times_a, inside = adjacency(graph), table.classes == a
     mean = probabilities(table.edges[a], table.pairs[a])[table.classes]
@@ -98,7 +98,7 @@ def _main_difference(graph: Graph, table: _Table, a: int, rng: np.random.Generat
     return np.asarray(top_singular_vectors(times_gram, graph.n, 1, rng)[0])
 
 
-def _scored(graph: Graph, table: _Table, a: int, part: Vertices) -> _Split:
+def _scored(graph: Adjacency, table: _Table, a: int, part: Vertices) -> _Split:
     """The gain and cost of making `part` of class a into a new, last class."""
     sizes = np.append(table.sizes, len(part))
     sizes[a] -= len(part)
@@ -122,7 +122,7 @@ def _gains_apart(edges: Array, pairs: Array, other_edges: Array, other_pairs: Ar
     return np.asarray(log_likelihood(edges, pairs) + log_likelihood(other_edges, other_pairs) - together)
 
 
-def _exchanged(graph: Graph, table: _Table, part: Vertices) -> Array:
+def _exchanged(graph: Adjacency, table: _Table, part: Vertices) -> Array:
     """The classes with `part` set apart, and with the two that are then most alike merged, unless that undoes it."""
     m, classes = len(table.sizes), table.classes.copy()
     parent, classes[part] = classes[part[0]], m

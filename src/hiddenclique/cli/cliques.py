@@ -1,6 +1,5 @@
 """`hiddenclique cliques`."""
 
-import copy
 import json
 import math
 import os
@@ -34,17 +33,18 @@ def cliques(
     With no options it lists the maximal cliques, which are those that no vertex can be added to, one on each line.
     """
     from hiddenclique.cli.names import Names
+    from hiddenclique.graph.graph import adjacency_of, relabelled
+    from hiddenclique.graph.labels import labels_of, vertices_of
 
     if min_size is not None and (k is not None or by_size):
         raise hc.InputError("--min-size is for maximal cliques, and -k and --by-size for all cliques: give only one")
     options.check_outputs([file])
     graph = reader.read(file).graph
-    fixed = graph.numbers(map(Names(graph).label, containing) if containing else ())
-    if gap := graph.missing_edge(fixed):
+    fixed = vertices_of(graph, map(Names(graph).label, containing) if containing else ())
+    if gap := labels_of(graph, adjacency_of(graph).missing_edge(fixed)):
         note(f"no clique holds them all, because {listed(gap[:1])} and {listed(gap[1:])} are not adjacent")
     # The search gives numbers, so that each name is made ready for printing only once.
-    numbered = copy.copy(graph)
-    numbered.labels = range(graph.n)
+    numbered = relabelled(graph, range(graph.n))
     limits: dict[str, Any] = {"containing": fixed.tolist(), "time_limit": time_limit, "threads": threads}
     least, noun = 1 if min_size is None else min_size, "maximal clique" if k is None else "clique"
 

@@ -26,3 +26,10 @@ def largest(scores: Array, count: int) -> Vertices:
     cut = np.partition(scores, len(scores) - count)[len(scores) - count]
     above = np.flatnonzero(scores > cut)
     return np.sort(np.concatenate([above, np.flatnonzero(scores == cut)[: count - len(above)]]))
+
+
+def read_only(array: Array) -> Array:
+    """A view of an array through which it cannot be changed."""
+    view = array.view()
+    view.flags.writeable = False
+    return view

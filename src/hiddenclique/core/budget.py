@@ -5,14 +5,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from typing import Literal, TypeAlias, TypeVar
 
 import numpy as np
 
-from hiddenclique.core import clock
+from hiddenclique.core import checks, clock
 from hiddenclique.core.arrays import Array
+from hiddenclique.core.errors import Interrupted
 from hiddenclique.core.machine import cores
-from hiddenclique.core.seeds import stream
-from hiddenclique.solver.result import Stopped
+from hiddenclique.core.seeds import Seed, resolve_seed, stream
+
+#: Why a search ended.
+Stopped: TypeAlias = Literal["done", "time_limit", "interrupted"]
+Findings = TypeVar("Findings")
+
+#: The most work between two looks at the clock, in nanoseconds of an ordinary core. Long work is cut into such slices.
+SLICE_WORK = 20_000_000
 
 
 class TimeUp(Exception):
@@ -59,6 +67,12 @@ class Budget:
             raise KeyboardInterrupt
         if self.seconds > self.time_limit:
             raise TimeUp
+
+    def hand_back(self, findings: Findings) -> Findings:
+        """Return a search's findings, or raise them as `Interrupted` if Ctrl-C ended it."""
+        if self.stopped == "interrupted":
+            raise Interrupted(findings)
+        return findings
 
     @contextmanager
     def active(self) -> Iterator[None]:
@@ -108,3 +122,24 @@ def unhurried(threads: int | None = None) -> Iterator[None]:
         yield
     finally:
         _current.reset(token)
+
+
+@contextmanager
+def limits(time_limit: float | None, threads: int | None, rng: Seed = 0) -> Iterator[Budget]:
+    """The frame of a public function: the budget of the caller's limits, checked. None or infinity is no time limit.
+
+    All that the function does runs on those threads. The deadline holds only inside `Budget.active`, so that
+    converting the input and describing the answer are never cut short.
+    """
+    budget = new_budget(time_limit, threads, rng)
+    with unhurried(budget.threads):
+        yield budget
+
+
+def new_budget(time_limit: float | None, threads: int | None, rng: Seed = 0) -> Budget:
+    """The caller's limits, checked."""
+    return Budget(
+        time_limit=checks.time_limit(time_limit) or math.inf,
+        threads=current().threads if threads is None else checks.whole("threads", threads, 1),
+        seed=resolve_seed(rng),
+    )

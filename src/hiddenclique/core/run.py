@@ -47,3 +47,9 @@ class Run:
     def count(self, name: str, amount: int = 1) -> None:
         """Add to a counter of the trace."""
         self.trace[name] = self.trace.get(name, 0) + amount
+
+
+def new_run(budget: Budget, n: int, weights: Array | None = None) -> Run:
+    """A run on a graph of n vertices, whose clock starts now."""
+    budget.restart_clock()
+    return Run(budget, Incumbent(n, weights))

@@ -1,1 +1,1 @@
-"""The `Graph` class, which says what an algorithm may ask of a graph, and the ways to store one behind it."""
+"""The `Adjacency` class, which says what an algorithm may ask of a graph, and the ways to store one behind it."""

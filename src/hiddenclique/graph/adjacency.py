@@ -2,7 +2,7 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from typing import Any
 
@@ -12,7 +12,6 @@ from hiddenclique.core import memory
 from hiddenclique.core.arrays import Array, Bits, Vertices
 from hiddenclique.core.errors import InputError
 from hiddenclique.graph.batch import Batch, GraphBatch
-from hiddenclique.graph.labels import vertices_named
 from hiddenclique.graph.sparse_kernel import is_ascending_within
 from hiddenclique.native.bits import aligned_zeros, row_words, unpack
 
@@ -30,35 +29,16 @@ def empty_bits(n: int) -> Bits:
     return aligned_zeros(n, row_words(n))
 
 
-def edge_keys(tails: Array, heads: Array) -> Array:
-    """A number for each edge, the same in both directions: `u << 32 | v`, where u is the smaller end."""
-    keys = np.minimum(tails, heads).astype(np.int64, copy=False)
-    keys <<= 32
-    keys |= np.maximum(tails, heads)
-    return np.asarray(keys)
+class Adjacency(ABC):
+    """Which pairs of the vertices 0 to n - 1 are edges. It never changes, and knows no labels and no weights."""
 
-
-class Graph(ABC):
-    """A simple undirected graph that never changes.
-
-    Its methods number the vertices from 0 to n - 1. `labels[v]` is the caller's name for vertex v.
-
-    Attributes:
-        sides: None, or 0 or 1 for each vertex of a two-sided (bipartite) graph, whose edges all join the two sides.
-        vertex_weights: None, or a number for each vertex.
-    """
-
-    sides: Array | None = None
-    vertex_weights: Array | None = None
     #: Whether the bit matrix, and whether the lists of neighbours, can be had with no work and no memory.
     bits_at_hand = lists_at_hand = False
     #: A call that draws this graph again from its seed, if it is a generated one.
-    remake: Callable[[], "Graph"] | None = None
-    _arcs: tuple[Array, Array, Array | None] | None = None
+    remake: Callable[[], "Adjacency"] | None = None
 
-    def __init__(self, n: int, labels: Sequence[Hashable] | None = None) -> None:
+    def __init__(self, n: int) -> None:
         self.n = n
-        self.labels: Sequence[Hashable] = range(n) if labels is None else labels
         self._degrees: Array | None = None
 
     def __repr__(self) -> str:
@@ -96,11 +76,11 @@ class Graph(ABC):
         """The degrees of some vertices. A storage that is costly to read counts only those."""
         return np.asarray(self.degrees()[self.checked(vertices)])
 
-    def portable(self) -> Callable[[], "Graph"]:
+    def portable(self) -> Callable[[], "Adjacency"]:
         """A call that makes this graph's edges again, and is as small as can be when it is pickled."""
         return self.remake or self._portable()
 
-    def _portable(self) -> Callable[[], "Graph"]:
+    def _portable(self) -> Callable[[], "Adjacency"]:
         return partial(copy.copy, self)
 
     def matvec(self, weights: Any) -> Array:
@@ -149,7 +129,7 @@ class Graph(ABC):
         """For every vertex, its number of neighbours among distinct `vertices`."""
         return self._count_in(self.checked(vertices))
 
-    def subgraph(self, vertices: Vertices) -> "Graph":
+    def subgraph(self, vertices: Vertices) -> "Adjacency":
         """The graph induced on distinct `vertices`; its vertex i is `vertices[i]`."""
         return self._subgraph(self.checked(vertices))
 
@@ -176,63 +156,6 @@ class Graph(ABC):
         memory.require(1.125 * self.n**2, f"a boolean matrix of {self.n:,} vertices")
         return unpack(self.to_bits(), self.n)
 
-    def weigh(self, tails: Array, heads: Array, weights: Array | None) -> None:
-        """Give a new graph the arcs that it was built from, with their weights or, if some repeat, with none.
-
-        They are summed when first asked for.
-        """
-        self._arcs = tails, heads, weights
-
-    @property
-    def weighted(self) -> bool:
-        """Whether the input gave the edges weights."""
-        return self._arcs is not None and self._arcs[2] is not None
-
-    @property
-    def edge_weights(self) -> Array | None:
-        """None, or each edge's weight in the order of `edges`: the sum over its arcs in both directions.
-
-        It may be 0 or negative, and it is NaN if it is unknown.
-        """
-        return self.amounts if self.weighted else None
-
-    @cached_property
-    def amounts(self) -> Array | None:
-        """The `edge_weights`. If there are none, how often the input listed each edge, or None if it repeated none."""
-        if self._arcs is None:
-            return None
-        tails, heads, weights = self._arcs
-        keys = edge_keys(tails, heads)
-        if weights is None:
-            keys.sort()
-            return np.diff(np.flatnonzero(np.diff(keys, prepend=-1, append=-1))).astype(np.float64)
-        order = np.argsort(keys)
-        # Infinite weights of both signs add up to an unknown one.
-        with np.errstate(invalid="ignore"):
-            return np.add.reduceat(weights[order], np.flatnonzero(np.diff(keys[order], prepend=-1)), dtype=np.float64)
-
-    def to_scipy(self, weighted: bool = True) -> Any:
-        """The symmetric adjacency matrix as a SciPy CSR array of the edges' weights, or of ones if there are none.
-
-        An edge of weight 0 is a stored zero, which most uses of a matrix take for no edge. With `weighted=False`,
-        every edge is a one.
-        """
-        import scipy.sparse
-
-        memory.require(64.0 * self.m, f"a sparse matrix of {self.m:,} edges")
-        tails, heads = all_edges(self)
-        weights = self.edge_weights if weighted and self.edge_weights is not None else np.ones(self.m)
-        entries = np.concatenate([weights, weights]), (np.concatenate([tails, heads]), np.concatenate([heads, tails]))
-        return scipy.sparse.csr_array(entries, shape=(self.n, self.n))
-
-    def names(self, vertices: Vertices) -> list[Hashable]:
-        """The labels of `vertices`."""
-        return [self.labels[v] for v in self.checked(vertices, distinct=False).tolist()]
-
-    def numbers(self, given: Any) -> Vertices:
-        """The distinct vertices, in ascending order, of one label, a collection of labels, or a result."""
-        return vertices_named(given, self.labels)
-
     def edges_in(self, vertices: Vertices) -> int:
         """The number of edges among distinct `vertices`."""
         return self._edges_in(self.checked(vertices))
@@ -240,11 +163,11 @@ class Graph(ABC):
     def _edges_in(self, vertices: Vertices) -> int:
         return int(self._count_in(vertices)[vertices].sum()) // 2
 
-    def missing_edge(self, vertices: Vertices) -> list[Hashable]:
-        """The labels of two of the distinct `vertices` that are not adjacent; none if they are a clique."""
+    def missing_edge(self, vertices: Vertices) -> list[int]:
+        """Two of the distinct `vertices` that are not adjacent; none if they are a clique."""
         vertices = self.checked(vertices)
         for v in vertices[self._count_in(vertices)[vertices] < len(vertices) - 1][:1]:
-            return self.names(np.array([v, np.setdiff1d(vertices, np.append(self.neighbours(v), v))[0]]))
+            return [int(v), int(np.setdiff1d(vertices, np.append(self.neighbours(v), v))[0])]
         return []
 
     @property
@@ -265,7 +188,7 @@ class Graph(ABC):
     def _count_in(self, vertices: Vertices) -> Array: ...
 
     @abstractmethod
-    def _subgraph(self, vertices: Vertices) -> "Graph": ...
+    def _subgraph(self, vertices: Vertices) -> "Adjacency": ...
 
     @abstractmethod
     def edges(self) -> Iterator[tuple[Array, Array]]:
@@ -280,7 +203,7 @@ class Graph(ABC):
         """The adjacency matrix as bits, if it fits in memory. The caller must not change it."""
 
 
-def all_edges(graph: Graph) -> tuple[Array, Array]:
+def all_edges(graph: Adjacency) -> tuple[Array, Array]:
     """The edges u < v as two arrays."""
     chunks = [(np.empty(0, np.int32), np.empty(0, np.int32)), *graph.edges()]
     return np.concatenate([tails for tails, _ in chunks]), np.concatenate([heads for _, heads in chunks])

@@ -17,7 +17,7 @@ from hiddenclique.graph.spares import borrow
 from hiddenclique.native.bits import row_words
 
 if TYPE_CHECKING:
-    from hiddenclique.graph.adjacency import Graph
+    from hiddenclique.graph.adjacency import Adjacency
 
 
 class Batch(ABC):
@@ -50,7 +50,7 @@ class Batch(ABC):
         """Make `out[g]` the bit matrix of graph g on the first `counts[g]` of `places[g]`."""
 
     def peel_parts(self, places: Array, counts: Array) -> tuple[Array, Array]:
-        """Peel each graph on the first `counts[g]` of `places[g]`, as `Graph.peel` does.
+        """Peel each graph on the first `counts[g]` of `places[g]`, as `Adjacency.peel` does.
 
         Returns the size of the clique that each leaves, and a row of the degrees at which its vertices went.
         """
@@ -67,7 +67,7 @@ class Batch(ABC):
 class GraphBatch(Batch):
     """A batch of graphs of any storage, which multiplies by one after another."""
 
-    def __init__(self, graphs: Sequence["Graph"], members: Sequence[Vertices] = ()) -> None:
+    def __init__(self, graphs: Sequence["Adjacency"], members: Sequence[Vertices] = ()) -> None:
         super().__init__(np.array([graph.n for graph in graphs]))
         self._graphs = graphs
         for start, own in zip(self.starts, members, strict=False):

@@ -10,7 +10,7 @@ from hiddenclique.core.arrays import Array, Bits, Vertices
 from hiddenclique.core.budget import check
 from hiddenclique.graph import peeling_kernel as peeling
 from hiddenclique.graph import product_kernel as product
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.native.bits import row_words, unpack
 
 #: Matrix entries that are unpacked or peeled between two looks at the clock.
@@ -27,7 +27,7 @@ def places_of(flags: Array, first_row: int = 0, first_column: int = 0) -> tuple[
     return np.repeat(np.arange(first_row, first_row + height), counts), columns
 
 
-class BitRowGraph(Graph):
+class BitRowAdjacency(Adjacency):
     """A graph whose products are sums of bit rows."""
 
     @abstractmethod

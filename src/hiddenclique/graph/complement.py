@@ -3,18 +3,18 @@
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Bits, Vertices
-from hiddenclique.graph.adjacency import Graph
-from hiddenclique.graph.bitrows import BitRowGraph
+from hiddenclique.graph.adjacency import Adjacency
+from hiddenclique.graph.bitrows import BitRowAdjacency
 from hiddenclique.graph.convert import complement_of
 from hiddenclique.native.bits import aligned_zeros, pack_into, row_words
 
 
-class Complement(BitRowGraph):
+class Complement(BitRowAdjacency):
     """A graph with an edge just where `original` has none."""
 
-    def __init__(self, original: Graph) -> None:
-        super().__init__(original.n, original.labels)
-        self.original, self.vertex_weights = original, original.vertex_weights
+    def __init__(self, original: Adjacency) -> None:
+        super().__init__(original.n)
+        self.original = original
 
     @property
     def pass_work(self) -> float:
@@ -38,7 +38,7 @@ class Complement(BitRowGraph):
             pack_into(row, self._count_in(np.array([v])) > 0)
         return out
 
-    def _subgraph(self, vertices: Vertices) -> Graph:
+    def _subgraph(self, vertices: Vertices) -> Adjacency:
         return Complement(self.original.subgraph(vertices))
 
     def to_bits(self) -> Bits:

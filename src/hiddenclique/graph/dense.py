@@ -1,6 +1,6 @@
 """A graph stored as a bit matrix: n²/8 bytes."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -9,9 +9,9 @@ from hiddenclique.core import memory
 from hiddenclique.core.arrays import Array, Bits, Vertices
 from hiddenclique.graph import batch_kernel as batches
 from hiddenclique.graph import product_kernel as product
-from hiddenclique.graph.adjacency import ALWAYS_DENSE, MOST_BATCHED, Graph, empty_bits
+from hiddenclique.graph.adjacency import ALWAYS_DENSE, MOST_BATCHED, Adjacency, empty_bits
 from hiddenclique.graph.batch import Batch, BitBatch, GraphBatch
-from hiddenclique.graph.bitrows import BitRowGraph
+from hiddenclique.graph.bitrows import BitRowAdjacency
 from hiddenclique.graph.spares import borrow
 from hiddenclique.graph.sparse_kernel import is_ascending_within
 from hiddenclique.native import bits as bit_kernels
@@ -30,29 +30,29 @@ def transposed(bits: Bits, vertices: Vertices) -> Bits:
     return out
 
 
-def _aligned_graph(bits: Bits) -> "DenseGraph":
+def _aligned_graph(bits: Bits) -> "DenseAdjacency":
     """The graph of a bit matrix that was unpickled, and so may lie anywhere in memory and be read-only."""
     copy = empty_bits(len(bits))
     copy[:] = bits
-    return DenseGraph(copy)
+    return DenseAdjacency(copy)
 
 
-def _borrowed_graph(n: int) -> "DenseGraph":
+def _borrowed_graph(n: int) -> "DenseAdjacency":
     """A graph whose matrix is still to be filled, and is used again once the graph is gone."""
     words = bit_kernels.row_words(n)
     memory.require(10.0 * n * words, f"a bit matrix of {n:,} vertices")
-    graph = DenseGraph(np.empty((n, 0), np.int64))
+    graph = DenseAdjacency(np.empty((n, 0), np.int64))
     graph.bits = borrow(n * words, graph).reshape(n, words)
     return graph
 
 
-class DenseGraph(BitRowGraph):
+class DenseAdjacency(BitRowAdjacency):
     """A graph over a symmetric bit matrix with an empty diagonal, which it owns."""
 
     bits_at_hand = True
 
-    def __init__(self, bits: Bits, labels: Sequence[Hashable] | None = None) -> None:
-        super().__init__(len(bits), labels)
+    def __init__(self, bits: Bits) -> None:
+        super().__init__(len(bits))
         self.bits = bits
 
     @property
@@ -74,7 +74,7 @@ class DenseGraph(BitRowGraph):
             return super()._edges_in(vertices)
         return int(np.count_nonzero(bit_kernels.unpack(self.bits[vertices], self.n)[:, vertices])) // 2
 
-    def _portable(self) -> Callable[[], Graph]:
+    def _portable(self) -> Callable[[], Adjacency]:
         return partial(_aligned_graph, self.bits)
 
     def _add_rows(self, weights: Array, out: Array) -> None:
@@ -88,12 +88,12 @@ class DenseGraph(BitRowGraph):
     def _rows(self, vertices: Vertices) -> Bits:
         return self.bits[vertices]
 
-    def _subgraph(self, vertices: Vertices) -> "DenseGraph":
+    def _subgraph(self, vertices: Vertices) -> "DenseAdjacency":
         if len(vertices) <= MOST_BATCHED or not is_ascending_within(vertices, self.n):
-            return DenseGraph(transposed(self.bits, vertices))
-        return self._copied(vertices, DenseGraph(empty_bits(len(vertices))))
+            return DenseAdjacency(transposed(self.bits, vertices))
+        return self._copied(vertices, DenseAdjacency(empty_bits(len(vertices))))
 
-    def _copied(self, vertices: Vertices, part: "DenseGraph") -> "DenseGraph":
+    def _copied(self, vertices: Vertices, part: "DenseAdjacency") -> "DenseAdjacency":
         """Fill the matrix of `part` with the graph on many ascending vertices, on all threads."""
         chosen = np.zeros(self.bits.shape[1], np.int64)
         np.bitwise_or.at(chosen, vertices >> 6, 1 << (vertices & 63))

@@ -5,9 +5,9 @@ import numpy as np
 from hiddenclique.core.arrays import Array, Bits, Vertices, no_vertices
 from hiddenclique.graph import implicit_kernel as implicit
 from hiddenclique.graph import tiles_kernel as tiles
-from hiddenclique.graph.adjacency import Graph, empty_bits
-from hiddenclique.graph.bitrows import BitRowGraph
-from hiddenclique.graph.dense import DenseGraph
+from hiddenclique.graph.adjacency import Adjacency, empty_bits
+from hiddenclique.graph.bitrows import BitRowAdjacency
+from hiddenclique.graph.dense import DenseAdjacency
 from hiddenclique.graph.product_kernel import counter_for
 from hiddenclique.native.bits import aligned_empty, aligned_zeros, count_rows, gather, pack_into, row_words, unpack
 from hiddenclique.native.pool import spread_range
@@ -22,7 +22,7 @@ _COUNTED = 2048
 _SCATTERED = 3
 
 
-class ImplicitGraph(BitRowGraph):
+class ImplicitAdjacency(BitRowAdjacency):
     """The graph that the dense generator would store, drawn afresh for each use."""
 
     def __init__(self, n: int, p: float, key: Array, hidden: Vertices, block: Bits) -> None:
@@ -97,8 +97,8 @@ class ImplicitGraph(BitRowGraph):
         implicit.fill(self._recipe, np.array(vertices, np.int64), 0, out)
         return out
 
-    def _subgraph(self, vertices: Vertices) -> Graph:
-        return View(self, vertices) if len(vertices) > _MOST_COPIED else DenseGraph(self._copy_of(vertices))
+    def _subgraph(self, vertices: Vertices) -> Adjacency:
+        return View(self, vertices) if len(vertices) > _MOST_COPIED else DenseAdjacency(self._copy_of(vertices))
 
     def _copy_of(self, vertices: Vertices) -> Bits:
         """The bit matrix on `vertices`. Only the words between the first and the last of them are drawn."""
@@ -135,10 +135,10 @@ class ImplicitGraph(BitRowGraph):
         return self._copy_of(np.arange(self.n))
 
 
-class View(BitRowGraph):
+class View(BitRowAdjacency):
     """The part of an implicit graph on some of its vertices."""
 
-    def __init__(self, whole: ImplicitGraph, vertices: Vertices) -> None:
+    def __init__(self, whole: ImplicitAdjacency, vertices: Vertices) -> None:
         super().__init__(len(vertices))
         self._whole, self._vertices = whole, np.array(vertices, np.int64)
 
@@ -157,7 +157,7 @@ class View(BitRowGraph):
         pack_into(out, unpack(self._whole._rows(self._vertices[vertices]), self._whole.n)[:, self._vertices])
         return out
 
-    def _subgraph(self, vertices: Vertices) -> Graph:
+    def _subgraph(self, vertices: Vertices) -> Adjacency:
         return self._whole._subgraph(self._vertices[vertices])
 
     def to_bits(self) -> Bits:

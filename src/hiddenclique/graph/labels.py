@@ -1,21 +1,31 @@
-"""From the labels that a caller gives to the numbers of their vertices. All arguments are read in this one way."""
+"""Between labels and the numbers of their vertices. Every argument that names vertices is read here."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
 from hiddenclique.core.arrays import Vertices
 from hiddenclique.core.errors import InputError
+from hiddenclique.graph.graph import Graph
 
 
-def vertices_named(given: Any, labels: Sequence[Hashable]) -> Vertices:
+def labels_of(graph: Graph, vertices: Any) -> list[Hashable]:
+    """The labels of some vertices."""
+    labels = graph.labels
+    return [labels[v] for v in np.asarray(vertices).tolist()]
+
+
+def vertices_of(graph: Graph, given: Any) -> Vertices:
     """The distinct vertices, in ascending order, that are named by one label, a collection of labels, or a result.
 
-    >>> labels = ["a", "b", "ab", (0, 0)]
-    >>> [vertices_named(given, labels).tolist() for given in ("ab", ["a", "b"], ("a", "b"), (0, 0))]
+    >>> import hiddenclique as hc
+    >>> import networkx as nx
+    >>> graph = hc.as_graph(nx.empty_graph(["a", "b", "ab", (0, 0)]))
+    >>> [vertices_of(graph, given).tolist() for given in ("ab", ["a", "b"], ("a", "b"), (0, 0))]
     [[2], [0, 1], [0, 1], [3]]
     """
+    labels = graph.labels
     numbers = {label: v for v, label in enumerate(labels)}
     vertices = []
     for label in _listed(given, numbers):

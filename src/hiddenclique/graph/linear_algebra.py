@@ -11,7 +11,7 @@ import numpy as np
 from hiddenclique.core import clock
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.budget import current
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.adjacency import Adjacency
 
 #: Up to this size a matrix of floats stays in the cache, and BLAS beats our product's overhead.
 _SMALL = 1000
@@ -40,7 +40,7 @@ def blas_threads(n: int = 0) -> Iterator[None]:
         yield
 
 
-def adjacency(graph: Graph) -> Callable[[Array], Array]:
+def adjacency(graph: Adjacency) -> Callable[[Array], Array]:
     """The function x ↦ A x, to float32 accuracy."""
     if graph.n > _SMALL:
         return graph.matvec
@@ -48,7 +48,7 @@ def adjacency(graph: Graph) -> Callable[[Array], Array]:
     return lambda x: (matrix @ x.astype(np.float32)).astype(np.float64)
 
 
-def centred(graph: Graph, p: float) -> Callable[[Array], Array]:
+def centred(graph: Adjacency, p: float) -> Callable[[Array], Array]:
     """The function x ↦ W x, for W = (A - p)/√(p(1-p))."""
     times_a = adjacency(graph)
     return lambda x: (times_a(x) - p * x.sum()) / math.sqrt(p * (1 - p))

@@ -1,6 +1,6 @@
 """A graph stored as compressed sparse rows, and the choice between that and a bit matrix."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise
 
@@ -12,10 +12,11 @@ from hiddenclique.core.budget import check
 from hiddenclique.core.errors import TooLargeError
 from hiddenclique.graph import peeling_kernel as peeling
 from hiddenclique.graph import sparse_kernel as csr
-from hiddenclique.graph.adjacency import ALWAYS_DENSE, DENSE_FROM, Graph, edge_keys, empty_bits
-from hiddenclique.graph.bitrows import BitRowGraph, places_of
-from hiddenclique.graph.dense import DenseGraph
+from hiddenclique.graph.adjacency import ALWAYS_DENSE, DENSE_FROM, Adjacency, empty_bits
+from hiddenclique.graph.bitrows import BitRowAdjacency, places_of
+from hiddenclique.graph.dense import DenseAdjacency
 from hiddenclique.native.bits import set_edges
+from hiddenclique.native.keys import distinct, edge_keys, pack, second_of
 from hiddenclique.native.pool import spread_range
 
 #: Neighbours are stored as int32.
@@ -44,58 +45,50 @@ def require_room(n: int, m: float, *, copies: int = 1, noun: str = "edges") -> N
     memory.require(96.0 * n + 26 * copies * m, f"a graph of {n:,} vertices" + (f" and {m:,.0f} {noun}" if m else ""))
 
 
-def distinct(keys: Array) -> Array:
-    """The distinct values in ascending order. `keys` is sorted in place."""
-    keys.sort()
-    fresh = np.ones(len(keys), np.bool_)
-    np.not_equal(keys[1:], keys[:-1], out=fresh[1:])
-    return keys if fresh.all() else keys[fresh]
-
-
-def from_edges(n: int, tails: Array, heads: Array, labels: Sequence[Hashable] | None = None) -> Graph:
+def from_edges(n: int, tails: Array, heads: Array) -> Adjacency:
     """The graph with these edges, in the storage that suits its density. Loops and repeats are dropped."""
     if n <= ALWAYS_DENSE or len(tails) >= DENSE_FROM * n * (n - 1) / 2:
         bits = empty_bits(n)
         set_edges(bits, np.array(tails, np.int32), np.array(heads, np.int32))
-        dense = DenseGraph(bits, labels)
+        dense = DenseAdjacency(bits)
         if n <= ALWAYS_DENSE or dense.density >= DENSE_FROM:
             return dense
     require_room(n, len(tails), noun="listed pairs")
     keys = edge_keys(tails, heads)
-    return from_keys(n, distinct(keys[tails != heads] if (tails == heads).any() else keys), labels)
+    return from_keys(n, distinct(keys[tails != heads] if (tails == heads).any() else keys))
 
 
-def as_sparse(graph: Graph) -> "SparseGraph":
+def as_sparse(graph: Adjacency) -> "SparseAdjacency":
     """A graph as sparse rows, however dense it is."""
-    if isinstance(graph, SparseGraph):
+    if isinstance(graph, SparseAdjacency):
         return graph
     require_room(graph.n, graph.m)
     offsets, targets = np.append(0, np.cumsum(graph.degrees())), np.empty(2 * graph.m, np.int32)
-    assert isinstance(graph, BitRowGraph)
+    assert isinstance(graph, BitRowAdjacency)
     for rows, flags in graph.unpacked():
         targets[offsets[rows.start] : offsets[rows.stop]] = places_of(flags)[1]
-    return SparseGraph(offsets, targets, graph.labels)
+    return SparseAdjacency(offsets, targets)
 
 
-def from_keys(n: int, keys: Array, labels: Sequence[Hashable] | None = None) -> "SparseGraph":
+def from_keys(n: int, keys: Array) -> "SparseAdjacency":
     """The graph of some `edge_keys`, which are ascending, distinct and no loops."""
     offsets, neighbours = np.zeros(n + 2, np.int64), np.empty(2 * len(keys), np.int32)
     csr.fill_rows(keys, offsets, neighbours)
-    return SparseGraph(offsets[:-1], neighbours, labels)
+    return SparseAdjacency(offsets[:-1], neighbours)
 
 
-def _writable_graph(offsets: Array, targets: Array) -> "SparseGraph":
+def _writable_graph(offsets: Array, targets: Array) -> "SparseAdjacency":
     """The graph of unpickled rows. Those may be read-only, for which every kernel would be compiled again."""
-    return SparseGraph(np.array(offsets), np.array(targets))
+    return SparseAdjacency(np.array(offsets), np.array(targets))
 
 
-class SparseGraph(Graph):
+class SparseAdjacency(Adjacency):
     """A graph in which the neighbours of v are `targets[offsets[v] : offsets[v + 1]]`, in ascending order."""
 
     lists_at_hand = True
 
-    def __init__(self, offsets: Array, targets: Array, labels: Sequence[Hashable] | None = None) -> None:
-        super().__init__(len(offsets) - 1, labels)
+    def __init__(self, offsets: Array, targets: Array) -> None:
+        super().__init__(len(offsets) - 1)
         self.offsets, self.targets = offsets, targets
 
     @property
@@ -109,7 +102,7 @@ class SparseGraph(Graph):
     def _count_degrees(self) -> Array:
         return np.diff(self.offsets)
 
-    def _portable(self) -> Callable[[], Graph]:
+    def _portable(self) -> Callable[[], Adjacency]:
         return partial(_writable_graph, self.offsets, self.targets)
 
     def _matvec(self, weights: Array) -> Array:
@@ -125,7 +118,7 @@ class SparseGraph(Graph):
         csr.count_in(self.offsets, self.targets, vertices, out)
         return out
 
-    def _subgraph(self, vertices: Vertices) -> Graph:
+    def _subgraph(self, vertices: Vertices) -> Adjacency:
         place = np.zeros(self.n, np.int32)
         place[vertices] = np.arange(1, len(vertices) + 1)
         ends = np.empty((2, self.degrees()[vertices].sum() // 2), np.int32)
@@ -141,7 +134,7 @@ class SparseGraph(Graph):
 
     def peel(self) -> tuple[Vertices, Array]:
         degrees = self.degrees()
-        order = np.sort(degrees << 32 | np.arange(self.n)) & 0xFFFFFFFF
+        order = second_of(np.sort(pack(degrees, np.arange(self.n))))
         state = np.empty((self.n, 2), np.int32)
         state[:, 0], state[order, 1] = degrees, np.arange(self.n)
         sizes = np.bincount(degrees)

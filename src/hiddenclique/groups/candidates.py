@@ -14,7 +14,7 @@ from hiddenclique.core.arrays import Array
 from hiddenclique.groups.ranking import Ranked, unjudged
 from hiddenclique.groups.refiner import Candidate, Refiner, Sizes
 from hiddenclique.groups.search import Search
-from hiddenclique.groups.view import Model, View
+from hiddenclique.groups.view import NullModel, View
 
 #: The penalties, in edges of average weight. The high one finds tight cores, and the low one whole groups.
 _PENALTIES = 8.0, 2.0
@@ -35,7 +35,7 @@ def _cohesive(search: Search, strengths: Array, penalty: float) -> Iterator[tupl
     """For each vertex, the set that grows from it, and that set's weight inside."""
     view, (least, most) = search.view, search.sizes
     model, touching = view.model, penalty + view.sums(strengths)
-    cohesive = Model(model.null._replace(cohesive=True), touching, model.sides, model.suspects)
+    cohesive = NullModel(model.null._replace(cohesive=True), touching, model.sides, model.suspects)
     sizes = Sizes(2, min(most, _LARGEST)) if least < most else search.sizes
     near = model.suspects | (view.graph.matvec(model.suspects) > 0) if model.null.suspects else touching > penalty
     refiner = Refiner(View(cohesive, view.keys, strengths, view.graph), sizes)

@@ -8,11 +8,12 @@ import numpy as np
 
 from hiddenclique.core import checks
 from hiddenclique.core.arrays import Vertices, no_vertices
-from hiddenclique.core.budget import unhurried
+from hiddenclique.core.budget import new_budget, unhurried
 from hiddenclique.core.errors import InputError, Interrupted
-from hiddenclique.core.run import Run
+from hiddenclique.core.run import Run, new_run
 from hiddenclique.core.seeds import Seed
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.graph import Graph
+from hiddenclique.graph.labels import labels_of, vertices_of
 from hiddenclique.groups.candidates import candidates_beyond
 from hiddenclique.groups.ranking import Ranked, rank, with_overlaps
 from hiddenclique.groups.refiner import Candidate, Sizes
@@ -20,7 +21,6 @@ from hiddenclique.groups.result import Group, Groups
 from hiddenclique.groups.search import Search
 from hiddenclique.groups.sources import significant_sets
 from hiddenclique.io.objects import as_graph
-from hiddenclique.solver.conclusion import new_budget, new_run
 from hiddenclique.theory import significance
 
 #: A search that was cut short ranks only so many of its most surprising sets, so as to end promptly.
@@ -73,7 +73,7 @@ def find_groups(
     with unhurried(budget.threads):
         graph = as_graph(graph)
     most = min(checks.whole("max_size", max_size, 3), graph.n) if k is None else checks.set_size(k, graph.n, 2)
-    suspects, run = _suspects(graph, around), new_run(budget, graph)
+    suspects, run = _suspects(graph, around), new_run(budget, graph.n)
     if on_start:
         on_start(run)
 
@@ -93,7 +93,7 @@ def find_groups(
     hidden, significant = sum(group.hidden for group in ranked), sum(group.found.significant for group in ranked)
     counts = {"hidden": hidden, "community": significant - hidden, "candidate": len(ranked) - significant}
     null_model = _null_model(graph.sides is not None, search is not None and search.amounts is not None)
-    groups = Groups(listed, budget.stopped, null_model, budget.seconds, counts, graph.names(suspects))
+    groups = Groups(listed, budget.stopped, null_model, budget.seconds, counts, labels_of(graph, suspects))
     if budget.stopped == "interrupted":
         raise Interrupted(groups)
     return groups
@@ -103,7 +103,7 @@ def _suspects(graph: Graph, around: Any) -> Vertices:
     """The vertices that `around` names."""
     if around is None:
         return no_vertices()
-    suspects = graph.numbers(around)
+    suspects = vertices_of(graph, around)
     if not len(suspects):
         raise InputError("around names no vertex; to search the whole graph, leave it out")
     return suspects
@@ -122,7 +122,7 @@ def _described(search: Search, group: Ranked) -> Group:
     model, size, edges = search.model.of(members), len(members), group.ties.edges
     expected = significance.expected_links(model.x, model.sides)
     return Group(
-        vertices=search.source.names(search.order[members]),
+        vertices=labels_of(search.source, search.order[members]),
         size=size,
         edges=edges,
         density=edges / max(1, group.ties.pairs),

@@ -6,10 +6,10 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.budget import current
-from hiddenclique.graph.adjacency import edge_keys
-from hiddenclique.graph.sparse import SparseGraph, from_keys
+from hiddenclique.graph.sparse import SparseAdjacency, from_keys
 from hiddenclique.groups import louvain_kernel as modularity
 from hiddenclique.groups.view import View
+from hiddenclique.native.keys import edge_keys
 
 #: The sweeps over one level end after so many, or when under this share of the vertices has moved.
 _SWEEPS, _SETTLED = 8, 0.05
@@ -17,7 +17,7 @@ _SWEEPS, _SETTLED = 8, 0.05
 _CHUNK = 1 << 21
 
 
-def _one_level(rows: SparseGraph, degrees: Array) -> Array:
+def _one_level(rows: SparseAdjacency, degrees: Array) -> Array:
     """The part of each vertex, numbered from 0. A vertex stands for others with these degrees in all."""
     n = rows.n
     parting = modularity.Parting(

@@ -15,7 +15,7 @@ from hiddenclique.groups.refiner import Candidate, Refiner
 from hiddenclique.groups.refiner_kernel import LEAST_GAIN
 from hiddenclique.groups.search import Search
 from hiddenclique.recovery.hunt import Hunt
-from hiddenclique.recovery.message_passing_kernel import Model
+from hiddenclique.recovery.message_passing_kernel import PlantedModel
 from hiddenclique.theory.thresholds import message_passing_threshold
 
 #: The assumed sets lie this far above message passing's threshold, and their sizes this far apart.
@@ -50,7 +50,7 @@ def _refined(search: Search, vertices: Vertices) -> Candidate:
 def _sense_one(search: Search, k: int, p: float, q: float, aside: Vertices) -> Candidate | None:
     """A significant group that lies mostly outside `aside`."""
     graph, spent, record = search.graph, 0.0, -1
-    for found in Hunt(graph, k, Model(p, q), _PATIENCE if graph.bits_at_hand else 0, aside):
+    for found in Hunt(graph, k, PlantedModel(p, q), _PATIENCE if graph.bits_at_hand else 0, aside):
         # Only a set that is denser than those before it can lead anywhere new.
         if (edges := graph.edges_in(found.vertices)) > record:
             record, group = edges, _refined(search, found.vertices)

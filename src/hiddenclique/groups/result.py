@@ -4,10 +4,10 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from hiddenclique.core.budget import Stopped
 from hiddenclique.core.display import excerpt, html_table
 from hiddenclique.groups import wording
 from hiddenclique.groups.member_table import member_frame
-from hiddenclique.solver.result import Stopped
 
 #: The most rows that a notebook shows. `Groups.to_frame` has them all.
 _NOTEBOOK_ROWS = 50

@@ -7,14 +7,15 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.budget import Budget
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.adjacency import Adjacency
+from hiddenclique.graph.graph import Graph, adjacency_of, table_of
 from hiddenclique.groups.edge_scores import marked_down
 from hiddenclique.groups.louvain import partitions
 from hiddenclique.groups.outside_ties import Outside
 from hiddenclique.groups.overlap import Overlap
 from hiddenclique.groups.refiner import Refiner, Sizes
 from hiddenclique.groups.vertex_order import by_label, by_shape
-from hiddenclique.groups.view import Model, View
+from hiddenclique.groups.view import NullModel, View
 from hiddenclique.theory.ranks import normal_scores
 
 #: A dense graph with more edges than this is turned into lists of neighbours only if it must be.
@@ -31,7 +32,7 @@ class Search:
     order: Vertices
     #: The place of each of the search's vertices in the order of the labels.
     label_ranks: Vertices
-    model: Model
+    model: NullModel
     sizes: Sizes
     run: Budget
     #: All the edges, if they have been listed.
@@ -42,17 +43,19 @@ class Search:
     levels: list[Array] | None = None
 
     @classmethod
-    def of(cls, graph: Graph, suspects: Vertices, weighted: bool, sizes: Sizes, run: Budget) -> "Search":
+    def of(cls, source: Graph, suspects: Vertices, weighted: bool, sizes: Sizes, run: Budget) -> "Search":
         """A search of a graph, or around its `suspects` if there are any."""
         run.stage = "ordering the vertices"
-        marked, order = np.zeros(graph.n, np.bool_), by_label(graph)
+        graph = adjacency_of(source)
+        table = table_of(source)
+        marked, order = np.zeros(graph.n, np.bool_), by_label(source)
         marked[suspects] = True
-        model = Model.fit(graph.degrees(), graph.sides, marked)
+        model = NullModel.fit(graph.degrees(), source.sides, marked)
         # Rounding hides the order in which a pair's rows were added up.
-        amounts = graph.amounts.astype(np.float32) if weighted and graph.m and graph.amounts is not None else None
+        amounts = table.totals.astype(np.float32) if weighted and table else None
         amounts = None if amounts is None or amounts.min() == amounts.max() else normal_scores(amounts)
         if graph.m > _MOST_LISTED and not graph.is_sparse and amounts is None:
-            return cls(graph, order, np.arange(graph.n), model.of(order), sizes, run)
+            return cls(source, order, np.arange(graph.n), model.of(order), sizes, run)
         view = replace(View.of(graph, model), scores=amounts)
         ranks = by_shape(view, order)
         order = order[ranks]
@@ -66,14 +69,15 @@ class Search:
         if (amounts := view.scores) is not None:
             run.stage = "scoring the weights"
             view = replace(view, scores=marked_down(view, amounts), rows=view.graph)
-        return cls(graph, order, ranks, view.model, sizes, run, view, amounts, levels)
+        return cls(source, order, ranks, view.model, sizes, run, view, amounts, levels)
 
     @cached_property
-    def graph(self) -> Graph:
+    def graph(self) -> Adjacency:
         """The graph in the search's order, in the storage that suits it."""
-        if self.listed and self.source.is_sparse:
+        source = adjacency_of(self.source)
+        if self.listed and source.is_sparse:
             return self.listed.graph
-        return self.source if (np.diff(self.order) > 0).all() else self.source.subgraph(self.order)
+        return source if (np.diff(self.order) > 0).all() else source.subgraph(self.order)
 
     @property
     def view(self) -> View:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.graph import Graph
 from hiddenclique.groups.view import View
 
 #: Vertices are told apart by the degrees up to this many steps away.

@@ -9,9 +9,10 @@ import numpy as np
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.budget import current
 from hiddenclique.graph import sparse_kernel as csr
-from hiddenclique.graph.adjacency import Graph, edge_keys
-from hiddenclique.graph.sparse import SparseGraph, from_keys, require_room
+from hiddenclique.graph.adjacency import Adjacency
+from hiddenclique.graph.sparse import SparseAdjacency, from_keys, require_room
 from hiddenclique.groups.surprise_kernel import Network, Null
+from hiddenclique.native.keys import edge_keys
 from hiddenclique.theory.significance import fit_weights
 
 _VERTEX = np.dtype([("log", np.float32), ("mass", np.float32), ("side", np.int8), ("suspect", np.int8)], align=True)
@@ -20,7 +21,7 @@ _DENSEST = 0.95
 
 
 @dataclass(frozen=True)
-class Model:
+class NullModel:
     """The null model of a graph, for all of its vertices or for some."""
 
     null: Null
@@ -30,7 +31,7 @@ class Model:
     suspects: Array
 
     @classmethod
-    def fit(cls, degrees: Array, sides: Array | None, suspects: Array) -> "Model":
+    def fit(cls, degrees: Array, sides: Array | None, suspects: Array) -> "NullModel":
         """The model that expects these degrees."""
         second = 0 if sides is None else int(sides.sum())
         first = len(degrees) - second
@@ -42,22 +43,22 @@ class Model:
             null if first else null._replace(first=second, second=0), fit_weights(degrees, sides), sides, suspects
         )
 
-    def of(self, vertices: Vertices) -> "Model":
+    def of(self, vertices: Vertices) -> "NullModel":
         """The same model, for these vertices."""
         sides = None if self.sides is None else self.sides[vertices]
-        return Model(self.null, self.x[vertices], sides, self.suspects[vertices])
+        return NullModel(self.null, self.x[vertices], sides, self.suspects[vertices])
 
 
 @dataclass(frozen=True)
 class View:
     """Some edges of a graph, on all of its vertices or on some."""
 
-    model: Model
+    model: NullModel
     #: The `edge_keys` in ascending order, and the normal score of each edge's weight if weights count.
     keys: Array
     scores: Array | None = None
     #: The same edges as sparse rows, if those are at hand.
-    rows: SparseGraph | None = None
+    rows: SparseAdjacency | None = None
 
     def __post_init__(self) -> None:
         # An unknown weight has no rank. It gets the mean score, which is evidence neither way.
@@ -65,14 +66,14 @@ class View:
             object.__setattr__(self, "scores", np.where(unknown, 0, self.scores))
 
     @classmethod
-    def of(cls, graph: Graph, model: Model) -> "View":
+    def of(cls, graph: Adjacency, model: NullModel) -> "View":
         """All the edges of a graph, with no weights."""
         require_room(graph.n, graph.m, copies=2)
         keys = [np.empty(0, np.int64)]
         for tails, heads in graph.edges():
             current().check()
             keys.append(edge_keys(tails, heads))
-        return cls(model, np.concatenate(keys), rows=graph if isinstance(graph, SparseGraph) else None)
+        return cls(model, np.concatenate(keys), rows=graph if isinstance(graph, SparseAdjacency) else None)
 
     @property
     def n(self) -> int:
@@ -86,7 +87,7 @@ class View:
         return halves[:, int(np.little_endian)], halves[:, 1 - np.little_endian]
 
     @cached_property
-    def graph(self) -> SparseGraph:
+    def graph(self) -> SparseAdjacency:
         """The edges as sparse rows."""
         current().check()
         return self.rows or from_keys(self.n, self.keys)
@@ -126,4 +127,4 @@ class View:
     def only(self, kept: Array) -> "View":
         """The edges that a mask keeps, with no weights, and with a model that is fitted to them alone."""
         graph = from_keys(self.n, keys := self.keys[kept])
-        return View(Model.fit(graph.degrees(), self.model.sides, self.model.suspects), keys, rows=graph)
+        return View(NullModel.fit(graph.degrees(), self.model.sides, self.model.suspects), keys, rows=graph)

@@ -11,9 +11,11 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import FormatError, TooLargeError
-from hiddenclique.graph.adjacency import Graph
-from hiddenclique.graph.sparse import MOST_VERTICES, distinct, from_edges, require_room
+from hiddenclique.graph.edges import Edges
+from hiddenclique.graph.graph import Graph, from_table
+from hiddenclique.graph.sparse import MOST_VERTICES, require_room
 from hiddenclique.io.origin import Origin, counted, shown
+from hiddenclique.native.keys import distinct, pack
 
 _PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,999}")
 _NUMBER = re.compile(r"[-+]?(?:(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[-+]?[0-9]+)?|inf(?:inity)?)", re.IGNORECASE)
@@ -171,21 +173,22 @@ def _heavy_enough(origin: Origin, weights: Array, proper: Array) -> Array:
 
 def assemble(
     origin: Origin,
-    labels: Sequence[Hashable],
-    tails: Array,
-    heads: Array,
-    weights: Array | None = None,
+    edges: Edges,
+    *,
     directed: bool | Array = False,
-    place: Callable[[int], str] | None = None,
     declared: bool = False,
+    place: Callable[[int], str] | None = None,
+    sides: Array | None = None,
+    vertex_weights: Array | None = None,
 ) -> Graph:
-    """The graph of some arcs, with a note of what was dropped or merged.
+    """The graph of a reader's table of edges, with a note of what was dropped or merged.
 
-    `directed` says, for all arcs or for each, whether it needs its reverse under `mutual`. `place` says where
-    an arc was written, for a message. An arc that is `declared` is an edge whatever its weight, unless `min_weight`
-    is given. Any other is a row of a table or an entry of a matrix, where 0 means no edge.
+    `directed` says, for all rows or for each, whether it needs its reverse under `mutual`. A row that is `declared`
+    is an edge whatever its weight, unless `min_weight` is given. In any other, 0 means no edge. `place` says where a
+    row was written, for a message. The graph gets the `sides` only if every edge runs between them.
     """
-    _note_lookalikes(origin, labels)
+    tails, heads, weights = edges.tails, edges.heads, edges.weights
+    _note_lookalikes(origin, edges.labels)
     kept = tails != heads
     if loops := len(kept) - int(np.count_nonzero(kept)):
         origin.notes.append(f"dropped {counted(loops, 'loop')}")
@@ -199,29 +202,20 @@ def assemble(
             cause = "0" if origin.min_weight is None else f"0, unknown or under {origin.min_weight:g}"
             origin.notes.append(f"dropped {counted(light, 'edge')} of weight {cause}")
     if origin.mutual and np.any(directed) and kept.any():
-        keys, reverses = distinct((tails.astype(np.int64) << 32 | heads)[kept]), heads.astype(np.int64) << 32 | tails
+        keys, reverses = distinct(pack(tails, heads)[kept]), pack(heads, tails)
         one_way = kept & directed & (keys[np.searchsorted(keys, reverses) % len(keys)] != reverses)
         origin.notes.append(f"dropped {counted(int(one_way.sum()), 'one-way arc')}")
         kept &= ~one_way
     if not kept.all():
-        tails, heads, weights = tails[kept], heads[kept], None if weights is None else weights[kept]
-    graph = from_edges(len(labels), tails, heads, labels)
-    if len(tails) > graph.m or (weights is not None and (weights != 1).any()):
-        graph.weigh(tails, heads, weights)
-    if repeats := len(tails) - graph.m:
+        edges = edges.rows(kept)
+    if sides is not None and (origin.two_sided is False or (sides[edges.tails] == sides[edges.heads]).any()):
+        sides = None
+    graph = from_table(edges, sides, vertex_weights)
+    if repeats := len(edges) - graph.m:
         origin.notes.append(f"merged {counted(repeats, 'repeated or reversed edge')}")
-    return graph
-
-
-def set_sides(origin: Origin, graph: Graph, sides: Array | None) -> Graph:
-    """Give a graph the sides that its input declares, if every edge runs between them and the caller agrees."""
-    if (
-        sides is not None
-        and origin.two_sided is not False
-        and all((sides[u] != sides[v]).all() for u, v in graph.edges())
-    ):
-        graph.sides = sides.astype(np.int8)
-        origin.notes.append(f"two-sided, with {graph.n - int(sides.sum()):,} and {int(sides.sum()):,} vertices")
+    if sides is not None:
+        second = int(sides.sum())
+        origin.notes.append(f"two-sided, with {graph.n - second:,} and {second:,} vertices")
     return graph
 
 

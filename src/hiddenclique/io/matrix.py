@@ -8,13 +8,16 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import FormatError, InputError
-from hiddenclique.graph.adjacency import Graph, all_edges, empty_bits
+from hiddenclique.graph.adjacency import all_edges, empty_bits
 from hiddenclique.graph.convert import from_arcs
+from hiddenclique.graph.edges import Edges
+from hiddenclique.graph.graph import Graph
 from hiddenclique.graph.sparse import require_room
-from hiddenclique.io.arcs import are_edges, assemble, declared_size, set_sides
+from hiddenclique.io.arcs import are_edges, assemble, declared_size
 from hiddenclique.io.origin import Origin, counted
 from hiddenclique.io.source import Source
 from hiddenclique.native.bits import pack_into
+from hiddenclique.native.keys import pack
 
 #: Matrix entries that are examined at once.
 _CHUNK = 1 << 22
@@ -119,27 +122,33 @@ def from_entries(
     if _holds_signs(origin, lambda: iter([values]), n * m if origin.two_sided else n * (n - 1) // (1 + triangle)):
         values = values > 0
     if origin.two_sided:
-        graph = assemble(origin, labels or _two_sided_labels(shape, first), rows, columns, values)
-        return set_sides(origin, graph, np.arange(n + m) >= n)
+        edges = Edges.of(labels or _two_sided_labels(shape, first), rows, columns, values)
+        return assemble(origin, edges, sides=np.arange(n + m) >= n)
     return from_mirrored(origin, labels or range(first, first + n), rows, columns, values, not triangle)
 
 
 def from_mirrored(
-    origin: Origin, labels: Sequence[Hashable], rows: Array, columns: Array, values: Array, directed: bool = True
+    origin: Origin,
+    labels: Sequence[Hashable],
+    rows: Array,
+    columns: Array,
+    values: Array,
+    directed: bool = True,
+    sides: Array | None = None,
 ) -> Graph:
     """The graph of arcs that are a matrix's entries. If it is symmetric, it states each weight twice."""
     if origin.min_weight is None and not (values[values != 0] != 1).any():
-        return assemble(origin, labels, rows[values != 0], columns[values != 0], None, directed)
+        return assemble(origin, Edges(labels, rows[values != 0], columns[values != 0]), directed=directed, sides=sides)
+    edges = Edges.of(labels, rows, columns, values)
     halves = []
     for tails, heads in (rows, columns), (columns, rows):
         chosen = np.flatnonzero((tails < heads) & (values != 0))
-        keys = tails[chosen].astype(np.int64) << 32 | heads[chosen]
+        keys = pack(tails[chosen], heads[chosen])
         order = np.argsort(keys, kind="stable")
         halves.append((keys[order], values[chosen[order]]))
     if np.array_equal(halves[0][0], halves[1][0]) and _alike(halves[0][1], halves[1][1]):
-        upper = rows <= columns
-        return assemble(origin, labels, rows[upper], columns[upper], values[upper])
-    return assemble(origin, labels, rows, columns, values, directed)
+        return assemble(origin, edges.rows(rows <= columns), sides=sides)
+    return assemble(origin, edges, directed=directed, sides=sides)
 
 
 def _alike(one: Array, other: Array) -> bool:
@@ -174,15 +183,17 @@ def from_dense(origin: Origin, matrix: Array, labels: Sequence[Hashable] | None 
         weighted = weighted or (piece.dtype.kind != "b" and bool((edges & (piece != 1)).any()))
         pack_into(bits[start : start + height], edges)
     arcs = int(np.bitwise_count(bits.view(np.uint64)).sum())
-    graph = from_arcs(bits, labels or range(first, first + n), origin.mutual)
+    adjacency = from_arcs(bits, origin.mutual)
+    labels = labels or range(first, first + n)
     origin.notes += [f"dropped {counted(loops, 'loop')}"] * bool(loops)
-    if arcs != 2 * graph.m:
+    if arcs != 2 * adjacency.m:
         origin.notes.append(f"not symmetric: an arc {'both ways' if origin.mutual else 'either way'} is an edge")
-    if weighted:
-        tails, heads = all_edges(graph)
-        ways = [np.where(are_edges(origin, way), way, 0.0) for way in (matrix[tails, heads], matrix[heads, tails])]
-        graph.weigh(tails.astype(np.int32), heads.astype(np.int32), ways[0] if _alike(*ways) else ways[0] + ways[1])
-    return graph
+    if not weighted:
+        return Graph(adjacency, labels)
+    tails, heads = all_edges(adjacency)
+    ways = [np.where(are_edges(origin, way), way, 0.0) for way in (matrix[tails, heads], matrix[heads, tails])]
+    weights = ways[0] if _alike(*ways) else ways[0] + ways[1]
+    return Graph(adjacency, labels, table=Edges.of(labels, tails.astype(np.int32), heads.astype(np.int32), weights))
 
 
 def npy_array(source: Source) -> Array:

@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 
 from hiddenclique.core.errors import InputError
-from hiddenclique.graph.adjacency import Graph, all_edges
+from hiddenclique.graph.adjacency import all_edges
 from hiddenclique.graph.convert import complement_of
+from hiddenclique.graph.edges import Edges
+from hiddenclique.graph.graph import Graph, adjacency_of, edge_weights
 from hiddenclique.io import matrix
-from hiddenclique.io.arcs import EndLabels, assemble, check_options, declared_weights, set_sides
+from hiddenclique.io.arcs import EndLabels, assemble, check_options, declared_weights
 from hiddenclique.io.origin import Origin
 from hiddenclique.io.rows import from_array, from_list
 
@@ -57,11 +59,10 @@ def complement(source: Any) -> Graph:
     >>> complement([[0, 1, 0], [1, 0, 0], [0, 0, 0]]).m
     2
     """
-    graph = complement_of(as_graph(source))
-    if isinstance(graph.labels, EndLabels):
-        # A vertex that the edges left out would not be isolated here, so weights must not add one.
-        graph.labels = list(graph.labels)
-    return graph
+    graph = as_graph(source)
+    # A vertex that a list of edges left out would not be isolated here, so weights must not add one.
+    labels = list(graph.labels) if isinstance(graph.labels, EndLabels) else graph.labels
+    return Graph(complement_of(adjacency_of(graph)), labels, vertex_weights=graph.vertex_weights)
 
 
 def is_instance(source: object, module: str, name: str) -> bool:
@@ -121,9 +122,8 @@ def _from_graph(origin: Origin, source: Any) -> Graph:
     names: list[Any]
     sides: list[Any]
     if isinstance(source, Graph):
-        graph = assemble(origin, source.labels, *all_edges(source), source.edge_weights, declared=True)
-        graph.vertex_weights = source.vertex_weights
-        return set_sides(origin, graph, source.sides)
+        table = Edges.of(source.labels, *all_edges(adjacency_of(source)), edge_weights(source))
+        return assemble(origin, table, declared=True, sides=source.sides, vertex_weights=source.vertex_weights)
     if is_instance(source, "igraph", "Graph"):
         names, sides = (source.vs[key] if key in source.vs.attributes() else [] for key in ("name", "type"))
         labels = names if len(set(names)) == source.vcount() else range(source.vcount())
@@ -138,10 +138,11 @@ def _from_graph(origin: Origin, source: Any) -> Graph:
     def edge(i: int) -> str:
         return f"the edge from {labels[ends[2 * i]]!r} to {labels[ends[2 * i + 1]]!r}"
 
-    numbers = declared_weights(origin, weights, edge)
-    graph = assemble(origin, labels, ends[0::2], ends[1::2], numbers, source.is_directed(), declared=True)
-    declared = len(sides) and all(isinstance(side, int | np.integer | np.bool_) and side in (0, 1) for side in sides)
-    return set_sides(origin, graph, np.array(sides) if declared else None)
+    table = Edges.of(labels, ends[0::2], ends[1::2], declared_weights(origin, weights, edge))
+    has_sides = len(sides) and all(isinstance(side, int | np.integer | np.bool_) and side in (0, 1) for side in sides)
+    return assemble(
+        origin, table, directed=source.is_directed(), declared=True, sides=np.array(sides) if has_sides else None
+    )
 
 
 def _from_square_frame(origin: Origin, frame: Any) -> Graph | None:

@@ -10,7 +10,7 @@ from hiddenclique.core import checks
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.display import harmless
 from hiddenclique.core.errors import InputError
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.graph import Graph
 from hiddenclique.io.arcs import check_options
 from hiddenclique.io.attributes import VertexAttributes, numbers_of
 from hiddenclique.io.recognition import recognise

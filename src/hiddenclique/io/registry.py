@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.graph import Graph
 from hiddenclique.io import matrix
 from hiddenclique.io.formats import dimacs, gexf, gml, graph6, graphml, json_graphs, lists, matrix_market, metis, pajek
 from hiddenclique.io.formats.edge_lines import write_edge_list

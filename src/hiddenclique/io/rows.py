@@ -8,7 +8,7 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import InputError
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.graph import Graph
 from hiddenclique.io import matrix
 from hiddenclique.io.arcs import declared_weights
 from hiddenclique.io.origin import Origin

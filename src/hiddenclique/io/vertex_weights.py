@@ -9,8 +9,9 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import InputError
-from hiddenclique.graph.adjacency import Graph, all_edges
-from hiddenclique.graph.sparse import from_edges
+from hiddenclique.graph.adjacency import all_edges
+from hiddenclique.graph.edges import Edges
+from hiddenclique.graph.graph import Graph, adjacency_of, from_table
 from hiddenclique.io.arcs import EndLabels, as_labels
 from hiddenclique.io.attributes import exact_array
 from hiddenclique.io.objects import as_graph, is_instance
@@ -34,7 +35,7 @@ def with_weights(source: Any, weights: Any) -> tuple[Graph, Any]:
         isolated = [label for label, weight in weights.items() if label not in known and not _is_blank(weight)]
         if isolated:
             labels = EndLabels([*graph.labels, *dict.fromkeys(isolated)])
-            graph = from_edges(len(labels), *all_edges(graph), labels)
+            graph = from_table(Edges(labels, *all_edges(adjacency_of(graph))))
     return graph, as_weights(weights, graph.labels, source)
 
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from hiddenclique.core.errors import InputError
 from hiddenclique.core.files import whole_file
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.graph import Graph, is_weighted
 from hiddenclique.io.formats import graphml
 from hiddenclique.io.formats.edge_lines import has_plain_weights
 from hiddenclique.io.objects import as_graph
@@ -70,12 +70,12 @@ def _write(graph: Graph, path: str | os.PathLike[str], format: str, writer: Writ
     if not writer.keeps_isolated and (lost := int((graph.degrees() == 0).sum())):
         notes.append(f"an edge list cannot keep isolated vertices: {counted(lost, 'label')} left out")
     facts = {
-        "edge weights": graph.weighted,
+        "edge weights": is_weighted(graph),
         "vertex weights": graph.vertex_weights is not None,
         "sides": graph.sides is not None,
     }
     notes += [f"the {fact} are left out" for fact, present in facts.items() if present and fact not in writer.keeps]
-    if writer.is_table and graph.weighted and not has_plain_weights(graph):
+    if writer.is_table and is_weighted(graph) and not has_plain_weights(graph):
         notes.append(
             "the edge weights are left out, because some are 0, negative or not a number, and in a table those are "
             "no edges; GraphML keeps them"

@@ -5,7 +5,8 @@ import numpy as np
 from hiddenclique.core import checks
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.seeds import Seed, stream
-from hiddenclique.graph.dense import DenseGraph
+from hiddenclique.graph.dense import DenseAdjacency
+from hiddenclique.graph.graph import Graph, adjacency_of
 from hiddenclique.models.planted import Instance, plant
 from hiddenclique.native.bits import unpack
 
@@ -51,17 +52,17 @@ def plant_camouflaged(n: int, k: int, p: float = 0.5, q: float = 1.0, *, depth: 
         others = (n - k) * across**depth
         stands_out = q * (hidden - 1) + others * across > hidden * across + (others - 1) * p
         low, high = (low, across) if stands_out else (across, high)
-    outward = (instance.graph.degrees() - instance.graph.count_in(instance.planted))[instance.planted]
+    outward = (instance.graph.degrees() - adjacency_of(instance.graph).count_in(instance.planted))[instance.planted]
     return _cut_off(instance, stream(instance.seed, "model/camouflage").binomial(outward, 1 - across / p))
 
 
 def _cut_off(instance: Instance, losses: Array) -> Instance:
     """Delete, for each hidden vertex, that many random edges to the vertices outside."""
-    graph, planted, rng = instance.graph, instance.planted, stream(instance.seed, "model/adversary")
+    graph, planted, rng = adjacency_of(instance.graph), instance.planted, stream(instance.seed, "model/adversary")
     bits = graph.to_bits()
     for v, loss in zip(planted.tolist(), losses.astype(int).tolist(), strict=True):
         outside = np.setdiff1d(np.flatnonzero(unpack(bits[v], graph.n)), planted, assume_unique=True)
         cut = rng.permutation(outside)[: max(0, loss)]
         np.bitwise_and.at(bits[v], cut >> 6, ~(1 << (cut & 63)))
         bits[cut, v >> 6] &= ~(np.int64(1) << (v & 63))
-    return Instance(DenseGraph(bits), planted, instance.seed)
+    return Instance(Graph(DenseAdjacency(bits)), planted, instance.seed)

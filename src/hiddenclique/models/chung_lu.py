@@ -4,7 +4,7 @@ import numpy as np
 
 from hiddenclique.core import checks
 from hiddenclique.core.seeds import Seed, resolve_seed, stream
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.graph import Graph
 from hiddenclique.graph.sparse import from_edges, require_room
 from hiddenclique.models.background import bernoulli_places
 
@@ -39,4 +39,4 @@ def chung_lu(n: int, mean_degree: float = 12.0, exponent: float = 2.2, *, rng: S
             u, v = u + start, v + first
             kept = (u < v) & (draws.random(len(u)) * most < x[u] * x[v])
             chunks.append(np.array([names[u[kept]], names[v[kept]]]))
-    return from_edges(n, *np.concatenate(chunks, axis=1))
+    return Graph(from_edges(n, *np.concatenate(chunks, axis=1)))

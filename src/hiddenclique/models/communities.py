@@ -4,7 +4,7 @@ import numpy as np
 
 from hiddenclique.core import checks
 from hiddenclique.core.seeds import Seed, resolve_seed, stream
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.graph import Graph
 from hiddenclique.graph.sparse import from_edges, require_room
 
 #: The smallest and the largest team, and the teams of one department.
@@ -40,4 +40,4 @@ def communities(n: int, contacts: float = 8.0, *, rng: Seed = None) -> Graph:
         unit, bounds = np.searchsorted(firsts, tails, "right"), totals[np.append(firsts, n)]
         heads = np.searchsorted(totals[1:-1], draws.uniform(bounds[unit - 1], bounds[unit]))
         ends.append(np.array([names[tails], names[heads]]))
-    return from_edges(n, *np.concatenate(ends, axis=1))
+    return Graph(from_edges(n, *np.concatenate(ends, axis=1)))

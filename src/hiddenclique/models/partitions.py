@@ -11,8 +11,9 @@ from hiddenclique.core import checks, memory
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import InputError
 from hiddenclique.core.seeds import Seed, resolve_seed, stream
-from hiddenclique.graph.adjacency import DENSE_FROM, Graph, empty_bits
-from hiddenclique.graph.dense import DenseGraph
+from hiddenclique.graph.adjacency import DENSE_FROM, empty_bits
+from hiddenclique.graph.dense import DenseAdjacency
+from hiddenclique.graph.graph import Graph
 from hiddenclique.graph.sparse import from_edges, require_room
 from hiddenclique.models.background import bernoulli_places
 from hiddenclique.native.bits import set_edges
@@ -62,11 +63,11 @@ def plant_partition(sizes: Iterable[int], probabilities: Any, *, rng: Seed = Non
     chunks = (names[ends] for ends in _edges(counts, matrix, stream(seed, "model/background")))
     if not is_dense:
         edges = np.concatenate([np.empty((2, 0), np.int32), *chunks], axis=1)
-        return PartitionInstance(from_edges(n, *edges), classes, seed)
+        return PartitionInstance(Graph(from_edges(n, *edges)), classes, seed)
     bits = empty_bits(n)
     for tails, heads in chunks:
         set_edges(bits, tails, heads)
-    return PartitionInstance(DenseGraph(bits), classes, seed)
+    return PartitionInstance(Graph(DenseAdjacency(bits)), classes, seed)
 
 
 def _edges(sizes: Array, matrix: Array, rng: np.random.Generator) -> Iterator[Array]:

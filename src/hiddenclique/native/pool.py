@@ -7,15 +7,13 @@ from contextvars import copy_context
 from functools import cache
 from typing import Any, TypeVar
 
-from hiddenclique.core.budget import check, current
+from hiddenclique.core.budget import SLICE_WORK, check, current
 
 First = TypeVar("First")
 Second = TypeVar("Second")
 
 #: Work is counted in nanoseconds of one ordinary core. Waking a thread costs about this much.
 _WORTH_A_THREAD = 150_000
-#: The most work between two looks at the clock.
-_SLICE = 20_000_000
 MOST_THREADS = 256
 
 
@@ -82,6 +80,6 @@ def spread_range(job: Callable[[int, int], object], size: int, work: float, step
         job(0, size)
         return
     threads = max(1, min(current().threads, int(work / _WORTH_A_THREAD)))
-    pieces = threads * (1 + int(work / threads / _SLICE))
+    pieces = threads * (1 + int(work / threads / SLICE_WORK))
     length = step * -(-size // (step * pieces))
     spread(lambda i: job(i * length, min(size, (i + 1) * length)), -(-size // length), work)

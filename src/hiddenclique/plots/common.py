@@ -3,7 +3,8 @@
 from typing import Any
 
 from hiddenclique.core.arrays import Vertices
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.graph import Graph
+from hiddenclique.graph.labels import vertices_of
 from hiddenclique.io.objects import as_graph
 
 #: The found set, and everything else. They differ in lightness too, so they survive grey print.
@@ -15,7 +16,7 @@ SECOND_SIDE = "#1b4f8a"
 def graph_and_set(graph: Any, found: Any) -> tuple[Graph, Vertices]:
     """Our graph, and the numbers of a found set."""
     graph = as_graph(graph)
-    return graph, graph.numbers(found)
+    return graph, vertices_of(graph, found)
 
 
 def axes_or_new(axes: Any, count: int = 1, size: tuple[float, float] = (6.4, 4.4)) -> Any:

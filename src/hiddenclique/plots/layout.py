@@ -14,7 +14,8 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices, largest
 from hiddenclique.core.display import counted, harmless, shortened
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.graph import Graph, adjacency_of
+from hiddenclique.graph.labels import labels_of
 
 #: The largest type, and the height of a row as a multiple of the size of its type.
 _LARGEST_TYPE, LEADING = 0.1, 1.35
@@ -83,7 +84,7 @@ def arrange(graph: Graph, members: Vertices, rows: int, neighbours: int) -> Layo
 
     A two-sided group has a column for each side, and no neighbours.
     """
-    links = graph.count_in(members)
+    links = adjacency_of(graph).count_in(members)
     if graph.sides is None:
         columns = np.array_split(members[largest(links[members], 2 * rows)], 2)
     else:
@@ -92,8 +93,8 @@ def arrange(graph: Graph, members: Vertices, rows: int, neighbours: int) -> Layo
     links[members] = 0
     contacts = np.flatnonzero(links)
     vertices = np.concatenate([*columns, contacts[largest(links[contacts], neighbours)]])
-    names, k = graph.names(vertices), sum(map(len, columns))
-    matrix = graph.subgraph(vertices).to_numpy()[:k]
+    names, k = labels_of(graph, vertices), sum(map(len, columns))
+    matrix = adjacency_of(graph).subgraph(vertices).to_numpy()[:k]
 
     points = np.zeros((len(vertices), 2))
     size = min(_LARGEST_TYPE, 2 / max(1, *map(len, columns)) / LEADING)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.graph import Graph, adjacency_of
 from hiddenclique.plots.common import FOUND, axes_or_new, graph_and_set
 
 #: The most rows of pixels, and the share of them that a small found set is magnified to.
@@ -16,7 +16,7 @@ def _densities(graph: Graph, bins: list[Vertices]) -> Array:
     """The share of the pairs that are edges, between every two bins."""
     sizes = np.array([len(vertices) for vertices in bins])
     order, firsts = np.concatenate(bins), np.cumsum(sizes) - sizes
-    edges = np.array([np.add.reduceat(graph.count_in(vertices)[order], firsts) for vertices in bins])
+    edges = np.array([np.add.reduceat(adjacency_of(graph).count_in(vertices)[order], firsts) for vertices in bins])
     return np.asarray(edges / np.maximum(np.outer(sizes, sizes) - np.diag(sizes), 1))
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from hiddenclique.graph.graph import adjacency_of
 from hiddenclique.graph.linear_algebra import centred, top_eigenvectors
 from hiddenclique.io.objects import as_graph
 from hiddenclique.plots.common import FOUND, OTHER, axes_or_new, graph_and_set
@@ -17,7 +18,7 @@ def scores(graph: Any, found: Any, ax: Any = None) -> Any:
     """Draw each vertex's score, or if the method has none its links into the found set."""
     graph, members = graph_and_set(graph, found)
     ax, own = axes_or_new(ax), getattr(found, "scores", None)
-    values = graph.count_in(members) if own is None else own
+    values = adjacency_of(graph).count_in(members) if own is None else own
     rest = np.delete(np.arange(graph.n), members)
     ax.plot(rest, values[rest], ".", color=OTHER, markersize=3, rasterized=True, label="others")
     ax.plot(members, values[members], ".", color=FOUND, markersize=6, label="found")
@@ -40,7 +41,7 @@ def spectrum(graph: Any, ax: Any = None, *, p: float | None = None) -> Any:
         values = np.linalg.eigvalsh((graph.to_numpy() - p * (1 - np.eye(n))) / math.sqrt(p * (1 - p)))
         ax.hist(values, bins=max(10, min(60, n // 10)), density=n > 1, color=OTHER, label="eigenvalues")
     else:
-        values = top_eigenvectors(centred(graph, p), n, _TOP, np.random.default_rng(0))[0]
+        values = top_eigenvectors(centred(adjacency_of(graph), p), n, _TOP, np.random.default_rng(0))[0]
     x = np.linspace(-edge, edge, 301)
     ax.plot(x, 2 * np.sqrt(np.maximum(edge**2 - x**2, 0)) / (math.pi * edge**2), color="black", label="semicircle")
     # The largest eigenvalue of pure noise strays from the edge by a share of order n^(-2/3).

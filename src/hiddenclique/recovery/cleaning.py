@@ -3,7 +3,7 @@
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices, largest, no_vertices
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.graph.peeling_kernel import add_back_bits
 from hiddenclique.recovery.completion import common_neighbours
 
@@ -13,13 +13,13 @@ _BATCH = 512
 _MOST_ROUNDS = 10
 
 
-def _add_back(inner: Graph, order: Vertices) -> Vertices:
+def _add_back(inner: Adjacency, order: Vertices) -> Vertices:
     """Go through all vertices of a small graph, last first, and keep each that is adjacent to all those kept."""
     bits, clique = inner.to_bits(), np.empty(inner.n, np.int64)
     return clique[: add_back_bits(bits, order, np.empty(bits.shape[1], np.int64), clique)]
 
 
-def add_in_order(graph: Graph, order: Vertices) -> Vertices:
+def add_in_order(graph: Adjacency, order: Vertices) -> Vertices:
     """Go through `order`, and keep each vertex that is adjacent to all those kept."""
     kept = [no_vertices()]
     while len(order):
@@ -29,13 +29,13 @@ def add_in_order(graph: Graph, order: Vertices) -> Vertices:
     return np.sort(np.concatenate(kept))
 
 
-def peel_to_clique(graph: Graph, vertices: Vertices) -> Vertices:
+def peel_to_clique(graph: Adjacency, vertices: Vertices) -> Vertices:
     """Among `vertices`, delete one of lowest degree until a clique is left; then add back in reverse order."""
     inner = graph.subgraph(vertices)
     return np.sort(vertices[_add_back(inner, inner.peel()[0])])
 
 
-def extend(graph: Graph, clique: Vertices) -> tuple[Vertices, Array]:
+def extend(graph: Adjacency, clique: Vertices) -> tuple[Vertices, Array]:
     """A maximal clique that holds `clique`, and every vertex's number of neighbours in it."""
     counts = graph.count_in(clique)
     while len(common := np.flatnonzero(counts == len(clique))):
@@ -45,12 +45,12 @@ def extend(graph: Graph, clique: Vertices) -> tuple[Vertices, Array]:
     return clique, counts
 
 
-def maximal(graph: Graph, clique: Vertices) -> Vertices:
+def maximal(graph: Adjacency, clique: Vertices) -> Vertices:
     """A maximal clique that holds `clique`. If that is one already, little of the graph is read."""
     return extend(graph, clique)[0] if len(common_neighbours(graph, clique)) else clique
 
 
-def grow(graph: Graph, clique: Vertices) -> Vertices:
+def grow(graph: Adjacency, clique: Vertices) -> Vertices:
     """Extend a clique, then re-rank all vertices by neighbours in it and peel again, for as long as that helps.
 
     Extending alone is not enough: one stray vertex makes half of a hidden clique maximal.
@@ -66,7 +66,7 @@ def grow(graph: Graph, clique: Vertices) -> Vertices:
         best = challenger
 
 
-def densest(graph: Graph, vertices: Vertices, k: int, q: float) -> Vertices:
+def densest(graph: Adjacency, vertices: Vertices, k: int, q: float) -> Vertices:
     """Repeatedly take the k vertices with most neighbours in the set; a member counts q for itself."""
     best, most = vertices, -1
     for _ in range(_MOST_ROUNDS):
@@ -81,13 +81,13 @@ def densest(graph: Graph, vertices: Vertices, k: int, q: float) -> Vertices:
     return best
 
 
-def clean_shortlist(graph: Graph, shortlist: Vertices, k: int, q: float = 1.0) -> Vertices:
+def clean_shortlist(graph: Adjacency, shortlist: Vertices, k: int, q: float = 1.0) -> Vertices:
     """The hidden set, from candidates that hold much of it: a maximal clique, or for q < 1 a dense k-set."""
     if q == 1:
         return grow(graph, peel_to_clique(graph, shortlist))
     return densest(graph, shortlist[graph.subgraph(shortlist).peel()[0][-k:]], k, q)
 
 
-def clean(graph: Graph, scores: Array, k: int, q: float = 1.0) -> Vertices:
+def clean(graph: Adjacency, scores: Array, k: int, q: float = 1.0) -> Vertices:
     """The hidden set of about k vertices, from the 2k best scores."""
     return clean_shortlist(graph, largest(scores, 2 * k), k, q)

@@ -3,13 +3,13 @@
 import numpy as np
 
 from hiddenclique.core.arrays import Vertices, largest
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.adjacency import Adjacency
 
 #: The vertices whose neighbours are counted first.
 _FIRST = 48
 
 
-def common_neighbours(graph: Graph, vertices: Vertices) -> Vertices:
+def common_neighbours(graph: Adjacency, vertices: Vertices) -> Vertices:
     """The vertices adjacent to all of `vertices`."""
     common, done = np.arange(graph.n), 0
     # A few members of a large clique leave no candidate outside it, and then the others need not be read.
@@ -21,13 +21,13 @@ def common_neighbours(graph: Graph, vertices: Vertices) -> Vertices:
     return common
 
 
-def complete_clique(graph: Graph, part: Vertices, k: int) -> Vertices:
+def complete_clique(graph: Adjacency, part: Vertices, k: int) -> Vertices:
     """Lemma 2.9: the k largest degrees in the graph induced on the part and its common neighbours."""
     inner = np.union1d(part, common_neighbours(graph, part))
     return inner[largest(graph.count_in(inner)[inner], k)]
 
 
-def complete_dense(graph: Graph, part: Vertices, k: int, p: float, q: float) -> Vertices:
+def complete_dense(graph: Adjacency, part: Vertices, k: int, p: float, q: float) -> Vertices:
     """Lemma B.5: twice, take the vertices whose neighbours in the set are nearer to the share q than to p."""
     near = np.union1d(part, np.flatnonzero(graph.count_in(part) >= (p + q) / 2 * len(part)))
     return np.flatnonzero(graph.count_in(near) >= (p + q) / 2 * k)

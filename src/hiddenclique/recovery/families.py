@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hiddenclique.core.arrays import Array
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.recovery.message_passing import log_odds_of_success
 from hiddenclique.theory.thresholds import state_evolution
 
@@ -59,7 +59,7 @@ def likeliest(level: Level, p: float, q: float, count: int) -> Array:
     return np.asarray(odds / (1 + odds))
 
 
-def plans(graph: Graph, k: int, p: float, q: float) -> tuple[list[Level], list[Level]]:
+def plans(graph: Adjacency, k: int, p: float, q: float) -> tuple[list[Level], list[Level]]:
     """The best levels from depth 1 down; and the best among those that have a second, if the set is large enough."""
     found: list[list[Level]] = []
     deeper: list[Level] = []

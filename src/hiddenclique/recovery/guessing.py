@@ -14,12 +14,12 @@ import numpy as np
 from hiddenclique.core.arrays import Array, Vertices, largest, no_vertices
 from hiddenclique.core.budget import current
 from hiddenclique.graph import batch_kernel as batches
-from hiddenclique.graph.adjacency import MOST_BATCHED, Graph
+from hiddenclique.graph.adjacency import MOST_BATCHED, Adjacency
 from hiddenclique.graph.batch import Batch
 from hiddenclique.native.pool import spread
 from hiddenclique.recovery.families import Level, likeliest, plans
 from hiddenclique.recovery.message_passing import Beliefs
-from hiddenclique.recovery.message_passing_kernel import Model, State
+from hiddenclique.recovery.message_passing_kernel import PlantedModel, State
 
 #: The work of the first round, in nanoseconds. Rounds start small so that an easy graph is soon done. They grow by a
 #: share of the work so far, which is smaller once they are long, so that many threads seldom wait.
@@ -61,10 +61,10 @@ class Families(NamedTuple):
     """
 
     k: int
-    model: Model
+    model: PlantedModel
     beliefs: Array
 
-    def follow(self, graph: Graph, band: Band, roots: Vertices) -> Outcome:
+    def follow(self, graph: Adjacency, band: Band, roots: Vertices) -> Outcome:
         """Try the families of some roots."""
         present = self.beliefs > 0
         return self._try(
@@ -157,7 +157,7 @@ class Guessing:
     It gives for each round its outcome and its work, and ends when every pair of vertices has been tried.
     """
 
-    def __init__(self, graph: Graph, k: int, model: Model, beliefs: Array) -> None:
+    def __init__(self, graph: Adjacency, k: int, model: PlantedModel, beliefs: Array) -> None:
         self.graph, self.families = graph, Families(k, model, beliefs)
         #: The work so far, and the successes that it should have brought if the set is there.
         self.spent = self.expected_successes = 0.0

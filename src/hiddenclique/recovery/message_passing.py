@@ -6,16 +6,16 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices, no_vertices
 from hiddenclique.core.budget import current
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.graph.batch import Batch, GraphBatch
-from hiddenclique.recovery.message_passing_kernel import ABSENT, Model, State, advance, iterate
+from hiddenclique.recovery.message_passing_kernel import ABSENT, PlantedModel, State, advance, iterate
 from hiddenclique.theory.thresholds import message_passing_threshold
 
 
 class Beliefs:
     """The state of message passing on a batch, in which graph g is taken to hide `hidden[g]` vertices."""
 
-    def __init__(self, batch: Batch, hidden: Array, model: Model) -> None:
+    def __init__(self, batch: Batch, hidden: Array, model: PlantedModel) -> None:
         self.batch, self._hidden, self._model = batch, np.minimum(hidden, batch.sizes / 2), np.array(model, float)
         self._rows = np.zeros((len(State._fields), batch.length), np.float32)
         self._odds = np.empty(batch.sizes.max() + 16, np.float32)
@@ -52,7 +52,7 @@ class MessagePassing:
     The vertices in `without` are treated as absent, which spares a copy of the graph.
     """
 
-    def __init__(self, graph: Graph, k: float, model: Model, without: Vertices | None = None) -> None:
+    def __init__(self, graph: Adjacency, k: float, model: PlantedModel, without: Vertices | None = None) -> None:
         self.graph, self.iterations = graph, 0
         self._absent = no_vertices() if without is None else without
         self._beliefs = Beliefs(GraphBatch([graph]), np.array([k], float), model)

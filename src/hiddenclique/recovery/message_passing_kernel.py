@@ -34,7 +34,7 @@ CAP = 0.4
 DAMPING = 0.15
 
 
-class Model(NamedTuple):
+class PlantedModel(NamedTuple):
     """The densities outside and inside the hidden set, and how the beliefs are restrained."""
 
     p: float
@@ -82,7 +82,7 @@ def _start(graph: _Graph, k: float) -> None:
 
 
 @routine
-def _weigh(graph: _Graph, model: Model) -> None:
+def _weigh(graph: _Graph, model: PlantedModel) -> None:
     """Set the weights w, and start the fields h with all their terms except A w."""
     on_edge, off_edge = model.q / model.p - 1, (1 - model.q) / (1 - model.p) - 1
     for i in range(0, graph.n, 16):
@@ -131,7 +131,7 @@ def _normalise(n: int, fields: Pointer, k: float, cap: float, odds: Pointer) -> 
 
 
 @routine
-def _believe(graph: _Graph, k: float, model: Model, odds: Pointer) -> None:
+def _believe(graph: _Graph, k: float, model: PlantedModel, odds: Pointer) -> None:
     """Turn the fields into new beliefs that sum to about k. `odds` is scratch."""
     n, cap, kept = graph.n, _raised(model.cap, k, graph.n), model.damping
     scale, response = _normalise(n, graph.fields, k, cap, odds)
@@ -151,7 +151,7 @@ def _graph_at(state: Array, start: int, n: int) -> _Graph:
 
 @routine
 def _update(graph: _Graph, k: float, parameters: Array, odds: Array, first: bool, weigh: bool) -> None:
-    model = Model(parameters[0], parameters[1], parameters[2], parameters[3])
+    model = PlantedModel(parameters[0], parameters[1], parameters[2], parameters[3])
     if graph.n and first:
         _start(graph, k)
     elif graph.n:
@@ -166,7 +166,7 @@ def advance(
 ) -> None:
     """For each graph g, with `hidden[g]` hidden vertices: update the beliefs, or if `first` start them; then `weigh`.
 
-    `state` has the rows of a `State`, and `model` the fields of a `Model`. They come as plain arrays, because Numba
+    `state` has the rows of a `State`, and `model` the fields of a `PlantedModel`. They are plain arrays, since Numba
     takes longer to accept a named tuple from Python than to run this on a small graph. `odds` is scratch.
     """
     for g in range(len(sizes)):

@@ -6,7 +6,7 @@ from typing import Any
 from hiddenclique.blocks.result import Blocks
 from hiddenclique.core.arrays import Vertices
 from hiddenclique.core.display import counted, harmless
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.graph import Graph, is_weighted
 from hiddenclique.groups import wording
 from hiddenclique.groups.result import Group, Groups
 from hiddenclique.io.measurements import as_matrix
@@ -93,7 +93,7 @@ def _input(graph: Graph, reading: Reading | None, name: str | None) -> list[tupl
     entries = [("name", harmless(name))] if name else []
     if reading:
         entries.append(("format", reading.format))
-    links = counted(graph.m, "weighted link" if graph.weighted else "link")
+    links = counted(graph.m, "weighted link" if is_weighted(graph) else "link")
     entries.append(("size", f"{counted(graph.n, 'name')} (vertices) and {links} (edges)"))
     if graph.sides is not None:
         (left, right), count = wording.SIDES, int(graph.sides.sum())

@@ -5,13 +5,14 @@ from collections.abc import Iterable
 import numpy as np
 
 from hiddenclique.core.arrays import Vertices
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.graph import Graph
+from hiddenclique.graph.labels import labels_of, vertices_of
 from hiddenclique.groups.result import Group
 
 
 def member_numbers(graph: Graph, groups: Iterable[Group]) -> list[Vertices]:
-    """`graph.numbers` of each group's members, at the cost of one pass over the graph's labels for all of them."""
+    """`vertices_of` of each group's members, at the cost of one pass over the graph's labels for all of them."""
     labels = [group.vertices for group in groups]
-    everyone = graph.numbers(label for own in labels for label in own)
-    known = dict(zip(graph.names(everyone), everyone.tolist(), strict=True))
+    everyone = vertices_of(graph, [label for own in labels for label in own])
+    known = dict(zip(labels_of(graph, everyone), everyone.tolist(), strict=True))
     return [np.sort(np.array([known[label] for label in own], np.int64)) for own in labels]

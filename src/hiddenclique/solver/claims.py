@@ -12,7 +12,10 @@ import hiddenclique as hc
 from hiddenclique.cli.output import listed
 from hiddenclique.core.arrays import Vertices
 from hiddenclique.core.weights import TOLERANCE, Weights
+from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.graph.complement import Complement
+from hiddenclique.graph.graph import adjacency_of
+from hiddenclique.graph.labels import labels_of, vertices_of
 from hiddenclique.theory import significance
 
 #: A claimed log₁₀ p may differ from ours by this much, so that it can be rounded to one decimal.
@@ -49,9 +52,8 @@ class Subject:
         return "an independent set" if self.complement else "a clique"
 
     @cached_property
-    def _inner(self) -> hc.Graph:
-        inner = self.graph.subgraph(self.vertices)
-        inner.labels = self.graph.names(self.vertices)
+    def _inner(self) -> Adjacency:
+        inner = adjacency_of(self.graph).subgraph(self.vertices)
         return Complement(inner) if self.complement else inner
 
     @property
@@ -62,15 +64,15 @@ class Subject:
     @cached_property
     def flaw(self) -> str:
         """Why the set is not what it is meant to be. It is empty if the set is."""
-        pair = self._inner.missing_edge(np.arange(self._inner.n))
+        pair = labels_of(self.graph, self.vertices[self._inner.missing_edge(np.arange(self._inner.n))])
         return f"the edge {listed(pair)} is {'present' if self.complement else 'missing'}" if pair else ""
 
     @cached_property
     def joiners(self) -> list[Any]:
         """The label of a vertex that could be added to the set, or an empty list if the set is maximal."""
-        fits = self.graph.count_in(self.vertices) == (0 if self.complement else len(self.vertices))
+        fits = adjacency_of(self.graph).count_in(self.vertices) == (0 if self.complement else len(self.vertices))
         fits[self.vertices] = False
-        return self.graph.names(np.flatnonzero(fits)[:1])
+        return labels_of(self.graph, np.flatnonzero(fits)[:1])
 
     @cached_property
     def log10_p(self) -> float:
@@ -119,8 +121,8 @@ class Prover:
     def __init__(self, subject: Subject, time_limit: float, threads: int | None, watch: Callable[[Any], None]) -> None:
         self._subject, self._time_left, self._threads, self._watch = subject, time_limit, threads, watch
         #: The best clique that is known with its value, and the best bound that is proved.
-        self._best = [] if subject.flaw else subject.graph.names(subject.vertices) + subject.joiners
-        self._value = subject.value_of(subject.graph.numbers(self._best))
+        self._best = [] if subject.flaw else labels_of(subject.graph, subject.vertices) + subject.joiners
+        self._value = subject.value_of(vertices_of(subject.graph, self._best))
         self._bound = subject.value_of(np.arange(subject.graph.n))
         self._obstacle = "the time limit ran out"
         self.interrupted = False

@@ -1,22 +1,19 @@
 """Running a search under the caller's limits, and checking its answer against the graph."""
 
-import math
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
 from hiddenclique.core import checks
-from hiddenclique.core.arrays import Array, Vertices
-from hiddenclique.core.budget import Budget, current, unhurried
+from hiddenclique.core.arrays import Vertices
+from hiddenclique.core.budget import unhurried
 from hiddenclique.core.errors import InputError, Interrupted
-from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.core.run import Run
-from hiddenclique.core.seeds import Seed, resolve_seed
 from hiddenclique.core.weights import Weights
-from hiddenclique.graph.adjacency import Graph
-from hiddenclique.graph.sparse import distinct
-from hiddenclique.io.objects import as_graph
+from hiddenclique.graph.adjacency import Adjacency
+from hiddenclique.graph.graph import Graph, adjacency_of
+from hiddenclique.graph.labels import labels_of
+from hiddenclique.native.keys import distinct
 from hiddenclique.solver.cores import bound_by_degrees
 from hiddenclique.solver.planted.survey import sampled_log10_p
 from hiddenclique.solver.problem import Problem
@@ -24,22 +21,7 @@ from hiddenclique.solver.result import Result
 from hiddenclique.theory import significance
 
 
-def new_budget(time_limit: float | None, threads: int | None, rng: Seed = 0) -> Budget:
-    """The caller's limits, checked. None or infinity is no time limit."""
-    return Budget(
-        time_limit=checks.time_limit(time_limit) or math.inf,
-        threads=current().threads if threads is None else checks.whole("threads", threads, 1),
-        seed=resolve_seed(rng),
-    )
-
-
-def new_run(budget: Budget, graph: Graph, weights: Array | None = None) -> Run:
-    """A run on a graph, whose clock starts now."""
-    budget.restart_clock()
-    return Run(budget, Incumbent(graph.n, weights))
-
-
-def pose(graph: Any, k: int | None, p: float | None, q: float, prove: bool = False) -> Problem:
+def pose(graph: Graph, k: int | None, p: float | None, q: float, prove: bool = False) -> Problem:
     """The caller's question, checked."""
     p = None if p is None else checks.number("p", p, 0, 1)
     q = checks.inner_density(q, p)
@@ -47,11 +29,10 @@ def pose(graph: Any, k: int | None, p: float | None, q: float, prove: bool = Fal
         raise InputError("q < 1 needs k: a dense subgraph has no natural size")
     if q < 1 and prove:
         raise InputError("only cliques can be proved optimal, so prove needs q = 1")
-    graph = as_graph(graph)
     k = None if k is None else checks.set_size(k, graph.n)
     if q < 1 and p is None:
         checks.inner_density(q, graph.density)
-    return Problem(graph, k, p, q, bool(prove))
+    return Problem(adjacency_of(graph), k, p, q, bool(prove))
 
 
 def conclude(
@@ -79,7 +60,7 @@ def conclude(
     return result
 
 
-def _log10_p(graph: Graph, vertices: Vertices, edges: int, run: Run) -> float:
+def _log10_p(graph: Adjacency, vertices: Vertices, edges: int, run: Run) -> float:
     if not graph.degrees_at_hand:
         sampled = None if graph.bits_at_hand else sampled_log10_p(graph, vertices, edges, run.rng("significance"))
         # A search that was cut short must not be kept waiting for a pass over a huge graph.
@@ -89,16 +70,21 @@ def _log10_p(graph: Graph, vertices: Vertices, edges: int, run: Run) -> float:
 
 
 def _describe(graph: Graph, vertices: Vertices, run: Run, name: str, cliques: bool, weights: Weights | None) -> Result:
+    adjacency = adjacency_of(graph)
     size, edges = len(vertices), graph.edges_in(vertices)
     is_clique = 2 * edges == size * (size - 1)
-    incumbent, log10_p = run.incumbent, _log10_p(graph, vertices, edges, run)
-    if graph.degrees_at_hand and incumbent.value_of(vertices) * is_clique < incumbent.upper_bound:
-        bound_by_degrees(graph, incumbent)
+    incumbent, log10_p = run.incumbent, _log10_p(adjacency, vertices, edges, run)
+    if adjacency.degrees_at_hand and incumbent.value_of(vertices) * is_clique < incumbent.upper_bound:
+        bound_by_degrees(adjacency, incumbent)
     optimal = is_clique and incumbent.proves_optimal(incumbent.value_of(vertices)) and cliques
     weight, unscaled = (weights.total(vertices), weights.unscaled) if weights else (size, int)
     bounds = [{"value": unscaled(value), "reason": reason} for value, reason in incumbent.bounds]
+    trace = run.trace | {"bounds": bounds}
+    if "cliques" in trace:
+        # Methods know only the vertices' numbers.
+        trace["cliques"] = [labels_of(graph, clique) for clique in trace["cliques"]]
     return Result(
-        vertices=graph.names(vertices),
+        vertices=labels_of(graph, vertices),
         size=size,
         edges=edges,
         is_clique=is_clique,
@@ -112,5 +98,5 @@ def _describe(graph: Graph, vertices: Vertices, run: Run, name: str, cliques: bo
         weight=weight,
         weighted=weights is not None,
         scores=run.scores,
-        trace=run.trace | {"bounds": bounds},
+        trace=trace,
     )

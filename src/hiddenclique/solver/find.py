@@ -8,18 +8,20 @@ from typing import Any
 
 from hiddenclique.core import checks
 from hiddenclique.core.arrays import Vertices, largest
-from hiddenclique.core.budget import unhurried
+from hiddenclique.core.budget import new_budget, unhurried
 from hiddenclique.core.errors import InputError, NotApplicableError
-from hiddenclique.core.run import Run
+from hiddenclique.core.run import Run, new_run
 from hiddenclique.core.seeds import Seed
 from hiddenclique.core.weights import HEAVIEST, Weights, heaviest_sum
 from hiddenclique.graph.complement import Complement
 from hiddenclique.graph.convert import complement_of
+from hiddenclique.graph.graph import Graph, adjacency_of
+from hiddenclique.graph.labels import labels_of, vertices_of
 from hiddenclique.io.vertex_weights import as_weights, with_weights
 from hiddenclique.recovery.cleaning import maximal
 from hiddenclique.solver.assistance import with_cleaning, with_guessing
 from hiddenclique.solver.cluster.cluster import Cluster
-from hiddenclique.solver.conclusion import conclude, new_budget, new_run, pose
+from hiddenclique.solver.conclusion import conclude, pose
 from hiddenclique.solver.exact.checkpoint import opened
 from hiddenclique.solver.exact.proof import with_proof
 from hiddenclique.solver.independent.independent_set import independent_set, is_thin, made_maximal
@@ -90,9 +92,9 @@ def find(
     with unhurried(budget.threads):
         graph, weights = with_weights(graph, weights)
         problem = pose(graph, k, p, q, prove)
-        scale = _weights(problem, chosen, weights)
+        scale = _weights(graph, problem, chosen, weights)
         problem = replace(problem, weights=scale.whole) if scale else problem
-        known = None if start is None else _known_clique(problem, chosen, start)
+        known = None if start is None else _known_clique(graph, problem, chosen, start)
         asked = problem
         thin = isinstance(problem.graph, Complement) and method == "auto" and is_thin(problem)
         if isinstance(problem.graph, Complement) and not thin:
@@ -134,9 +136,9 @@ def find(
         budget.restart_clock()
         if on_start:
             on_start(run)
-        return conclude(problem.graph, run, method, search, finish, problem.q == 1, scale)
+        return conclude(Graph(problem.graph, graph.labels), run, method, search, finish, problem.q == 1, scale)
 
-    budget.stage, run = method, new_run(budget, problem.graph, problem.weights)
+    budget.stage, run = method, new_run(budget, graph.n, problem.weights)
     if known is not None:
         run.incumbent.offer(known, "start")
     if checkpoint is None:
@@ -159,12 +161,13 @@ def find_independent_set(graph: Any, k: int | None = None, *, weights: Any = Non
     """
     with unhurried(new_budget(None, options.get("threads")).threads):
         converted, weights = with_weights(graph, weights)
-    return find(Complement(converted), k, weights=weights, **options)
+    complement = Graph(Complement(adjacency_of(converted)), converted.labels, vertex_weights=converted.vertex_weights)
+    return find(complement, k, weights=weights, **options)
 
 
-def _weights(problem: Problem, method: Method, weights: Any) -> Weights | None:
+def _weights(graph: Graph, problem: Problem, method: Method, weights: Any) -> Weights | None:
     """The weights that the search is for, if any."""
-    graph, about_size = problem.graph, problem.k is not None or not method.maximal
+    about_size = problem.k is not None or not method.maximal
     if weights is False or (weights is None and (about_size or graph.vertex_weights is None)):
         return None
     if problem.k is not None:
@@ -188,11 +191,11 @@ def _cluster(executor: Any, method: Method) -> Cluster:
     return Cluster(executor)
 
 
-def _known_clique(problem: Problem, method: Method, start: Iterable[Hashable]) -> Vertices:
+def _known_clique(graph: Graph, problem: Problem, method: Method, start: Iterable[Hashable]) -> Vertices:
     if not method.maximal or problem.q < 1:
         raise NotApplicableError("start needs the method auto, exact or local-search, and q = 1")
-    known = problem.graph.numbers(start)
-    if gap := problem.graph.missing_edge(known):
+    known = vertices_of(graph, start)
+    if gap := labels_of(graph, problem.graph.missing_edge(known)):
         noun, link = ("independent set", "") if isinstance(problem.graph, Complement) else ("clique", "not ")
         raise InputError(f"the start is no {noun}: {gap[0]!r} and {gap[1]!r} are {link}adjacent")
     return known

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.errors import NotApplicableError
 from hiddenclique.core.incumbent import Incumbent
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.solver.cores import Cores
 from hiddenclique.theory import significance
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 class Problem:
     """Find the hidden set of `graph`, taken to be G(n, p, k, q)."""
 
-    graph: Graph
+    graph: Adjacency
     #: The size of the set, if known.
     k: int | None = None
     #: The background density, if the caller gave it.

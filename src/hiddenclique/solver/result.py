@@ -2,12 +2,11 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias
+from typing import Any
 
 from hiddenclique.core.arrays import Array
+from hiddenclique.core.budget import Stopped
 from hiddenclique.core.display import excerpt, html_table
-
-Stopped: TypeAlias = Literal["done", "time_limit", "interrupted"]
 
 
 @dataclass(frozen=True)

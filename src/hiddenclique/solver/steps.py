@@ -7,13 +7,15 @@ from typing import Any
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices, largest
-from hiddenclique.core.budget import unhurried
+from hiddenclique.core.budget import new_budget, unhurried
 from hiddenclique.core.errors import InputError
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.core.run import new_run
+from hiddenclique.graph.graph import Graph, adjacency_of
+from hiddenclique.graph.labels import labels_of, vertices_of
 from hiddenclique.io.objects import as_graph
 from hiddenclique.recovery.cleaning import clean, extend
 from hiddenclique.recovery.completion import complete_clique, complete_dense
-from hiddenclique.solver.conclusion import conclude, new_budget, new_run, pose
+from hiddenclique.solver.conclusion import conclude, pose
 from hiddenclique.solver.cores import Cores
 from hiddenclique.solver.exact import eigenvalue_bound as certificates
 from hiddenclique.solver.result import Result
@@ -42,19 +44,20 @@ def complete(
     """
     budget = new_budget(time_limit, threads)
     with unhurried(budget.threads):
+        graph = as_graph(graph)
         problem = pose(graph, k, p, q)
-    graph, part = problem.graph, problem.graph.numbers(vertices)
+    part = vertices_of(graph, vertices)
     if not 0 < len(part) <= (problem.k or graph.n):
         raise InputError(f"the part to complete must have from 1 to k vertices, and has {len(part)}")
-    run = new_run(budget, graph)
+    run = new_run(budget, graph.n)
     run.answer = part
 
     def search() -> Vertices:
-        if problem.q == 1 and (gap := graph.missing_edge(part)):
+        if problem.q == 1 and (gap := labels_of(graph, problem.graph.missing_edge(part))):
             raise InputError(f"the part is not a clique: {gap[0]!r} and {gap[1]!r} are not adjacent")
         if problem.q < 1:
-            return complete_dense(graph, part, problem.size, problem.p, problem.q)
-        return extend(graph, part)[0] if k is None else complete_clique(graph, part, problem.size)
+            return complete_dense(problem.graph, part, problem.size, problem.p, problem.q)
+        return extend(problem.graph, part)[0] if k is None else complete_clique(problem.graph, part, problem.size)
 
     return conclude(graph, run, "complete", search, cliques=problem.q == 1)
 
@@ -81,15 +84,16 @@ def decode(
     """
     budget = new_budget(time_limit, threads)
     with unhurried(budget.threads):
+        graph = as_graph(graph)
         problem = pose(graph, k, None, q)
-    graph, values = problem.graph, as_scores(problem.graph, scores)
-    run = new_run(budget, graph)
+    values = as_scores(graph, scores)
+    run = new_run(budget, graph.n)
     run.scores, run.answer = values, largest(values, problem.k or 1)
     sizes = [problem.k] if problem.k else [4 << i for i in range(int(2 * math.sqrt(graph.n)).bit_length() - 1)] or [4]
 
     def search() -> Vertices:
         for size in sizes:
-            run.incumbent.offer(clean(graph, values, size, problem.q))
+            run.incumbent.offer(clean(problem.graph, values, size, problem.q))
             run.answer = None
         return run.best
 
@@ -127,20 +131,21 @@ def certify(
     budget = new_budget(time_limit, threads)
     with unhurried(budget.threads):
         graph = as_graph(graph)
-    given: Vertices = graph.numbers(vertices)
-    run = new_run(budget, graph)
+    adjacency = adjacency_of(graph)
+    given: Vertices = vertices_of(graph, vertices)
+    run = new_run(budget, graph.n)
     run.answer, incumbent = given, run.incumbent
 
     def search() -> Vertices:
-        cores = Cores(graph)
+        cores = Cores(adjacency)
         incumbent.tighten(cores.degeneracy + 1, "the core numbers")
-        if graph.missing_edge(given):
+        if adjacency.missing_edge(given):
             return given
-        clique = extend(graph, given)[0]
+        clique = extend(adjacency, given)[0]
         if len(clique) < incumbent.upper_bound and certificates.affordable(
             len(certificates.relevant_to(cores, clique))
         ):
-            matrix = certificates.core_matrix(graph, cores, clique)
+            matrix = certificates.core_matrix(adjacency, cores, clique)
             proved = certificates.bounds_by(matrix, len(clique))
             bound = len(clique) if proved else certificates.eigenvalue_bound(matrix, run.rng("start"))
             incumbent.tighten(bound, certificates.REASON)

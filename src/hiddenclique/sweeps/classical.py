@@ -5,15 +5,15 @@ import math
 import numpy as np
 
 from hiddenclique.core.arrays import Array
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.graph.linear_algebra import centred, top_eigenvectors
 
 
-def _edge_count(graph: Graph, p: float, rng: np.random.Generator) -> float:
+def _edge_count(graph: Adjacency, p: float, rng: np.random.Generator) -> float:
     return graph.m
 
 
-def _top_eigenvalue(graph: Graph, p: float, rng: np.random.Generator) -> float:
+def _top_eigenvalue(graph: Adjacency, p: float, rng: np.random.Generator) -> float:
     """That of the centred matrix (A - p)/√(p(1-p)). The top eigenvalue of A itself only repeats the edge count."""
     return float(top_eigenvectors(centred(graph, p), graph.n, 1, rng)[0][0])
 

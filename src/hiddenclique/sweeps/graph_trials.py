@@ -9,7 +9,8 @@ import numpy as np
 from hiddenclique.core import memory
 from hiddenclique.core.arrays import Array, largest
 from hiddenclique.core.errors import InputError
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.graph import Graph, adjacency_of
+from hiddenclique.graph.labels import vertices_of
 from hiddenclique.models.adversaries import plant_camouflaged, plant_semirandom
 from hiddenclique.models.planted import Instance, plant
 from hiddenclique.solver.find import find
@@ -42,7 +43,7 @@ class GraphTrial:
         trial, cell, graph = self._trial, self._cell, self._graph
         entrant, k, limit = trial.entrant, trial.given_k, trial.time_limit
         if entrant.is_classical:
-            return lambda: Answer(set(), statistic=GRAPH_TESTS[entrant.name](graph, cell.p, trial.rng()))
+            return lambda: Answer(set(), statistic=GRAPH_TESTS[entrant.name](adjacency_of(graph), cell.p, trial.rng()))
         if entrant.code is not None:
             offered = {"k": k, "p": cell.p, "q": cell.q, "rng": trial.rng(), "time_limit": limit}
             call, clean = bound_call(entrant, graph, offered)
@@ -86,7 +87,7 @@ def _answer(
         return Answer(set(values.tolist()), cleaned=False)
     if not are_scores:
         # As for the library's methods, each vertex scores its neighbours in the set, and a member q for itself.
-        members, values = values, graph.count_in(values).astype(np.float64)
+        members, values = values, adjacency_of(graph).count_in(values).astype(np.float64)
         values[members] += q
     result = decode(graph, values, k, q=q, time_limit=time_limit)
     return Answer(set(result.vertices), cleaned=True, cut_short=result.stopped != "done")
@@ -101,5 +102,5 @@ def _read(returned: Any, graph: Graph) -> tuple[Array, bool]:
     if values.shape == (graph.n,) and values.dtype == np.bool_:
         return np.flatnonzero(values), False
     if len(values) != graph.n or isinstance(returned, set | frozenset) or values.tolist() == list(range(graph.n)):
-        return graph.numbers(values.tolist()), False
+        return vertices_of(graph, values.tolist()), False
     return as_scores(graph, values), True

@@ -7,8 +7,8 @@ import math
 
 from hiddenclique.core import checks
 from hiddenclique.core.errors import InputError
+from hiddenclique.theory.price_kernel import log_choose
 from hiddenclique.theory.significance import SIGNIFICANT
-from hiddenclique.theory.thresholds import log_choose
 
 Shape = int | tuple[int, int]
 

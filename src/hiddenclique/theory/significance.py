@@ -11,6 +11,7 @@ import math
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices
+from hiddenclique.theory.price_kernel import log_choose, size_price
 
 #: A set is significant when log₁₀ of its p-value is below this.
 SIGNIFICANT = -2.0
@@ -72,8 +73,7 @@ def set_surprise(n: int, size: int, edges: float, expected: float, pairs: float 
         evidence = edges * math.log(edges / expected)
         if edges < pairs:
             evidence += (pairs - edges) * math.log((pairs - edges) / (pairs - expected))
-    choices = math.lgamma(n + 1.0) - math.lgamma(size + 1.0) - math.lgamma(n - size + 1.0)
-    return evidence - (choices + math.log(max(1, size * (size + 1))))
+    return evidence - (log_choose(n, size) + size_price(size))
 
 
 def log10_p_of(vertices: Vertices, edges: int, degrees: Array) -> float:

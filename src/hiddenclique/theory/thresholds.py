@@ -2,10 +2,7 @@
 
 import math
 
-
-def log_choose(n: int, k: int) -> float:
-    """ln C(n, k)."""
-    return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1) if 0 <= k <= n else -math.inf
+from hiddenclique.theory.price_kernel import log_choose
 
 
 def log10_expected_cliques(n: int, k: int, p: float = 0.5) -> float:

@@ -20,7 +20,7 @@ from hiddenclique.core import clock
 from hiddenclique.solver.cluster import cluster
 from hiddenclique.solver.cluster import worker as jobs
 from hiddenclique.solver.cluster.dask_client import client_of
-from hiddenclique.solver.exact.branch_and_bound import Branching
+from hiddenclique.solver.exact.branch_and_bound import BranchAndBound
 from hiddenclique.solver.exact.proof import Proof
 from hiddenclique.solver.problem import Problem
 
@@ -123,7 +123,7 @@ def test_a_piece_that_never_comes_back_leaves_the_proof_open_and_in_the_checkpoi
 
 
 def test_a_proof_that_pauses_to_colour_does_not_then_wait_here_for_its_lent_work(eager, monkeypatch):
-    coloured, search = [], Branching._search
+    coloured, search = [], BranchAndBound._search
 
     def search_some(self, incumbent):
         work = search(self, incumbent)
@@ -131,7 +131,7 @@ def test_a_proof_that_pauses_to_colour_does_not_then_wait_here_for_its_lent_work
         return work
 
     monkeypatch.setattr(cluster, "_SLICE", 1e12)
-    monkeypatch.setattr(Branching, "_search", search_some)
+    monkeypatch.setattr(BranchAndBound, "_search", search_some)
     monkeypatch.setattr(Proof, "_is_time_to_colour", lambda self, _: bool(self._branching._lent) and not coloured)
     monkeypatch.setattr(Proof, "_colour", coloured.append)
     result = hc.find(hc.plant(130, 0, 0.8, rng=0).graph, method="exact", executor=Flaky())

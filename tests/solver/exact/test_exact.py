@@ -11,7 +11,7 @@ from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.native.bits import pack_into, row_words, unpack
 from hiddenclique.native.jit import kernel
 from hiddenclique.native.scalars import at, pointers
-from hiddenclique.solver.exact.branch_and_bound import Branching, whole_of
+from hiddenclique.solver.exact.branch_and_bound import BranchAndBound, whole_of
 from hiddenclique.solver.exact.colour_order import colour_order
 from hiddenclique.solver.exact.colouring_kernel import Matrix, absorb, colour_greedily, new_palette
 from hiddenclique.solver.problem import Problem
@@ -21,7 +21,7 @@ def search(graph, goal=None):
     """The incumbent once branch and bound alone has finished."""
     incumbent = Incumbent(graph.n)
     incumbent.offer(np.array([0]), "test")
-    Branching(Problem(graph, goal)).step(incumbent, work=math.inf)
+    BranchAndBound(Problem(graph, goal)).step(incumbent, work=math.inf)
     return incumbent
 
 
@@ -47,7 +47,7 @@ def test_the_bound_holds_after_every_round_of_many_slow_lanes(seed, p, slow_lane
     matrix = np.pad(matrix, (size, 0))
     matrix[:size, :size] = ~np.eye(size, dtype=bool)
     graph = reference.dense(matrix)
-    incumbent, engine = Incumbent(graph.n), Branching(Problem(graph))
+    incumbent, engine = Incumbent(graph.n), BranchAndBound(Problem(graph))
     while not engine.finished:
         engine.step(incumbent)
         assert incumbent.upper_bound >= size
@@ -72,7 +72,7 @@ def test_joins_have_the_sum_of_their_parts(parts, size, p):
 def test_any_order_can_be_kept(storage):
     for matrix, rng in reference.small_graphs(300, 36, (0.2, 0.85)):
         incumbent, remainder = Incumbent(len(matrix)), whole_of(rng.permutation(len(matrix)), np.array([0]), True)
-        Branching(Problem(storage(matrix)), remainder).step(incumbent, math.inf)
+        BranchAndBound(Problem(storage(matrix)), remainder).step(incumbent, math.inf)
         assert incumbent.value == incumbent.upper_bound == reference.clique_number(matrix)
 
 

@@ -26,7 +26,7 @@ from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.io import reading
 from hiddenclique.native import jit
 from hiddenclique.solver.exact import checkpoint
-from hiddenclique.solver.exact.branch_and_bound import Branching
+from hiddenclique.solver.exact.branch_and_bound import BranchAndBound
 from hiddenclique.solver.problem import Problem
 
 STORED = TESTS / "checkpoints" / "format-1"
@@ -87,7 +87,7 @@ def test_a_proof_that_is_rebuilt_from_its_remainder_again_and_again(storage, wei
         best = reference.heaviest(matrix, weights if weighted else [1] * len(matrix))
         problem, remainder = Problem(storage(matrix), weights=weights), None
         while True:
-            engine, incumbent = Branching(problem, remainder), Incumbent(len(matrix), weights)
+            engine, incumbent = BranchAndBound(problem, remainder), Incumbent(len(matrix), weights)
             for _ in range(rng.integers(1, 9)):
                 engine.step(incumbent)
             assert incumbent.value <= best <= incumbent.upper_bound
@@ -279,7 +279,7 @@ def test_the_command_prints_the_answer_and_then_that_it_is_not_saved(monkeypatch
         raise ending
 
     stopped_clock(monkeypatch)
-    before_each_call(monkeypatch, Branching, "_round", end_with_a_full_disk)
+    before_each_call(monkeypatch, BranchAndBound, "_round", end_with_a_full_disk)
     found, printed, notes = run_main("find", "g.clq", "--checkpoint", "saved")
     assert (found, printed.startswith("Found a clique"), "progress is saved" in notes) == (code, True, False)
     assert notes.splitlines()[-1] == "error: the progress is not saved: cannot write saved: No space left on device"

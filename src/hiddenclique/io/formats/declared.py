@@ -7,8 +7,9 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import FormatError
-from hiddenclique.graph.adjacency import Graph
-from hiddenclique.io.arcs import as_labels, as_number, assemble, declared_weights, set_sides
+from hiddenclique.graph.edges import Edges
+from hiddenclique.graph.graph import Graph
+from hiddenclique.io.arcs import as_labels, as_number, assemble, declared_weights
 from hiddenclique.io.attributes import spellings
 from hiddenclique.io.origin import shown
 from hiddenclique.io.source import Source
@@ -70,9 +71,9 @@ class Declared:
         labels = names_or_ids(self.source, names, list(places))
         weights = declared_weights(self.source, self._weights, lambda i: f"{self.unit} {self._lines[i]}")
         directed = np.array(self._directed, np.bool_)
-        graph = assemble(self.source, labels, ends[0::2], ends[1::2], weights, directed, declared=True)
         self.source.attributes = self._attributes
-        return set_sides(self.source, graph, self._sides())
+        edges = Edges.of(labels, ends[0::2], ends[1::2], weights)
+        return assemble(self.source, edges, directed=directed, declared=True, sides=self._sides())
 
     def _sides(self) -> Array | None:
         """Each node's side, if all have the attribute that NetworkX calls `bipartite`."""

@@ -8,8 +8,10 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import FormatError
-from hiddenclique.graph.adjacency import Graph, empty_bits
+from hiddenclique.graph.adjacency import empty_bits
 from hiddenclique.graph.convert import from_arcs
+from hiddenclique.graph.edges import Edges
+from hiddenclique.graph.graph import Graph, adjacency_of
 from hiddenclique.io.arcs import assemble, check_count, declared_size, refuse_weights
 from hiddenclique.io.formats.edge_lines import edge_lines
 from hiddenclique.io.source import Source
@@ -70,9 +72,8 @@ def read_text(source: Source) -> Graph:
     else:
         check_count(len(table), m, "edges", last_line)
     table.forget(range(len(table.columns)))
-    graph = assemble(source, range(1, n + 1), tails, heads, weights, arcs, declared=True)
-    graph.vertex_weights = vertex_weights
-    return graph
+    edges = Edges.of(range(1, n + 1), tails, heads, weights)
+    return assemble(source, edges, directed=arcs, declared=True, vertex_weights=vertex_weights)
 
 
 def _rows(text: bytes, line: int, start: int) -> "Table":
@@ -133,10 +134,10 @@ def read_binary(source: Source) -> Graph:
         row[: i // 8 + 1] = _REVERSED[data[start : start + i // 8 + 1]]
         row[i // 8] &= (1 << i % 8) - 1
         start += i // 8 + 1
-    graph = from_arcs(bits, range(1, n + 1))
+    vertex_weights = None
     if _WEIGHT_LINE.search(preamble):
-        graph.vertex_weights = _without_vertex_lines(source, _rows(preamble + b"\n", 2, 0), n)[1]
-    return graph
+        vertex_weights = _without_vertex_lines(source, _rows(preamble + b"\n", 2, 0), n)[1]
+    return Graph(from_arcs(bits), range(1, n + 1), vertex_weights=vertex_weights)
 
 
 def write_text(graph: Graph) -> Iterator[bytes]:
@@ -152,7 +153,7 @@ def write_binary(graph: Graph) -> Iterator[bytes]:
     """The file's bytes, in pieces."""
     preamble = f"p edge {graph.n} {graph.m}\n"
     yield f"{len(preamble)}\n{preamble}".encode()
-    for i, row in enumerate(graph.to_bits().view(np.uint8)):
+    for i, row in enumerate(adjacency_of(graph).to_bits().view(np.uint8)):
         lower = row[: i // 8 + 1].copy()
         lower[-1] &= (1 << i % 8) - 1
         yield _REVERSED[lower].tobytes()

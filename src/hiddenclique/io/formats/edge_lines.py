@@ -7,7 +7,7 @@ import numpy as np
 
 from hiddenclique.core.display import guarded
 from hiddenclique.core.errors import InputError
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.graph import Graph, adjacency_of, edge_weights
 from hiddenclique.io import text_kernel as kernels
 from hiddenclique.io.origin import shown
 
@@ -25,11 +25,11 @@ def edge_lines(
     """
     pieces, done = [piece.encode() for group in (openings, closings) for piece in group], 0
     if weight:
-        values, places = np.unique(np.asarray(graph.edge_weights), return_inverse=True)
+        values, places = np.unique(np.asarray(edge_weights(graph)), return_inverse=True)
         pieces += [weight(repr(value).removesuffix(".0")).encode() for value in values.tolist()]
     lengths = np.fromiter(map(len, pieces), np.int64, len(pieces))
     text, offsets = np.frombuffer(b"".join(pieces), np.uint8), np.concatenate([[0], np.cumsum(lengths)])
-    for ends in graph.edges():
+    for ends in adjacency_of(graph).edges():
         parts = [*(ends[::-1] if swap else ends), *([places[done : done + len(ends[0])]] if weight else [])]
         chosen, done = (np.column_stack(parts) + graph.n * np.arange(len(parts))).ravel(), done + len(ends[0])
         out = np.empty(lengths[chosen].sum(), np.uint8)
@@ -39,7 +39,8 @@ def edge_lines(
 
 def has_plain_weights(graph: Graph) -> bool:
     """Whether a graph has weights that a table can hold. There 0 is no edge, and a negative weight is refused."""
-    return graph.edge_weights is not None and bool((graph.edge_weights > 0).all())
+    weights = edge_weights(graph)
+    return weights is not None and bool((weights > 0).all())
 
 
 def write_edge_list(graph: Graph, delimiter: str) -> Iterator[bytes]:

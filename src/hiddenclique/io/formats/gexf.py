@@ -1,6 +1,6 @@
 """GEXF, which Gephi writes. A node goes by its label. A graph that changes over time has every edge it ever had."""
 
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.graph import Graph
 from hiddenclique.io.formats.declared import Declared
 from hiddenclique.io.formats.xml_events import Element, Handler
 from hiddenclique.io.source import Source

@@ -8,7 +8,7 @@ import re
 from typing import Any, TypeAlias
 
 from hiddenclique.core.errors import FormatError
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.graph import Graph
 from hiddenclique.io.formats.declared import Declared
 from hiddenclique.io.origin import shown
 from hiddenclique.io.source import Source

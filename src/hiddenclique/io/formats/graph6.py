@@ -10,8 +10,10 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import FormatError
-from hiddenclique.graph.adjacency import Graph, empty_bits
+from hiddenclique.graph.adjacency import empty_bits
 from hiddenclique.graph.convert import from_arcs
+from hiddenclique.graph.edges import Edges
+from hiddenclique.graph.graph import Graph, adjacency_of
 from hiddenclique.io.arcs import assemble, declared_size, refuse_weights
 from hiddenclique.io.source import Source
 from hiddenclique.native.bits import pack_into, unpack
@@ -59,7 +61,7 @@ def _dense(n: int, data: bytes, line: int) -> Graph:
     for v in range(1, n):
         start = v * (v - 1) // 2
         pack_into(bits[v], _bits(data[start // 6 : (start + v) // 6 + 1])[start % 6 :][:v])
-    return from_arcs(bits)
+    return Graph(from_arcs(bits))
 
 
 def _sparse(source: Source, n: int, data: bytes, line: int) -> Graph:
@@ -73,7 +75,7 @@ def _sparse(source: Source, n: int, data: bytes, line: int) -> Graph:
         cause = "truncated" if inside.all() else "out of range"
         raise FormatError(f"{cause}: line {line} does not end with a whole edge among its {n} vertices")
     edges = inside & (numbers <= current)
-    return assemble(source, range(n), numbers[edges], current[edges])
+    return assemble(source, Edges(range(n), numbers[edges], current[edges]))
 
 
 def write(graph: Graph) -> Iterator[bytes]:
@@ -82,7 +84,7 @@ def write(graph: Graph) -> Iterator[bytes]:
     marks, digits = (0, 1) if n < 63 else (1, 3) if n < 258_048 else (2, 6)
     yield b"~" * marks + bytes(63 + (n >> 6 * i & 63) for i in reversed(range(digits)))
     waiting = np.empty(0, np.bool_)
-    for v, row in enumerate(graph.to_bits()):
+    for v, row in enumerate(adjacency_of(graph).to_bits()):
         padding = np.zeros(-(len(waiting) + v) % 6 * (v == n - 1), np.bool_)
         waiting = np.concatenate([waiting, unpack(row, v), padding])
         whole, waiting = np.split(waiting, [len(waiting) - len(waiting) % 6])

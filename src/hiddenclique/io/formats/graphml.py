@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 from hiddenclique.core.errors import FormatError, InputError
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.graph import Graph, is_weighted
 from hiddenclique.io.formats.declared import Declared
 from hiddenclique.io.formats.edge_lines import edge_lines
 from hiddenclique.io.formats.xml_events import Element, Handler
@@ -95,7 +95,7 @@ def write(graph: Graph, attributes: Attributes | None = None) -> Iterator[bytes]
     if unfit := next(filter(_NOT_XML.search, names), None):
         raise InputError(f"XML cannot hold the control character in the label {shown(unfit)}")
     yield b'<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
-    weighted = graph.weighted
+    weighted = is_weighted(graph)
     yield b'<key id="weight" for="edge" attr.name="weight" attr.type="double"/>\n' * weighted
     columns = {**({} if graph.sides is None else {"bipartite": graph.sides.tolist()}), **(attributes or {})}
     data = []

@@ -7,7 +7,7 @@ import json
 from typing import Any
 
 from hiddenclique.core.errors import FormatError
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.graph import Graph
 from hiddenclique.io.formats.declared import Declared
 from hiddenclique.io.source import Source
 

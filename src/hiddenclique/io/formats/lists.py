@@ -7,7 +7,8 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import FormatError
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.edges import Edges
+from hiddenclique.graph.graph import Graph
 from hiddenclique.io.arcs import as_labels, assemble, declared_weights
 from hiddenclique.io.origin import shown
 from hiddenclique.io.source import Source
@@ -33,7 +34,8 @@ def _graph(source: Source, rows: Iterable[list[bytes]], weights: Array | None = 
     names = np.array(as_labels([name.decode() for name in numbers]), object)
     order = np.argsort(names)
     places = np.argsort(order)
-    return assemble(source, names[order].tolist(), places[tails], places[heads], weights, directed, declared=True)
+    edges = Edges.of(names[order].tolist(), places[tails], places[heads], weights)
+    return assemble(source, edges, directed=directed, declared=True)
 
 
 def read_sif(source: Source) -> Graph:

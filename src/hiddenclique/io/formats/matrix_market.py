@@ -10,7 +10,7 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import FormatError
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.graph import Graph
 from hiddenclique.io import matrix
 from hiddenclique.io.arcs import check_count, declared_size, refuse_weights
 from hiddenclique.io.formats.edge_lines import edge_lines

@@ -6,12 +6,13 @@ from array import array
 import numpy as np
 
 from hiddenclique.core.errors import FormatError
-from hiddenclique.graph.adjacency import Graph
-from hiddenclique.graph.sparse import distinct
+from hiddenclique.graph.edges import Edges
+from hiddenclique.graph.graph import Graph
 from hiddenclique.io.arcs import assemble, check_count, declared_size, vertex_number, weight_of
 from hiddenclique.io.attributes import numbers_of
 from hiddenclique.io.origin import shown
 from hiddenclique.io.source import Source, first_line
+from hiddenclique.native.keys import distinct, first_of, pack, second_of
 
 _HEADER = re.compile(rb"(\d{1,30})\s+(\d{1,30})(?:\s+([01]{1,3})(?:\s+(\d{1,4}))?)?\s*")
 _SUFFIXES = (".graph", ".metis", ".chaco")
@@ -70,21 +71,20 @@ def read(source: Source) -> Graph:
         # Editors strip the empty lines of isolated vertices at the end, so too few lines alone is no fault.
         check_count(len(degrees), n, "vertex lines", line)
         check_count(len(ends), 2 * m, "neighbours, which is twice its edges,", line)
-    if len(one_sided := np.setdiff1d(distinct(tails << 32 | ends), distinct(ends << 32 | tails), assume_unique=True)):
-        u, v = (number + 1 for number in divmod(int(one_sided[0]), 1 << 32))
+    if len(one_sided := np.setdiff1d(distinct(pack(tails, ends)), distinct(pack(ends, tails)), assume_unique=True)):
+        u, v = first_of(one_sided[0]) + 1, second_of(one_sided[0]) + 1
         raise FormatError(f"vertex {u} lists {v}, but {v} does not list {u}: is a line missing, or a blank one extra?")
     once, labels = tails <= ends, range(1, n + 1)
-    graph = assemble(
-        source, labels, tails[once], ends[once], np.array(weights)[once] if weights else None, declared=True
-    )
+    edges = Edges.of(labels, tails[once], ends[once], np.array(weights)[once] if weights else None)
+    vertex_weights = None
     if has_size:
         source.notes.append("ignored the vertex sizes")
     if weight_count:
         check_count(len(degrees), n, "vertex lines", line)
     if weight_count == 1:
-        graph.vertex_weights = numbers_of(columns, "weight1", labels)
+        vertex_weights = numbers_of(columns, "weight1", labels)
         source.notes.append("has vertex weights")
     else:
         # Of several weights, the user must choose one.
         source.attributes = columns
-    return graph
+    return assemble(source, edges, declared=True, vertex_weights=vertex_weights)

@@ -11,14 +11,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from hiddenclique.core.errors import FormatError
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.edges import Edges
+from hiddenclique.graph.graph import Graph
 from hiddenclique.io.arcs import (
     as_number,
     assemble,
     check_count,
     declared_size,
     declared_weights,
-    set_sides,
     vertex_number,
     weight_of,
 )
@@ -79,12 +79,12 @@ def read(source: Source) -> Graph:
             directed.append(not mark[1].lower().startswith(b"edges"))
             lines.append(line)
     tails, heads = np.array(ends[0::2]), np.array(ends[1::2])
+    sides = np.arange(n) >= left if left else None
     if all(mark[1].lower() == b"matrix" for mark, _ in sections):
-        graph = from_mirrored(source, labels, tails, heads, np.array(weights), directed=not left)
-    else:
-        values = declared_weights(source, weights, lambda i: f"line {lines[i]}")
-        graph = assemble(source, labels, tails, heads, values, np.array(directed, np.bool_), declared=True)
-    return set_sides(source, graph, np.arange(n) >= left if left else None)
+        return from_mirrored(source, labels, tails, heads, np.array(weights), directed=not left, sides=sides)
+    values = declared_weights(source, weights, lambda i: f"line {lines[i]}")
+    edges = Edges.of(labels, tails, heads, values)
+    return assemble(source, edges, directed=np.array(directed, np.bool_), declared=True, sides=sides)
 
 
 def _edges(

@@ -6,9 +6,9 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import FormatError
-from hiddenclique.graph.adjacency import Graph
-from hiddenclique.graph.sparse import distinct
-from hiddenclique.io.arcs import EndLabels, assemble, check_count, set_sides
+from hiddenclique.graph.edges import Edges
+from hiddenclique.graph.graph import Graph
+from hiddenclique.io.arcs import EndLabels, assemble, check_count
 from hiddenclique.io.matrix import not_a_graph
 from hiddenclique.io.origin import Origin
 from hiddenclique.io.tables.checks import check_ends, check_lengths, check_stray_words
@@ -17,6 +17,7 @@ from hiddenclique.io.tables.labels import vertices, with_like_ends
 from hiddenclique.io.tables.numbers import numbers
 from hiddenclique.io.tables.table import Table, as_text
 from hiddenclique.io.tables.weights import find_weight, row_weights
+from hiddenclique.native.keys import distinct, pack
 
 #: KONECT's first comment says what its edges are.
 _KONECT = re.compile(r"%\s*(sym|asym|bip)(?:\s+(\w+))?\s*")
@@ -31,7 +32,7 @@ def read(origin: Origin, table: Table, all_edges: bool = False) -> Graph:
     if len(table):
         graph = _graph(origin, table, konect, all_edges)
     elif declared or table.titles or table.objects is not None:
-        graph = assemble(origin, EndLabels(), np.empty(0, np.int32), np.empty(0, np.int32))
+        graph = assemble(origin, Edges(EndLabels(), np.empty(0, np.int32), np.empty(0, np.int32)))
     else:
         raise FormatError("no graph in it: the file is empty, or holds only comments")
     # Headers count an undirected edge once or twice, and with or without the repeats.
@@ -78,8 +79,8 @@ def _graph(origin: Origin, table: Table, konect: re.Match[str] | None, all_edges
     # A table that lists its vertices, as Neo4j's does, has named them all.
     labels = labels if len(nodes) else EndLabels(labels)
     directed = not konect or konect[1] == "asym"
-    graph = assemble(origin, labels, ends[0], ends[1], weights, directed, table.place, declared=all_edges)
-    return set_sides(origin, graph, sides)
+    rows = Edges.of(labels, ends[0], ends[1], weights)
+    return assemble(origin, rows, directed=directed, declared=all_edges, place=table.place, sides=sides)
 
 
 def _is_melted(n: int, ends: Array, sides: Array | None) -> bool:
@@ -88,7 +89,7 @@ def _is_melted(n: int, ends: Array, sides: Array | None) -> bool:
     Then only the rows' values can say which pairs are edges.
     """
     sizes = (n * (n - 1), n * n) if sides is None else ((n - sides.sum()) * sides.sum() * (1 < sides.sum() < n - 1),)
-    return n > 4 and ends.shape[1] in sizes and len(distinct(ends[0].astype(np.int64) << 32 | ends[1])) == ends.shape[1]
+    return n > 4 and ends.shape[1] in sizes and len(distinct(pack(*ends))) == ends.shape[1]
 
 
 def _after_removals(origin: Origin, table: Table, ends: Array, events: Array) -> Array:

@@ -5,7 +5,7 @@ import pyarrow as pa
 
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import FormatError
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.graph import Graph
 from hiddenclique.io.arcs import as_labels, as_number
 from hiddenclique.io.matrix import check_square, from_dense, not_a_graph, square_is_matrix
 from hiddenclique.io.origin import Origin, shown

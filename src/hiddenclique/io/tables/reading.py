@@ -1,7 +1,7 @@
 """The three steps, one after another."""
 
 from hiddenclique.core.errors import FormatError
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.graph import Graph
 from hiddenclique.io.origin import Origin
 from hiddenclique.io.tables import edges
 from hiddenclique.io.tables.grids import Grid

@@ -13,7 +13,7 @@ from hiddenclique.core.arrays import Vertices
 from hiddenclique.core.budget import Budget
 from hiddenclique.core.errors import InputError
 from hiddenclique.core.incumbent import Incumbent
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.solver.engine import Answer, Piece
 from hiddenclique.solver.problem import Problem
 
@@ -38,7 +38,7 @@ class Job(NamedTuple):
 class Parcel(NamedTuple):
     """A problem as it is sent: a call that makes its graph, its other fields, and the sender's `release`."""
 
-    graph: Callable[[], Graph]
+    graph: Callable[[], Adjacency]
     fields: dict[str, Any]
     release: str
 

@@ -29,7 +29,7 @@ _SHORTER = 10
 _LEAST_FOR_A_PAIR = 30
 
 
-class Branching(Engine):
+class BranchAndBound(Engine):
     """Searches for cliques that beat the incumbent's, and tightens its bound as the work runs out.
 
     If the problem has a goal, smaller cliques are skipped, and the search ends at one that large or on proof of none.
@@ -81,7 +81,7 @@ class Branching(Engine):
         share, rest = self._waiting.split(ways + 1)
         # While workers wait for want of parts, a piece is short, and its lanes cut it into many.
         scarce = ways > 1 + len(rest.tasks) + len(rest.parts)
-        engine = partial(Branching, remainder=share, most_lanes=MOST_THREADS if scarce else 1)
+        engine = partial(BranchAndBound, remainder=share, most_lanes=MOST_THREADS if scarce else 1)
         piece = Piece(engine, max(work / _SHORTER if scarce else work, _LEAST_FOR_A_PAIR * self._lane_shape[0] ** 2))
         self._lent[piece] = share
         self._waiting = rest

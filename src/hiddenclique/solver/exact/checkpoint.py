@@ -21,9 +21,9 @@ from hiddenclique.core.errors import FormatError, InputError, Interrupted, SaveE
 from hiddenclique.core.files import is_plain, whole_file
 from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.core.locks import reserved
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.graph.complement import Complement
-from hiddenclique.solver.exact.branch_and_bound import Branching
+from hiddenclique.solver.exact.branch_and_bound import BranchAndBound
 from hiddenclique.solver.exact.remainder import Part, Remainder
 from hiddenclique.solver.problem import Problem
 from hiddenclique.solver.result import Result
@@ -37,7 +37,7 @@ _INTERVAL, _SAVES_APART = 1.0, 30
 _WHOLE, _PIECE = "whole", "piece-"
 
 
-def _graph_digest(graph: Graph) -> str:
+def _graph_digest(graph: Adjacency) -> str:
     if not (graph.bits_at_hand or graph.lists_at_hand):
         # Listing the edges of a larger graph could take days, and no proof could run on it.
         memory.require(graph.n**2 / 8, f"a checkpoint of a proof on {graph.n:,} vertices")
@@ -49,7 +49,7 @@ def _graph_digest(graph: Graph) -> str:
     return digest.hexdigest()
 
 
-def _matrix_digest(graph: Graph) -> str:
+def _matrix_digest(graph: Adjacency) -> str:
     """A digest for the complement of a thin graph, whose list of edges is 32 times as long as its bit matrix."""
     rows = graph.to_bits().view(np.uint8)[:, : (graph.n + 7) // 8]
     return hashlib.sha256(rows.tobytes()).hexdigest()
@@ -60,7 +60,9 @@ def _weights_digest(weights: Array | None) -> str | None:
 
 
 @contextmanager
-def opened(path: str | os.PathLike[str], asked: Problem, graph: Graph, incumbent: Incumbent) -> Iterator["Checkpoint"]:
+def opened(
+    path: str | os.PathLike[str], asked: Problem, graph: Adjacency, incumbent: Incumbent
+) -> Iterator["Checkpoint"]:
     """A `Checkpoint` that no other run can use meanwhile."""
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"checkpoint must be the path of a file, not {path!r}")
@@ -76,7 +78,7 @@ class Checkpoint:
     If the file exists, its best set and its bound go to the incumbent. Otherwise it is written at once.
     """
 
-    def __init__(self, path: Path, asked: Problem, graph: Graph, incumbent: Incumbent) -> None:
+    def __init__(self, path: Path, asked: Problem, graph: Adjacency, incumbent: Incumbent) -> None:
         self._path, self._incumbent, self._graph = path, incumbent, graph
         original = asked.graph.original if isinstance(asked.graph, Complement) else asked.graph
         self._question = {
@@ -87,7 +89,7 @@ class Checkpoint:
         }
         #: What is left of each proof, as the file has it; and the proofs that are running.
         self._saved: dict[str, Any] = {}
-        self._running: dict[str, Branching] = {}
+        self._running: dict[str, BranchAndBound] = {}
         #: The file's first line when this run last read or wrote it.
         self._heading = b""
         self._warned = False
@@ -128,12 +130,12 @@ class Checkpoint:
         facts = digest, _weights_digest(problem.weights), problem.goal
         return prefix + hashlib.sha256(json.dumps(facts).encode()).hexdigest()
 
-    def resume(self, problem: Problem) -> Branching:
+    def resume(self, problem: Problem) -> BranchAndBound:
         """The proof of a problem, which goes on where the file left it. The problem may be a piece of the whole."""
         key = self._name_of(problem)
         # Equal pieces are told apart by the order in which they come.
         key = next(own for i in range(len(self._running) + 1) if (own := f"{key}/{i}") not in self._running)
-        self._running[key] = Branching(problem, _remainder(self._saved[key]) if key in self._saved else None)
+        self._running[key] = BranchAndBound(problem, _remainder(self._saved[key]) if key in self._saved else None)
         return self._running[key]
 
     def save_after(self, search: Callable[[], Result]) -> Result:

@@ -8,11 +8,11 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.incumbent import Incumbent
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.graph.convert import complement_of
 from hiddenclique.recovery.cleaning import extend
 from hiddenclique.solver.exact import lanes
-from hiddenclique.solver.exact.branch_and_bound import Branching
+from hiddenclique.solver.exact.branch_and_bound import BranchAndBound
 from hiddenclique.solver.problem import Problem
 
 #: The most work for finding one class, in nanoseconds. With Python's part, a class takes about as long in any case.
@@ -23,7 +23,7 @@ _CLOSED = 0.5
 _PATIENCE = 12
 
 
-def colour_order(graph: Graph, vertices: Vertices, clique: int, greedy: int) -> Vertices | None:
+def colour_order(graph: Adjacency, vertices: Vertices, clique: int, greedy: int) -> Vertices | None:
     """The vertices by their classes, with the largest class last; or None if no good colouring turns up.
 
     `clique` is the size to beat, and `greedy` is the number of colours of a greedy colouring.
@@ -34,7 +34,7 @@ def colour_order(graph: Graph, vertices: Vertices, clique: int, greedy: int) -> 
         rest, found = others.subgraph(left), Incumbent(len(left))
         problem = Problem(rest)
         found.offer(extend(rest, problem.cores.last_clique())[0])
-        Branching(problem).step(found, CLASS_WORK)
+        BranchAndBound(problem).step(found, CLASS_WORK)
         # Later classes will be no larger than this one.
         if colour + len(left) / len(found.best) > most:
             return None
@@ -45,7 +45,7 @@ def colour_order(graph: Graph, vertices: Vertices, clique: int, greedy: int) -> 
     return vertices[np.lexsort((inner.degrees(), colours, np.bincount(colours)[colours]))]
 
 
-def _recoloured(graph: Graph, colours: Array, enough: int) -> Array:
+def _recoloured(graph: Adjacency, colours: Array, enough: int) -> Array:
     """Culberson's iterated greedy: colouring the vertices class by class, in any order of those, never needs more."""
     rng, stale = np.random.default_rng(0), 0
     while stale < _PATIENCE and colours.max() >= enough:

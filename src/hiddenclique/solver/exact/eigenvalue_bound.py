@@ -11,7 +11,7 @@ import numpy as np
 from hiddenclique.core import memory
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.budget import current
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.graph.linear_algebra import blas_threads, top_eigenvectors
 from hiddenclique.native.bits import unpack
 from hiddenclique.solver.cores import Cores
@@ -77,7 +77,7 @@ def relevant_to(cores: Cores, clique: Vertices) -> Vertices:
     return np.union1d(clique, cores.order[cores.first_with(len(clique)) :])
 
 
-def core_matrix(graph: Graph, cores: Cores, clique: Vertices) -> Array:
+def core_matrix(graph: Adjacency, cores: Cores, clique: Vertices) -> Array:
     """The M of a maximal clique K on the vertices `relevant_to` it, after Feige and Krauthgamer.
 
     K is an eigenvector, and the rest is noise. Non-edges outside K get -p/(1-p). For i outside K with d neighbours in

@@ -12,7 +12,7 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.budget import current
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.graph.sparse import as_sparse
 from hiddenclique.native.pool import MOST_THREADS, spread_range
 from hiddenclique.native.scalars import Status
@@ -84,7 +84,7 @@ def lanes_wanted(count: int, spent: float, lane_bytes: int) -> int:
     return max(1, count, int(min(4 * count, earned, MOST_THREADS, _LANE_BYTES // max(1, lane_bytes))))
 
 
-def ordered(graph: Graph, order: Vertices) -> Ordered:
+def ordered(graph: Adjacency, order: Vertices) -> Ordered:
     """The part of a graph on the vertices in `order`, as the kernels take it."""
     place, nothing = np.full(graph.n, -1, np.int32), np.empty(0, np.int32)
     place[order] = np.arange(len(order))

@@ -11,7 +11,7 @@ from hiddenclique.recovery.cleaning import extend
 from hiddenclique.solver.assistance import Solver
 from hiddenclique.solver.engine import Answer, Engine, Piece, Share, take_turns
 from hiddenclique.solver.exact import eigenvalue_bound as certificates
-from hiddenclique.solver.exact.branch_and_bound import Branching, whole_of
+from hiddenclique.solver.exact.branch_and_bound import BranchAndBound, whole_of
 from hiddenclique.solver.exact.colour_order import CLASS_WORK, colour_order
 from hiddenclique.solver.problem import Problem
 from hiddenclique.theory.significance import look_even
@@ -32,7 +32,7 @@ class Proof(Engine):
     def __init__(self, problem: Problem) -> None:
         super().__init__()
         self.problem, self._peeled = problem, False
-        self._branching = problem.checkpoint.resume(problem) if problem.checkpoint else Branching(problem)
+        self._branching = problem.checkpoint.resume(problem) if problem.checkpoint else BranchAndBound(problem)
         self.counts = self._branching.counts
         #: The size of the last clique for which a certificate was tried.
         self._certified = 0

@@ -15,10 +15,10 @@ from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.core.run import Run
 from hiddenclique.core.weights import HEAVIEST, heaviest_sum
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.graph.complement import Complement
 from hiddenclique.graph.convert import complement_of
-from hiddenclique.graph.sparse import SparseGraph, as_sparse, slices
+from hiddenclique.graph.sparse import SparseAdjacency, as_sparse, slices
 from hiddenclique.recovery.cleaning import add_in_order
 from hiddenclique.solver.engine import Share, is_over, take_turns
 from hiddenclique.solver.independent import bounds_kernel as covering
@@ -43,7 +43,7 @@ _LIFTING = 10 * 20
 _NO_WEIGHT = 1e-12
 
 
-def _original(problem: Problem) -> Graph:
+def _original(problem: Problem) -> Adjacency:
     assert isinstance(problem.graph, Complement)
     return problem.graph.original
 
@@ -74,13 +74,13 @@ def made_maximal(problem: Problem, vertices: Vertices) -> Vertices:
     return np.flatnonzero(chosen)
 
 
-def _fill(graph: SparseGraph, order: Vertices, chosen: Array) -> None:
+def _fill(graph: SparseAdjacency, order: Vertices, chosen: Array) -> None:
     """Go through `order`, and choose each vertex that has no chosen neighbour."""
     for some in slices(graph.degrees()[order]):
         annealing.fill(graph.offsets, graph.targets, order[some], chosen)
 
 
-def _cheapest_first(graph: Graph, weights: Array | None, vertices: Vertices) -> Vertices:
+def _cheapest_first(graph: Adjacency, weights: Array | None, vertices: Vertices) -> Vertices:
     """Ascending vertices in the order of the neighbours that they rule out, for each unit of their weight."""
     costs = graph.degrees()[vertices] + 1
     if weights is not None:
@@ -185,7 +185,9 @@ class _Piece:
     def _set_up(self, run: Run) -> None:
         whole, rows = self._whole, self._rest.graph
         offsets = rows.offsets[self.span.start : self.span.stop + 1]
-        graph = SparseGraph(offsets - offsets[0], rows.targets[offsets[0] : offsets[-1]] - np.int32(self.span.start))
+        graph = SparseAdjacency(
+            offsets - offsets[0], rows.targets[offsets[0] : offsets[-1]] - np.int32(self.span.start)
+        )
         k = None if self._missing is None or self._missing < 1 else min(graph.n, self.incumbent.value + self._missing)
         random = graph.n <= _MOST_RANDOM and 2 * graph.m >= _PASSING_DEGREE * graph.n and look_even(graph.degrees())
         complemented = graph.n <= _MOST_COMPLEMENTED or random

@@ -9,7 +9,7 @@ from hiddenclique.core import memory
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.budget import current
 from hiddenclique.core.incumbent import Incumbent
-from hiddenclique.graph.sparse import SLICE, SparseGraph, slices
+from hiddenclique.graph.sparse import SLICE, SparseAdjacency, slices
 from hiddenclique.native.scalars import new_status
 from hiddenclique.solver.independent import bounds_kernel as covering
 from hiddenclique.solver.independent import reduction_kernel as reducing
@@ -23,7 +23,7 @@ _FULL = 0.75
 class Rest(NamedTuple):
     """What the rules leave. The vertices of its connected piece i are those from `cuts[i]` up to `cuts[i + 1]`."""
 
-    graph: SparseGraph
+    graph: SparseAdjacency
     weights: Array
     cuts: Array
     #: Each vertex's number in the original graph, and its side if its piece is two-sided.
@@ -34,7 +34,7 @@ class Rest(NamedTuple):
 class Reduction:
     """Applies the rules until they change nothing. The incumbent gets the bounds on the way."""
 
-    def __init__(self, graph: SparseGraph, weights: Array | None, incumbent: Incumbent) -> None:
+    def __init__(self, graph: SparseAdjacency, weights: Array | None, incumbent: Incumbent) -> None:
         memory.require(120.0 * graph.n + 40.0 * graph.m, "reducing the graph")
         self.weighted, weights = weights is not None, np.ones(graph.n, np.int64) if weights is None else weights
         degrees = graph.degrees() - graph.count_in(np.flatnonzero(weights == 0))
@@ -110,7 +110,7 @@ class Reduction:
         for some in slices(shrinking.lengths[order]):
             reducing.enter_in_rows(shrinking, order[some], numbers, cursors, targets)
         cuts = np.append(np.flatnonzero(np.diff(found.piece[order], prepend=-1)), len(order))
-        return Rest(SparseGraph(offsets, targets), shrinking.weights[order], cuts, order, found.side[order])
+        return Rest(SparseAdjacency(offsets, targets), shrinking.weights[order], cuts, order, found.side[order])
 
     def lifted(self, vertices: Vertices) -> Vertices:
         """An independent set of the original graph, from one of what is left, in the original's numbers."""

@@ -14,11 +14,13 @@ import numpy as np
 
 from hiddenclique.core import checks
 from hiddenclique.core.arrays import Array, Vertices
-from hiddenclique.core.budget import Budget, unhurried
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.core.budget import Budget, new_budget, unhurried
+from hiddenclique.graph.adjacency import Adjacency
+from hiddenclique.graph.graph import adjacency_of
+from hiddenclique.graph.labels import labels_of, vertices_of
 from hiddenclique.io.objects import as_graph
+from hiddenclique.native.keys import pack, second_of
 from hiddenclique.recovery.completion import common_neighbours
-from hiddenclique.solver.conclusion import new_budget
 from hiddenclique.solver.listing import enumeration
 
 Answer = TypeVar("Answer")
@@ -121,15 +123,16 @@ class _Around:
     def __init__(self, graph: Any, containing: Any, budget: Budget, most: int | None = None) -> None:
         self._budget, self._spent = budget, 0.0
         with unhurried(budget.threads):
-            self._graph = self._part = as_graph(graph)
-            self._fixed = self._graph.numbers(containing)
+            self._graph = as_graph(graph)
+            self._part = whole = adjacency_of(self._graph)
+            self._fixed = vertices_of(self._graph, containing)
             self.size = len(self._fixed)
-            self.possible = self.size <= (most or self.size) and not self._graph.missing_edge(self._fixed)
+            self.possible = self.size <= (most or self.size) and not whole.missing_edge(self._fixed)
             self._common = np.arange(self._graph.n)
             if self.size:
                 grows = self.possible and self.size != most
-                self._common = common_neighbours(self._graph, self._fixed) if grows else self._fixed[:0]
-                self._part = self._graph.subgraph(self._common)
+                self._common = common_neighbours(whole, self._fixed) if grows else self._fixed[:0]
+                self._part = whole.subgraph(self._common)
 
     def stands_alone(self, least: int) -> bool:
         """Whether the fixed vertices are a clique of at least this size, to which nothing may be added."""
@@ -149,14 +152,16 @@ class _Around:
             raise TimeoutError(f"the time limit of {budget.time_limit:g} s ran out before every clique was seen")
         return answers[0]
 
-    def counted(self, count: Callable[[Graph], Counter[int]]) -> Counter[int]:
+    def counted(self, count: Callable[[Adjacency], Counter[int]]) -> Counter[int]:
         """Counts by size in `part`, as counts of whole cliques."""
         return Counter({size + self.size: own for size, own in self._charged(lambda: count(self._part)).items()})
 
-    def listed(self, batches: Callable[[Graph], Iterator[tuple[Array, Array]]], least: int) -> Iterator[list[Hashable]]:
+    def listed(
+        self, batches: Callable[[Adjacency], Iterator[tuple[Array, Array]]], least: int
+    ) -> Iterator[list[Hashable]]:
         """Batches of cliques in `part`, as whole cliques in the caller's labels."""
         if self.stands_alone(least):
-            yield self._graph.names(self._fixed)
+            yield labels_of(self._graph, self._fixed)
         found, labels = batches(self._part), np.fromiter(self._graph.labels, object, self._graph.n)
 
         def more() -> list[list[Hashable]] | None:
@@ -182,6 +187,6 @@ class _Around:
 
     def _with_fixed(self, sizes: Array, vertices: Vertices) -> Vertices:
         """The vertices of a batch, with the fixed ones sorted into each clique."""
-        offsets = np.arange(len(sizes)) << 32
-        keys = np.append(np.repeat(offsets, sizes) + vertices, offsets[:, None] + self._fixed)
-        return np.sort(keys) & 0xFFFFFFFF
+        cliques = np.arange(len(sizes))
+        keys = np.append(pack(np.repeat(cliques, sizes), vertices), pack(cliques[:, None], self._fixed))
+        return np.asarray(second_of(np.sort(keys)))

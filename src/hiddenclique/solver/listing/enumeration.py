@@ -8,7 +8,7 @@ import numpy as np
 from hiddenclique.core import memory
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.budget import current
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.graph.sparse import as_sparse
 from hiddenclique.native.bits import row_words
 from hiddenclique.native.pool import spread
@@ -25,7 +25,7 @@ _STALE_DRAWS = 200
 _MOST_DRAWS = 1 << 18
 
 
-def _outputs(graph: Graph, kind: int, least: int, most: int, with_vertices: bool) -> Iterator[tuple[Array, Array]]:
+def _outputs(graph: Adjacency, kind: int, least: int, most: int, with_vertices: bool) -> Iterator[tuple[Array, Array]]:
     """What each lane wrote in each round, which holds until the next is asked for."""
     if least > graph.n:
         return
@@ -61,23 +61,23 @@ def _outputs(graph: Graph, kind: int, least: int, most: int, with_vertices: bool
         yield from (lane.output() for lane in busy)
 
 
-def maximal_batches(graph: Graph, least: int) -> Iterator[tuple[Array, Array]]:
+def maximal_batches(graph: Adjacency, least: int) -> Iterator[tuple[Array, Array]]:
     """The maximal cliques of at least so many vertices, in batches: their sizes, and their vertices in one array."""
     return _outputs(graph, MAXIMAL, least, graph.n + 1, with_vertices=True)
 
 
-def sized_batches(graph: Graph, k: int) -> Iterator[tuple[Array, Array]]:
+def sized_batches(graph: Adjacency, k: int) -> Iterator[tuple[Array, Array]]:
     """The same for the cliques of k vertices, for k ≥ 1."""
     return _outputs(graph, SIZED, k, k, with_vertices=True)
 
 
-def cliques_of_size(graph: Graph, k: int) -> Iterator[Vertices]:
+def cliques_of_size(graph: Adjacency, k: int) -> Iterator[Vertices]:
     """Each clique of k vertices once."""
     for _, vertices in sized_batches(graph, k):
         yield from vertices.astype(np.int64).reshape(-1, k)
 
 
-def count_maximal(graph: Graph, least: int) -> Counter[int]:
+def count_maximal(graph: Adjacency, least: int) -> Counter[int]:
     """How many maximal cliques there are of each size from `least` up."""
     counts = Counter[int]()
     for sizes, _ in _outputs(graph, MAXIMAL, least, graph.n + 1, with_vertices=False):
@@ -85,7 +85,7 @@ def count_maximal(graph: Graph, least: int) -> Counter[int]:
     return +counts
 
 
-def count_all(graph: Graph, most: int) -> Counter[int]:
+def count_all(graph: Adjacency, most: int) -> Counter[int]:
     """How many cliques there are of each size up to `most`."""
     leaves, counts = Counter[tuple[int, int]](), Counter[int]()
     for held, pivots in _outputs(graph, COUNTED, 1, most, with_vertices=False):
@@ -100,7 +100,7 @@ def count_all(graph: Graph, most: int) -> Counter[int]:
     return counts
 
 
-def cliques_in_random_order(graph: Graph, size: int, rng: np.random.Generator) -> Iterator[Vertices]:
+def cliques_in_random_order(graph: Adjacency, size: int, rng: np.random.Generator) -> Iterator[Vertices]:
     """Each clique of `size` vertices once, drawn a vertex at a time from the common neighbours."""
     seen: set[tuple[int, ...]] = set()
     stale = 0

@@ -7,7 +7,7 @@ import numpy as np
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.core.seeds import stream
-from hiddenclique.graph.sparse import SparseGraph
+from hiddenclique.graph.sparse import SparseAdjacency
 from hiddenclique.native.pool import MOST_THREADS, spread
 from hiddenclique.solver.engine import Engine
 from hiddenclique.solver.local import annealing_kernel as annealing
@@ -23,7 +23,7 @@ class Annealing(Engine):
 
     stage = "local search"
 
-    def __init__(self, graph: SparseGraph, weights: Array, seed: int) -> None:
+    def __init__(self, graph: SparseAdjacency, weights: Array, seed: int) -> None:
         super().__init__()
         self.graph, self._weights, self._mean, self._turn = graph, weights, float(weights.mean()), _FIRST_TURN
         self._seeds = stream(seed, "search/annealers").integers(1 << 62, size=MOST_THREADS)

@@ -13,7 +13,7 @@ from hiddenclique.core.arrays import Array, Bits, Vertices, no_vertices
 from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.core.seeds import stream
 from hiddenclique.core.weights import HEAVIEST
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.native.bits import row_words, unpack
 from hiddenclique.native.pool import MOST_THREADS, spread
 from hiddenclique.solver.engine import Engine, Piece
@@ -95,7 +95,7 @@ _FIRST_TURN, _LONGEST_TURN = 30_000, 10_000_000
 _GROWTH = 4
 
 
-def most_walked(graph: Graph) -> int:
+def most_walked(graph: Adjacency) -> int:
     """The most vertices of a graph that local search takes on."""
     return _MOST_SPARSE if graph.is_sparse else _MOST_DENSE
 

@@ -11,7 +11,7 @@ from hiddenclique.core import checks
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.run import Run
 from hiddenclique.recovery.message_passing import MessagePassing
-from hiddenclique.recovery.message_passing_kernel import CAP, DAMPING, Model
+from hiddenclique.recovery.message_passing_kernel import CAP, DAMPING, PlantedModel
 from hiddenclique.solver.assistance import clean_each
 from hiddenclique.solver.problem import Problem
 
@@ -36,7 +36,7 @@ def amp(
     # A belief of exactly 1 would give a non-neighbour the field log 0.
     cap = 0.9999 if cap == 1 else checks.number("cap, unless it is 1,", cap, 0, 1)
     damping = 0.0 if damping == 0 else checks.number("damping, unless it is 0,", damping, 0, 1)
-    steps = MessagePassing(problem.graph, problem.size, Model(problem.p, problem.q, cap, damping))
+    steps = MessagePassing(problem.graph, problem.size, PlantedModel(problem.p, problem.q, cap, damping))
     run.trace |= {"k": problem.size, "p": problem.p, "q": problem.q, "fields": []}
     rounds = (fields for fields, _ in islice(steps, checks.whole("iterations", iterations, 1)))
     recorded = _recorded(rounds, run.trace["fields"])

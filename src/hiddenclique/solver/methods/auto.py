@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from hiddenclique.core.arrays import Vertices
 from hiddenclique.core.run import Run
 from hiddenclique.recovery.cleaning import densest
-from hiddenclique.recovery.hunt import Ladder
 from hiddenclique.solver.cores import bound_by_degrees
 from hiddenclique.solver.engine import Share, take_turns
 from hiddenclique.solver.exact.proof import Proof
@@ -17,6 +16,7 @@ from hiddenclique.solver.exact.tiny import TINY, settle_at_once
 from hiddenclique.solver.local.walk import WALKABLE, Walk
 from hiddenclique.solver.methods.sublinear import try_sample
 from hiddenclique.solver.planted.judge import Judge, stands_out_alone
+from hiddenclique.solver.planted.ladder import Ladder
 from hiddenclique.solver.planted.survey import Survey
 from hiddenclique.solver.problem import Problem
 from hiddenclique.theory import significance

@@ -5,7 +5,7 @@ import numpy as np
 from hiddenclique.core import memory
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.budget import current
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.graph.linear_algebra import blas_threads
 from hiddenclique.native.bits import unpack
 from hiddenclique.native.pool import spread, spread_range
@@ -18,7 +18,7 @@ _TILE = 256
 class CubicForm:
     """F(x) = Σ W_ij W_jk W_ik x_i x_j x_k, where W = (A - p)/√(p(1-p)) with zeros on the diagonal."""
 
-    def __init__(self, graph: Graph, p: float) -> None:
+    def __init__(self, graph: Adjacency, p: float) -> None:
         n = graph.n
         memory.require(4.2 * n * n, f"the cubic form's number for each pair of {n:,} vertices")
         # The matrix is kept as A - p, whose products cannot overflow float32, and is scaled at the end.

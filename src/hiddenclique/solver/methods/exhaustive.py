@@ -17,7 +17,7 @@ def exhaustive(problem: Problem, run: Run) -> Vertices:
         run.incumbent.offer(clique)
         run.count("count")
         if run.trace["count"] <= _LISTED:
-            run.trace["cliques"].append(problem.graph.names(clique))
+            run.trace["cliques"].append(clique)
     if not run.trace["count"]:
         run.incumbent.tighten(problem.size - 1, "exhaustive search")
     return run.best

@@ -6,7 +6,7 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.run import Run
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.recovery.cleaning import add_in_order
 from hiddenclique.solver.problem import Problem
 
@@ -16,7 +16,7 @@ def ldrm(problem: Problem, run: Run) -> Vertices:
     return remove_by_tenths(problem.graph, run, lambda remaining: remaining.degrees())
 
 
-def remove_by_tenths(graph: Graph, run: Run, rank: Callable[[Graph], Array]) -> Vertices:
+def remove_by_tenths(graph: Adjacency, run: Run, rank: Callable[[Adjacency], Array]) -> Vertices:
     """The same for any way to `rank` the vertices of the remaining graph."""
     vertices, remaining, removed = np.arange(graph.n), graph, []
     while remaining.m < remaining.n * (remaining.n - 1) // 2:

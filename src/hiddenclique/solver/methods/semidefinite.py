@@ -22,7 +22,7 @@ from hiddenclique.core.budget import current
 
 #: Up to this size a decomposition takes about a tenth of a second at most, and runs in the caller's process.
 MOST_IN_PROCESS = 700
-_START = "import sys, json; sys.path[:] = json.loads(sys.argv[1]); import hiddenclique.solver.methods.semidefinite as s; s.serve()"
+_START = "import sys, json; sys.path[:] = json.loads(sys.argv[1]); " + f"import {__name__} as s; s.serve()"
 
 
 def positive_part(matrix: Array) -> Array:

@@ -10,7 +10,7 @@ import numpy as np
 
 from hiddenclique.core.arrays import Vertices, largest
 from hiddenclique.core.run import Run
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.recovery.cleaning import peel_to_clique
 from hiddenclique.recovery.completion import common_neighbours
 from hiddenclique.solver.planted.survey import Survey
@@ -49,7 +49,7 @@ def try_sample(survey: Survey, problem: Problem, run: Run) -> bool:
     return len(clique) >= (problem.k or len(part) + 1)
 
 
-def _complete(graph: Graph, part: Vertices, enough: int, rng: np.random.Generator) -> Vertices:
+def _complete(graph: Adjacency, part: Vertices, enough: int, rng: np.random.Generator) -> Vertices:
     """The clique of which `part` is mostly a part. The common neighbours of `enough` members are all members."""
     for attempt in range(_COMPLETIONS):
         near = np.union1d(part[:enough], common_neighbours(graph, part[:enough]))

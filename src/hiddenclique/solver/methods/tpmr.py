@@ -6,7 +6,7 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.run import Run
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.graph.linear_algebra import adjacency, blas_threads
 from hiddenclique.solver.methods.ldrm import remove_by_tenths
 from hiddenclique.solver.problem import Problem
@@ -18,7 +18,7 @@ def tpmr(problem: Problem, run: Run) -> Vertices:
         return remove_by_tenths(problem.graph, run, _power_steps)
 
 
-def _power_steps(remaining: Graph) -> Array:
+def _power_steps(remaining: Adjacency) -> Array:
     times_a, v = adjacency(remaining), remaining.degrees().astype(np.float64)
     for _ in range(5):
         u = times_a(v)

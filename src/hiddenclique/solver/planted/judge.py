@@ -14,7 +14,7 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices, no_vertices
 from hiddenclique.core.incumbent import Incumbent
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.solver.engine import Engine
 from hiddenclique.solver.planted.look import Look
 from hiddenclique.solver.planted.survey import Survey
@@ -33,7 +33,7 @@ _NAP = 2e6
 _VISIBLE, _WITNESSES = 6.5, 64
 
 
-def _rest(graph: Graph, aside: Vertices) -> tuple[Array, Array, float]:
+def _rest(graph: Adjacency, aside: Vertices) -> tuple[Array, Array, float]:
     """For the vertices outside `aside`: their neighbours in it, their degrees without it, and their density."""
     counts = np.delete(graph.count_in(aside), aside)
     degrees = np.delete(graph.degrees(), aside) - counts
@@ -72,7 +72,7 @@ class Judge(Engine):
 
     stage = "looking for a larger clique"
 
-    def __init__(self, graph: Graph, seed: int) -> None:
+    def __init__(self, graph: Adjacency, seed: int) -> None:
         super().__init__()
         self.graph, self._seed = graph, seed
         #: The size of the last clique that was taken up, and the look for a larger one if that is still going on.

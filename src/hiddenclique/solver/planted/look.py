@@ -13,10 +13,10 @@ import numpy as np
 from hiddenclique.core.arrays import Vertices, no_vertices
 from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.core.seeds import stream
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.recovery.cleaning import grow
 from hiddenclique.recovery.hunt import Hunt
-from hiddenclique.recovery.message_passing_kernel import Model
+from hiddenclique.recovery.message_passing_kernel import PlantedModel
 from hiddenclique.solver.local.walk import Walk, most_walked, work_to_find
 from hiddenclique.solver.problem import Problem
 
@@ -46,7 +46,7 @@ class Look:
     It adds its iterations, steps and guesses to `counts`.
     """
 
-    def __init__(self, graph: Graph, k: int, p: float, aside: Vertices, seed: int, counts: Counter[str]) -> None:
+    def __init__(self, graph: Adjacency, k: int, p: float, aside: Vertices, seed: int, counts: Counter[str]) -> None:
         self._graph = graph
         self._seed = seed + len(aside)
         self._walk: Walk | None = None
@@ -59,7 +59,7 @@ class Look:
         self._guessing_left = _MOST_GUESSING
         # A whole walk finds a plain clique even more surely than one of low degrees, which leaves nothing to guess.
         patience = 0.0 if wanted <= _MOST_WALKING else _GUESSING_PATIENCE
-        self._hunt = Hunt(graph, k, Model(p, 1.0), patience, aside, counts, expects_nothing=True)
+        self._hunt = Hunt(graph, k, PlantedModel(p, 1.0), patience, aside, counts, expects_nothing=True)
 
     def _sample(self, rest: Vertices) -> Vertices:
         """The vertices to walk. Of too many, a random part is taken, because a core would leave out low degrees."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices, no_vertices
-from hiddenclique.graph.adjacency import Graph
+from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.theory import significance
 
 #: The sample is made of runs of this many consecutive vertices, because a graph that is never stored draws that many
@@ -16,7 +16,7 @@ _MEMBERS, _OTHERS = 16, 512
 class Survey:
     """A random sample of vertices with their degrees. It starts with one run, and doubles on request."""
 
-    def __init__(self, graph: Graph, rng: np.random.Generator) -> None:
+    def __init__(self, graph: Adjacency, rng: np.random.Generator) -> None:
         self.graph, self._runs = graph, rng.permutation(-(-graph.n // _RUN))
         self.vertices: Vertices = no_vertices()
         self.degrees: Array = no_vertices()
@@ -45,7 +45,7 @@ class Survey:
         return min(max(float(np.median(self.degrees)), 0.5) / self.graph.n, 1 - 1 / (self.graph.n + 1))
 
 
-def sampled_log10_p(graph: Graph, vertices: Vertices, edges: int, rng: np.random.Generator) -> float | None:
+def sampled_log10_p(graph: Adjacency, vertices: Vertices, edges: int, rng: np.random.Generator) -> float | None:
     """`significance.log10_p` from a sample of the degrees; or None if they are too uneven for that.
 
     It errs on the safe side: every member is taken to have the largest degree seen in the set, and every other vertex

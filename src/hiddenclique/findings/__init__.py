@@ -1,0 +1,1 @@
+"""What the results of groups and of blocks share."""

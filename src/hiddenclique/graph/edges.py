@@ -1,0 +1,82 @@
+"""The table of edges, which is what readers produce and graphs are built from."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+
+from hiddenclique.core.arrays import Array, Vertices, read_only
+from hiddenclique.native.keys import edge_keys
+
+#: The name of the column that holds the weights.
+WEIGHT = "weight"
+
+
+@dataclass(frozen=True, eq=False)
+class Edges:
+    """A row for each edge as its input gave it, so with its direction, and once for each time that it was listed.
+
+    Row i runs from the vertex `tails[i]` to the vertex `heads[i]`, which are positions in `labels`. Each of the named
+    `columns` has a value for each row. Nothing in a table can be changed.
+    """
+
+    labels: Sequence[Hashable]
+    tails: Array
+    heads: Array
+    columns: Mapping[str, Array] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        columns = {name: read_only(values) for name, values in self.columns.items()}
+        object.__setattr__(self, "tails", read_only(self.tails))
+        object.__setattr__(self, "heads", read_only(self.heads))
+        object.__setattr__(self, "columns", MappingProxyType(columns))
+
+    @classmethod
+    def of(cls, labels: Sequence[Hashable], tails: Array, heads: Array, weights: Array | None = None) -> "Edges":
+        """A table whose only column is its weights, if it has any."""
+        return cls(labels, tails, heads, {} if weights is None else {WEIGHT: weights})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A read-only mapping cannot be pickled.
+        return Edges, (self.labels, self.tails, self.heads, dict(self.columns))
+
+    def __len__(self) -> int:
+        return len(self.tails)
+
+    @property
+    def weights(self) -> Array | None:
+        """Each row's weight, or None if the table has none."""
+        return self.columns.get(WEIGHT)
+
+    def rows(self, chosen: Array) -> "Edges":
+        """The table of some rows, given as a mask or by their positions."""
+        columns = {name: values[chosen] for name, values in self.columns.items()}
+        return Edges(self.labels, self.tails[chosen], self.heads[chosen], columns)
+
+    def among(self, vertices: Vertices) -> "Edges":
+        """The rows with both ends among distinct `vertices`. The new table's vertex i is `vertices[i]`."""
+        places = np.full(len(self.labels), -1, np.int32)
+        places[vertices] = np.arange(len(vertices))
+        inside = self.rows((places[self.tails] >= 0) & (places[self.heads] >= 0))
+        labels = [self.labels[v] for v in vertices.tolist()]
+        return Edges(labels, places[inside.tails], places[inside.heads], inside.columns)
+
+    @cached_property
+    def totals(self) -> Array:
+        """For each distinct edge u < v, in ascending order: the sum of its rows' weights, or else their number.
+
+        A total may be 0 or negative, and it is NaN if it is unknown.
+        """
+        keys = edge_keys(self.tails, self.heads)
+        if self.weights is None:
+            keys.sort()
+            starts = np.flatnonzero(np.diff(keys, prepend=-1))
+            return read_only(np.diff(starts, append=len(keys)).astype(np.float64))
+        order = np.argsort(keys)
+        starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+        # Infinite weights of both signs add up to an unknown one.
+        with np.errstate(invalid="ignore"):
+            return read_only(np.add.reduceat(self.weights[order], starts, dtype=np.float64))

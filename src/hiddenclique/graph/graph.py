@@ -1,0 +1,158 @@
+"""`Graph`, which is what users hold: an adjacency with its labels, sides and weights.
+
+Its public members are exactly those that the manual lists. The functions below give the rest of the library its parts.
+"""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from hiddenclique.core import memory
+from hiddenclique.core.arrays import Array, Vertices, read_only
+from hiddenclique.graph.adjacency import Adjacency, all_edges
+from hiddenclique.graph.edges import Edges
+from hiddenclique.graph.sparse import from_edges
+
+
+class Graph:
+    """A simple undirected graph that never changes.
+
+    Its methods number the vertices from 0 to n - 1. `labels[v]` is the caller's name for vertex v.
+    """
+
+    __slots__ = ("__weakref__", "_adjacency", "_labels", "_sides", "_table", "_vertex_weights")
+
+    def __init__(
+        self,
+        adjacency: Adjacency,
+        labels: Sequence[Hashable] | None = None,
+        *,
+        sides: Array | None = None,
+        vertex_weights: Array | None = None,
+        table: Edges | None = None,
+    ) -> None:
+        self._adjacency = adjacency
+        self._labels = range(adjacency.n) if labels is None else labels
+        self._sides = None if sides is None else read_only(sides.astype(np.int8))
+        self._vertex_weights = None if vertex_weights is None else read_only(vertex_weights)
+        self._table = table
+
+    def __repr__(self) -> str:
+        return f"<Graph of {self.n:,} vertices>"
+
+    @property
+    def n(self) -> int:
+        """The number of vertices."""
+        return self._adjacency.n
+
+    @property
+    def m(self) -> int:
+        """The number of edges."""
+        return self._adjacency.m
+
+    @property
+    def density(self) -> float:
+        """The share of the pairs that are edges."""
+        return self._adjacency.density
+
+    @property
+    def labels(self) -> Sequence[Hashable]:
+        """Each vertex's name."""
+        return self._labels
+
+    @property
+    def sides(self) -> Array | None:
+        """None, or 0 or 1 for each vertex of a two-sided (bipartite) graph, whose edges all join the two sides."""
+        return self._sides
+
+    @property
+    def vertex_weights(self) -> Array | None:
+        """None, or a number for each vertex."""
+        return self._vertex_weights
+
+    def degrees(self) -> Array:
+        """Each vertex's number of neighbours, as a read-only array."""
+        return self._adjacency.degrees()
+
+    def neighbours(self, v: int) -> Vertices:
+        """The neighbours of `v`, in ascending order."""
+        return self._adjacency.neighbours(v)
+
+    def edges_in(self, vertices: Any) -> int:
+        """The number of edges among distinct `vertices`."""
+        return self._adjacency.edges_in(vertices)
+
+    def subgraph(self, vertices: Any) -> "Graph":
+        """The graph on distinct `vertices`, with their labels, sides and weights. Its vertex i is `vertices[i]`."""
+        vertices = self._adjacency.checked(vertices)
+        table = None if self._table is None else self._table.among(vertices)
+        return Graph(
+            self._adjacency.subgraph(vertices),
+            [self._labels[v] for v in vertices.tolist()],
+            sides=None if self._sides is None else self._sides[vertices],
+            vertex_weights=None if self._vertex_weights is None else self._vertex_weights[vertices],
+            table=table or None,
+        )
+
+    def matvec(self, weights: Any) -> Array:
+        """`A @ weights` to float32 accuracy, for a vector or for a matrix of column vectors."""
+        return self._adjacency.matvec(weights)
+
+    def to_numpy(self) -> Array:
+        """The adjacency matrix, n by n and boolean."""
+        return self._adjacency.to_numpy()
+
+    def to_scipy(self, weighted: bool = True) -> Any:
+        """The symmetric adjacency matrix as a SciPy CSR array of the edges' weights, or of ones if there are none.
+
+        An edge of weight 0 is a stored zero, which most uses of a matrix take for no edge. With `weighted=False`,
+        every edge is a one.
+        """
+        import scipy.sparse
+
+        memory.require(64.0 * self.m, f"a sparse matrix of {self.m:,} edges")
+        tails, heads = all_edges(self._adjacency)
+        weights = edge_weights(self) if weighted else None
+        values = np.ones(2 * self.m) if weights is None else np.concatenate([weights, weights])
+        rows = np.concatenate([tails, heads])
+        columns = np.concatenate([heads, tails])
+        return scipy.sparse.csr_array((values, (rows, columns)), shape=(self.n, self.n))
+
+
+def from_table(table: Edges, sides: Array | None = None, vertex_weights: Array | None = None) -> Graph:
+    """The graph of a table that has no loops. It keeps the table only if that says more than the graph does."""
+    adjacency = from_edges(len(table.labels), table.tails, table.heads)
+    has_repeats = len(table) > adjacency.m
+    has_weights = table.weights is not None and bool((table.weights != 1).any())
+    kept = table if has_repeats or has_weights else None
+    return Graph(adjacency, table.labels, sides=sides, vertex_weights=vertex_weights, table=kept)
+
+
+def adjacency_of(graph: Graph) -> Adjacency:
+    """The graph's vertices and edges by number, which is all that the algorithms need."""
+    return graph._adjacency
+
+
+def table_of(graph: Graph) -> Edges | None:
+    """The table that the graph was built from, if it has weights or repeats."""
+    return graph._table
+
+
+def is_weighted(graph: Graph) -> bool:
+    """Whether the input gave the edges weights."""
+    return graph._table is not None and graph._table.weights is not None
+
+
+def edge_weights(graph: Graph) -> Array | None:
+    """None, or the weight of each edge u < v in ascending order, which is the sum over its rows in both directions."""
+    if graph._table is None or graph._table.weights is None:
+        return None
+    return graph._table.totals
+
+
+def relabelled(graph: Graph, labels: Sequence[Hashable]) -> Graph:
+    """The same graph with other labels."""
+    table = None if graph._table is None else replace(graph._table, labels=labels)
+    return Graph(graph._adjacency, labels, sides=graph.sides, vertex_weights=graph.vertex_weights, table=table)
