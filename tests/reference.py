@@ -5,6 +5,7 @@ import numpy as np
 
 from hiddenclique.graph.adjacency import empty_bits
 from hiddenclique.graph.dense import DenseAdjacency
+from hiddenclique.graph.graph import Graph
 from hiddenclique.graph.sparse import SparseAdjacency
 from hiddenclique.native.bits import pack_into
 
@@ -18,14 +19,16 @@ def random_matrix(n, p, seed):
 
 
 def dense(matrix):
+    """The `Graph` of a boolean matrix, stored as bits."""
     bits = empty_bits(len(matrix))
     pack_into(bits, matrix)
-    return DenseAdjacency(bits)
+    return Graph(DenseAdjacency(bits))
 
 
 def sparse(matrix):
+    """The `Graph` of a boolean matrix, stored as lists of neighbours."""
     offsets = np.concatenate([[0], np.cumsum(matrix.sum(axis=1))]).astype(np.int64)
-    return SparseAdjacency(offsets, np.nonzero(matrix)[1].astype(np.int32))
+    return Graph(SparseAdjacency(offsets, np.nonzero(matrix)[1].astype(np.int32)))
 
 
 def clique_number(matrix):
