@@ -16,7 +16,7 @@ import hiddenclique as hc
 from hiddenclique.cli.report import report
 from hiddenclique.sweeps import store
 from hiddenclique.sweeps.rows import key_of
-from hiddenclique.sweeps.trials import outcome_of
+from hiddenclique.sweeps.scoring import outcome_of
 
 STORES = TESTS / "stores"
 

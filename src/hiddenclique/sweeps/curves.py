@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from hiddenclique.solver.methods.table import METHODS
-from hiddenclique.sweeps.classical import CLASSICAL
+from hiddenclique.sweeps.classical_tests import CLASSICAL
+from hiddenclique.sweeps.detection import Detection, Nulls, alarms
 from hiddenclique.sweeps.intervals import wilson
-from hiddenclique.sweeps.power import Detection, Nulls, alarms
 from hiddenclique.sweeps.rows import BLOCK, OPTIONAL, Row, as_rows
 
 #: A block counts as recovered from this F1 score up. Even where a block is found with ease, noise usually makes a

@@ -13,7 +13,7 @@ import cloudpickle
 
 from hiddenclique.core.errors import InputError, NotApplicableError
 from hiddenclique.solver.methods.table import METHODS, method_named, parsed_options
-from hiddenclique.sweeps.classical import BLOCK_TESTS, CLASSICAL, GRAPH_TESTS
+from hiddenclique.sweeps.classical_tests import BLOCK_TESTS, CLASSICAL, GRAPH_TESTS
 from hiddenclique.sweeps.grid import Cell, GraphCell, several
 
 

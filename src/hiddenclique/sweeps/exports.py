@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from hiddenclique.sweeps.curves import Calibrations, Curve, Point, curves, statistic_of
-from hiddenclique.sweeps.power import alarms
+from hiddenclique.sweeps.detection import alarms
 from hiddenclique.sweeps.rows import FIELDS, FORMAT_2, OPTIONAL, Row, as_rows, format_of
 from hiddenclique.sweeps.store import encodable
 

@@ -16,10 +16,10 @@ from hiddenclique.models.planted import Instance, plant
 from hiddenclique.solver.find import find
 from hiddenclique.solver.methods.table import method_named
 from hiddenclique.solver.steps import as_scores, decode
-from hiddenclique.sweeps.answers import Answer, bound_call, number_answer
-from hiddenclique.sweeps.classical import GRAPH_TESTS
+from hiddenclique.sweeps.classical_tests import GRAPH_TESTS
 from hiddenclique.sweeps.grid import GraphCell
 from hiddenclique.sweeps.planning import Trial
+from hiddenclique.sweeps.user_functions import Answer, bound_call, number_answer
 from hiddenclique.theory.significance import set_surprise
 
 

@@ -12,10 +12,10 @@ import hiddenclique
 from hiddenclique.core import checks, memory
 from hiddenclique.core.errors import InputError
 from hiddenclique.core.seeds import SEED_BITS, stream
-from hiddenclique.sweeps.answers import asks_for
 from hiddenclique.sweeps.entrants import Entrant
 from hiddenclique.sweeps.grid import BlockCell, Cell
 from hiddenclique.sweeps.rows import FORMAT_2, Row
+from hiddenclique.sweeps.user_functions import asks_for
 
 TASKS = "recover", "detect"
 #: The two uses of a null graph, which hides nothing: to set a threshold, or to measure that threshold's false alarms.

@@ -17,7 +17,7 @@ from hiddenclique.solver.cluster.dask_client import NEEDS, client_of, error_of, 
 from hiddenclique.sweeps import entrants, grid, planning, store
 from hiddenclique.sweeps.planning import Trial
 from hiddenclique.sweeps.rows import BLOCK, Row, as_rows, key_of
-from hiddenclique.sweeps.trials import outcome_of
+from hiddenclique.sweeps.scoring import outcome_of
 from hiddenclique.sweeps.workers import Workers, run_on_executor
 
 #: Trials that wait at an executor whose size we do not know.

@@ -12,7 +12,7 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from hiddenclique.sweeps.trials import Stopwatch, outcome_of
+from hiddenclique.sweeps.scoring import Stopwatch, outcome_of
 
 #: The seconds between two readings of the stopwatch.
 _BEAT = 0.1

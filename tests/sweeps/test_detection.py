@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom, norm
 
-from hiddenclique.sweeps.power import Nulls, alarms
+from hiddenclique.sweeps.detection import Nulls, alarms
 
 
 @pytest.mark.parametrize(("count", "rank"), [(99, 1), (198, 1), (199, 2), (500, 5)])
