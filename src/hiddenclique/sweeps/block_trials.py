@@ -13,7 +13,7 @@ from hiddenclique.core.errors import InputError
 from hiddenclique.models.blocks import BlockInstance, plant_block
 from hiddenclique.sweeps.classical_tests import BLOCK_TESTS
 from hiddenclique.sweeps.grid import BlockCell
-from hiddenclique.sweeps.planning import Trial
+from hiddenclique.sweeps.trials import Trial
 from hiddenclique.sweeps.user_functions import Answer, bound_call, number_answer
 
 _SIDES = "row", "column"

@@ -18,7 +18,7 @@ from hiddenclique.solver.methods.table import method_named
 from hiddenclique.solver.steps import as_scores, decode
 from hiddenclique.sweeps.classical_tests import GRAPH_TESTS
 from hiddenclique.sweeps.grid import GraphCell
-from hiddenclique.sweeps.planning import Trial
+from hiddenclique.sweeps.trials import Trial
 from hiddenclique.sweeps.user_functions import Answer, bound_call, number_answer
 from hiddenclique.theory.significance import set_surprise
 

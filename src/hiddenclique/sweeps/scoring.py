@@ -12,9 +12,9 @@ from hiddenclique.core.budget import unhurried
 from hiddenclique.sweeps.block_trials import BlockTrial
 from hiddenclique.sweeps.graph_trials import GraphTrial
 from hiddenclique.sweeps.grid import GraphCell
-from hiddenclique.sweeps.planning import Trial
 from hiddenclique.sweeps.rows import Row
 from hiddenclique.sweeps.store import encodable
+from hiddenclique.sweeps.trials import Trial
 from hiddenclique.sweeps.user_functions import Answer, storable
 
 #: An error's message is cut to this many characters.

@@ -14,10 +14,11 @@ from hiddenclique.core import checks, machine, memory
 from hiddenclique.core.errors import InputError, Interrupted
 from hiddenclique.core.machine import cores
 from hiddenclique.solver.cluster.dask_client import NEEDS, client_of, error_of, withdraw
-from hiddenclique.sweeps import entrants, grid, planning, store
-from hiddenclique.sweeps.planning import Trial
+from hiddenclique.sweeps import entrants, grid, store
 from hiddenclique.sweeps.rows import BLOCK, Row, as_rows, key_of
 from hiddenclique.sweeps.scoring import outcome_of
+from hiddenclique.sweeps.trials import Trial, null_count
+from hiddenclique.sweeps.trials import plan as plan_trials
 from hiddenclique.sweeps.workers import Workers, run_on_executor
 
 #: Trials that wait at an executor whose size we do not know.
@@ -100,7 +101,7 @@ def sweep(
     >>> [(row["method"], row["k"]) for row in rows if row["exact"]]
     [('amp', 40), ('amp', 40), ('amp', 40)]
     """
-    nulls, cells = planning.null_count(task, nulls), grid.cells(n, k, c, p, q, mean, model)
+    nulls, cells = null_count(task, nulls), grid.cells(n, k, c, p, q, mean, model)
     told = list(dict.fromkeys(not x for x in grid.several("hide_k", hide_k)))
     chosen = entrants.of_sweep(methods, options or {}, cells, told, task, far_away=scheduler is not None)
     limit = checks.time_limit(time_limit)
@@ -115,7 +116,7 @@ def sweep(
             if cell.model == BLOCK:
                 memory.require(cell.stored_bytes, f"a trial on a matrix of {cell.n:,} by {cell.n:,}")
     workers = cores() if workers is None else checks.whole("workers", workers, 1)
-    plan = planning.plan(
+    plan = plan_trials(
         cells, chosen, told, task=task, trials=trials, nulls=nulls, seed=seed, time_limit=limit, implicit=implicit
     )
     keys = [key_of(trial.row()) for trial in plan]

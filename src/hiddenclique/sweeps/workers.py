@@ -19,9 +19,9 @@ from typing import Any
 
 from hiddenclique.core.errors import InputError
 from hiddenclique.sweeps import keeper
-from hiddenclique.sweeps.planning import Trial
 from hiddenclique.sweeps.rows import Row
 from hiddenclique.sweeps.scoring import timed_out
+from hiddenclique.sweeps.trials import Trial
 
 #: A method has this many seconds past its limit to return before its worker is ended. The trial is a time-out either
 #: way, but a method that stops by itself saves the start of a new worker.
