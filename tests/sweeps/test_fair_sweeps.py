@@ -39,12 +39,14 @@ def test_a_late_answer_fails_whoever_gives_it(capsys):
         time.sleep(0.5)
 
     def compiling(graph, k):
-        with clock.paused():
-            time.sleep(1.6)
+        # The pause never ends, so nothing that follows is timed. It outlasts the limit and the worker's grace.
+        clock.kept_pause = clock.paused()
+        clock.kept_pause.__enter__()
+        time.sleep(1.6)
         yield from graph.degrees().argsort()[-100:]
 
     # Without k, local search holds the hidden clique almost at once, and goes on until the limit.
-    rows = by_method(["local-search", compiling, late_generator], hide_k=True, time_limit=0.3, workers=1)
+    rows = by_method(["local-search", late_generator, compiling], hide_k=True, time_limit=0.3, workers=1)
     for name in "local-search", "late_generator":
         assert [rows[name][field] for field in ("stopped", "exact", "overlap", "size")] == ["time_limit", False, 0, 0]
     assert rows["compiling"]["exact"]
@@ -107,13 +109,18 @@ def spawning(record, then):
     """A method that starts a child and a daemon, and adds their process ids and its own to a file."""
 
     def method(graph):
-        child = subprocess.Popen(["sleep", "100"])
-        daemon = subprocess.check_output("sleep 100 >/dev/null & echo $!", shell=True, start_new_session=True)
-        with Path(record).open("a") as stream:
-            print(os.getpid(), child.pid, int(daemon), file=stream)
+        # No time limit may end the method before it has recorded its processes.
+        with clock.paused():
+            child = subprocess.Popen(["sleep", "100"])
+            daemon = subprocess.check_output("sleep 100 >/dev/null & echo $!", shell=True, start_new_session=True)
+            with Path(record).open("a") as stream:
+                print(os.getpid(), child.pid, int(daemon), file=stream)
         if then == "hang":
+            # A reading of the running stopwatch spares the sweep the long wait that it allows for compiling.
+            time.sleep(0.25)
             # This call keeps the interpreter's lock, as compiled code may.
             ctypes.PyDLL(None).sleep(100)
+            Path(record).with_name("woke").touch()
         return os._exit(1) if then == "crash" else []
 
     return method
@@ -135,7 +142,7 @@ def test_a_stuck_method_and_its_processes_end_at_the_limit_on_an_executor_too(tm
     with ThreadPoolExecutor(1) as executor:
         rows = by_method(spawning(tmp_path / "pids", "hang"), time_limit=0.3, executor=executor)
     assert rows["method"]["stopped"] == "time_limit"
-    assert rows["method"]["seconds"] < 60
+    assert not (tmp_path / "woke").exists()
     assert all_gone(tmp_path / "pids")
 
 
@@ -226,6 +233,6 @@ def test_a_sweep_notices_a_lost_executor_that_leaves_its_trials_unanswered(monke
                 raise Exception("the client is closed")
             return Future()
 
-    monkeypatch.setattr("hiddenclique.sweeps.sweep._QUIET", -1)
+    monkeypatch.setattr("hiddenclique.sweeps.executors._QUIET_SECONDS", -1)
     with pytest.raises(hc.InputError, match=r"is closed.*0 of 2 trials"):
         hc.sweep(50, 5, trials=2, executor=Lost())

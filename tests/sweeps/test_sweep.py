@@ -14,6 +14,7 @@ from paths import TESTS
 
 import hiddenclique as hc
 from hiddenclique.cli.report import report
+from hiddenclique.graph.graph import adjacency_of
 from hiddenclique.sweeps import store
 from hiddenclique.sweeps.rows import key_of
 
@@ -86,7 +87,7 @@ def test_a_store_of_format_1_opens_whole_extends_and_shows_its_versions(tmp_path
 
 def test_a_user_s_methods_succeed_fail_crash_and_hang():
     def vandal(graph, k):
-        graph.to_bits()[:] = 0
+        adjacency_of(graph).to_bits()[:] = 0
         print("noise on standard output")
         return []
 
@@ -97,17 +98,19 @@ def test_a_user_s_methods_succeed_fail_crash_and_hang():
         "a vandal": vandal,
         "crash": lambda graph: os._exit(7),
         "error": lambda graph, k: 1 / 0,
-        "hang": hang,
         "scores": lambda graph, k=None, rng=None: graph.degrees() + rng.random(graph.n),
         "stranger": lambda graph, size: [graph.n],
         "vertices": lambda graph, k: np.argsort(graph.degrees())[-k:],
     }
-    rows = {row["method"]: row for row in hc.sweep(300, 150, methods=methods, trials=1, time_limit=0.5, workers=1)}
+    rows = {row["method"]: row for row in hc.sweep(300, 150, methods=methods, trials=1, time_limit=None, workers=1)}
     assert [name for name, row in rows.items() if row["exact"]] == ["scores", "vertices"]
     assert "exit code 7" in rows["crash"]["error"]
     assert "ZeroDivisionError" in rows["error"]["error"]
     assert "no vertex 300" in rows["stranger"]["error"]
-    assert rows["hang"]["stopped"] == "time_limit"
+    assert (rows["a vandal"]["stopped"], rows["a vandal"]["size"]) == ("done", 0)
+    # The second trial shows that a new worker takes the place of the one that hung.
+    hung = hc.sweep(300, 150, methods=hang, trials=2, time_limit=0.5, workers=1)
+    assert [row["stopped"] for row in hung] == ["time_limit"] * 2
 
 
 @pytest.mark.parametrize(
@@ -128,13 +131,27 @@ def test_bad_arguments_leave_no_store(tmp_path, arguments, cause):
     assert not list(tmp_path.iterdir())
 
 
-SLOW = "import time\ndef top(graph, k):\n    time.sleep(0.03)\n    return graph.degrees().argsort()[-k:]\n"
+#: A method that answers twenty times, and then waits until the file `go` exists.
+GATED = """
+import time
+from pathlib import Path
+from hiddenclique.core import clock
+
+def top(graph, k):
+    folder = Path({folder!r})
+    with (folder / "calls").open("a") as calls:
+        calls.write(".")
+    with clock.paused():
+        while (folder / "calls").stat().st_size > 20 and not (folder / "go").exists():
+            time.sleep(0.01)
+    return graph.degrees().argsort()[-k:]
+"""
 SWEEP = ["sweep", "-n", "200", "-k", "100", "--method", "mine:top", "--trials", "80", "-o", "store"]
 
 
 def start_sweep(folder, *arguments, **options):
-    """A sweep that has saved some of its rows."""
-    (folder / "mine.py").write_text(SLOW)
+    """A sweep that has saved some of its rows, and cannot finish before the file `go` exists."""
+    (folder / "mine.py").write_text(GATED.format(folder=str(folder)))
     process = subprocess.Popen([sys.executable, "-m", "hiddenclique", *SWEEP, *arguments], cwd=folder, **options)
     rows = folder / "store" / store.ROWS
     while process.poll() is None and not (rows.exists() and rows.read_text().count("\n") >= 5):
@@ -154,12 +171,13 @@ def test_resumes_with_no_row_lost_or_doubled(tmp_path, command, blow, code):
     import resource
 
     limit = (lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))) if blow == "full disk" else None
-    process = start_sweep(tmp_path, preexec_fn=limit, stderr=subprocess.DEVNULL)
+    process = start_sweep(tmp_path, "--workers", "2", preexec_fn=limit, stderr=subprocess.DEVNULL)
     if not limit:
         process.send_signal(getattr(signal, blow))
     assert process.wait(60) == code
     saved = hc.load_sweep(tmp_path / "store")
     assert 5 <= len(saved) < 80
+    (tmp_path / "go").touch()
     assert command(*SWEEP).returncode == 0
     assert all(row in hc.load_sweep(tmp_path / "store") for row in saved)
     assert_whole(tmp_path)
@@ -176,6 +194,7 @@ def test_a_cluster_survives_the_death_of_a_worker(tmp_path):
             process = start_sweep(tmp_path, "--scheduler", cluster.scheduler_address)
             workers[0].kill()
             assert len(hc.load_sweep(tmp_path / "store")) < 80
+            (tmp_path / "go").touch()
             assert process.wait(120) == 0
         finally:
             for worker in workers:

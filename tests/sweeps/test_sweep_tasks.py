@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.figure import Figure
 from paths import TESTS
 
 import hiddenclique as hc
 from hiddenclique.cli.report import report
+from hiddenclique.graph.graph import adjacency_of
 from hiddenclique.sweeps import store
 from hiddenclique.sweeps.rows import key_of
 from hiddenclique.sweeps.scoring import outcome_of
@@ -107,7 +107,7 @@ def test_detection_extends_and_replays_and_says_when_nulls_are_too_few(tmp_path,
 
 def test_a_user_s_numbers_sets_and_failures():
     def vandal(graph, k):
-        graph.to_bits()[:] = 0
+        adjacency_of(graph).to_bits()[:] = 0
         return range(k)
 
     methods = {
@@ -285,31 +285,6 @@ def test_a_block_diagram_is_drawn_against_lambda_whichever_varies(k, mean):
     (ax,) = hc.phase_diagram(sweep(100, k, model="block", mean=mean, methods=by_sums, trials=1)).axes
     curve, passing, spectral, _ = (list(line.get_xdata()) for line in ax.lines)
     assert [*curve, passing[0], spectral[0]] == pytest.approx([1, 4, 1 / math.e, 1])
-
-
-def test_on_average_the_trace_of_amp_follows_state_evolution():
-    leads = []
-    for seed in range(8):
-        instance = hc.plant(10_000, 70, rng=seed)
-        result = hc.find(instance.graph, 70, method="amp", cap=1, damping=0, iterations=3, full_trace=True)
-        predicted, measured = hc.plots.state_evolution(instance.graph, result, instance, Figure().add_subplot()).lines
-        leads.append(measured.get_ydata())
-    assert list(predicted.get_ydata()) == [0, *hc.theory.state_evolution(10_000, 70, iterations=3)]
-    assert np.mean(leads, axis=0) == pytest.approx(predicted.get_ydata(), abs=0.15)
-
-
-def test_the_trace_ends_with_the_search_unless_it_is_full_and_is_drawn_only_for_its_own_graph():
-    graph = hc.plant(1000, 50, rng=0).graph
-    early, result = (hc.find(graph, 50, method="amp", iterations=10, full_trace=full) for full in (False, True))
-    assert early.vertices == result.vertices
-    assert len(early.trace["fields"]) == early.trace["iterations"] < 10
-    assert len(result.trace["fields"]) == result.trace["iterations"] == 10
-    small = hc.plant(200, 30, rng=0).graph
-    overview = hc.plots.overview(small, hc.find(small, 30, method="amp"))
-    assert "Message passing" in [ax.get_title() for ax in overview.axes]
-    for graph, found, cause in (small, result, "1,000 vertices"), (small, hc.find(small, 30), "no record"):
-        with pytest.raises(hc.InputError, match=cause):
-            hc.plots.state_evolution(graph, found)
 
 
 def test_the_command_detects_blocks(command):

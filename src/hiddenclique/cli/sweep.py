@@ -14,25 +14,41 @@ from hiddenclique.cli import options
 from hiddenclique.cli.output import INTERRUPTED, note, progress_bar
 from hiddenclique.cli.print_rates import print_report
 
+#: A range of more values than this is taken for a slip, and refused before it fills the memory.
 _MOST_VALUES = 100_000
+#: A comma between two methods, as opposed to one between a method's options, which a closing bracket follows.
+_COMMA_OUTSIDE_BRACKETS = re.compile(r",(?![^\[]*\])")
 
 
 def _values(flag: str, text: str | None, kind: Callable[[str], Any]) -> list[Any] | None:
-    """Numbers with commas between, each perhaps a range `first:last:step` that includes its end."""
+    """Numbers with commas between, each of which may be a range."""
     if text is None:
         return None
-    values = []
     try:
-        for part in text.split(","):
-            ends = [Decimal(number) for number in part.split(":")]
-            first, last, step = ends * 2 + [Decimal(1)] if len(ends) == 1 else [*ends, Decimal(1)][: max(3, len(ends))]
-            if step <= 0 or not 0 <= (last - first) / step < _MOST_VALUES:
-                raise ValueError
-            values += [kind(f"{first + i * step:f}") for i in range(int((last - first) / step) + 1)]
+        return [kind(f"{number:f}") for part in text.split(",") for number in _range(part)]
     except (ValueError, ArithmeticError):
         example = "1000,2000 or 20:40:5" if kind is int else "0.5,0.7 or 0.5:1.5:0.1"
         raise hc.InputError(f"{flag} takes values such as {example}, not {text!r}") from None
-    return values
+
+
+def _range(text: str) -> list[Decimal]:
+    """One number, or those of `first:last` or `first:last:step` with the last. Decimals keep steps of 0.1 exact."""
+    numbers = [Decimal(number) for number in text.split(":")]
+    if len(numbers) == 1:
+        numbers.append(numbers[0])
+    if len(numbers) == 2:
+        numbers.append(Decimal(1))
+    first, last, step = numbers
+    if step <= 0:
+        raise ValueError("the step must be positive")
+    steps = (last - first) / step
+    if not 0 <= steps < _MOST_VALUES:
+        raise ValueError("the range is empty or too long")
+    return [first + i * step for i in range(int(steps) + 1)]
+
+
+def _method_names(texts: list[str]) -> list[str]:
+    return [name for text in texts for name in _COMMA_OUTSIDE_BRACKETS.split(text)]
 
 
 def sweep(
@@ -74,28 +90,27 @@ def sweep(
 
     Each method runs on the same graphs, for every combination of the lists. Each trial is saved when it ends.
     """
-    from hiddenclique.solver.methods.table import METHODS, parsed_options
+    from hiddenclique.solver.methods.table import parsed_options
     from hiddenclique.sweeps.store import files_of
+    from hiddenclique.sweeps.wording import warning_for_null_graphs
 
     options.check_outputs(files_of(out))
-    methods = [name for text in method or [] for name in re.split(r",(?![^\[]*\])", text)]
+    methods = _method_names(method) if method else []
+    models = [name.strip() for name in model.split(",")]
     if any(":" in name for name in methods):
+        # A user's module may be in the working folder.
         sys.path.append(str(Path.cwd()))
-    searches = [
-        name for name in methods if name.partition("[")[0] in METHODS and METHODS[name.partition("[")[0]].maximal
-    ]
-    if task == "detect" and searches and model.strip() != "block":
-        note(
-            f"note: {searches[0]} searches each null graph until it has a proof or the time runs out. "
-            "If it times out on 1% of them, it gets no threshold"
-        )
+    if task == "detect" and models != ["block"]:
+        warning = warning_for_null_graphs(methods)
+        if warning:
+            note(f"note: {warning}")
     try:
         with progress_bar("trials") as advance:
             rows = hc.sweep(
                 _values("-n", n, int),
                 _values("-k", k, int),
                 c=_values("-c", c, float),
-                methods=methods or None,
+                methods=methods if method else None,
                 task=task,
                 trials=trials,
                 nulls=nulls,
@@ -103,9 +118,9 @@ def sweep(
                 p=_values("-p", p, float),
                 q=_values("-q", q, float),
                 mean=_values("--mean", mean, float),
-                model=[name.strip() for name in model.split(",")],
+                model=models,
                 hide_k=hide_k,
-                options=parsed_options(option or []),
+                options=parsed_options(option) if option else None,
                 time_limit=time_limit,
                 seed=seed,
                 implicit=implicit,

@@ -15,7 +15,8 @@ def _edge_count(graph: Adjacency, p: float, rng: np.random.Generator) -> float:
 
 def _top_eigenvalue(graph: Adjacency, p: float, rng: np.random.Generator) -> float:
     """That of the centred matrix (A - p)/√(p(1-p)). The top eigenvalue of A itself only repeats the edge count."""
-    return float(top_eigenvectors(centred(graph, p), graph.n, 1, rng)[0][0])
+    eigenvalues, _ = top_eigenvectors(centred(graph, p), graph.n, 1, rng)
+    return float(eigenvalues[0])
 
 
 def _sum(matrix: Array, rng: np.random.Generator) -> float:
@@ -23,9 +24,10 @@ def _sum(matrix: Array, rng: np.random.Generator) -> float:
 
 
 def _top_singular_value(matrix: Array, rng: np.random.Generator) -> float:
-    return math.sqrt(top_eigenvectors(lambda x: matrix.T @ (matrix @ x), matrix.shape[1], 1, rng)[0][0])
+    eigenvalues, _ = top_eigenvectors(lambda vector: matrix.T @ (matrix @ vector), matrix.shape[1], 1, rng)
+    return math.sqrt(eigenvalues[0])
 
 
 GRAPH_TESTS = {"edge-count": _edge_count, "top-eigenvalue": _top_eigenvalue}
 BLOCK_TESTS = {"sum": _sum, "top-singular-value": _top_singular_value}
-CLASSICAL = *GRAPH_TESTS, *BLOCK_TESTS
+CLASSICAL_TESTS = (*GRAPH_TESTS, *BLOCK_TESTS)

@@ -1,23 +1,25 @@
 """From a sweep's rows to rates of success, and to the sizes at which they are reached."""
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import defaultdict
 from dataclasses import dataclass, field
 from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from hiddenclique.solver.methods.table import METHODS
-from hiddenclique.sweeps.classical_tests import CLASSICAL
-from hiddenclique.sweeps.detection import Detection, Nulls, alarms
-from hiddenclique.sweeps.intervals import wilson
-from hiddenclique.sweeps.rows import BLOCK, OPTIONAL, Row, as_rows
+from hiddenclique.sweeps.classical_tests import CLASSICAL_TESTS
+from hiddenclique.sweeps.detection import Calibrations, Detection, alarms, statistic_of
+from hiddenclique.sweeps.intervals import ANY_RATE, wilson
+from hiddenclique.sweeps.rows import BLOCK, Row, as_rows
+from hiddenclique.theory.blocks import block_signal
 
 #: A block counts as recovered from this F1 score up. Even where a block is found with ease, noise usually makes a
 #: few of its rows or columns look weaker than some others, so that exact recovery is rare.
 GOOD_F1 = 0.85
+#: A fitted rate that falls short of another by no more than this rounding error still reaches it.
+_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,9 @@ class Point:
     @property
     def rate(self) -> float:
         """The share of successes, which in the task detect is the power. It is NaN for a test with no threshold."""
-        return math.nan if self.detection and self.detection.threshold is None else self.successes / self.trials
+        if self.detection and self.detection.threshold is None:
+            return math.nan
+        return self.successes / self.trials
 
 
 @dataclass(frozen=True)
@@ -66,17 +70,20 @@ class Curve:
     @property
     def name(self) -> str:
         """The method, and whether it went without k. A classical test always does."""
-        classical = self.task == "detect" and self.method in CLASSICAL
-        return self.method + ("" if self.told_k or classical else " (no k)")
+        is_classical = self.task == "detect" and self.method in CLASSICAL_TESTS
+        if self.told_k or is_classical:
+            return self.method
+        return f"{self.method} (no k)"
 
     @property
     def size(self) -> str:
         """n, and in the block model whichever of k and the mean stays the same along the curve."""
         first = self.points[0]
-        fixed = (
-            "" if self.model != BLOCK else f", k = {first.k}" if self.along == "mean" else f", mean = {first.mean:g}"
-        )
-        return f"n = {self.n:,}{fixed}"
+        if self.model != BLOCK:
+            return f"n = {self.n:,}"
+        if self.along == "mean":
+            return f"n = {self.n:,}, k = {first.k}"
+        return f"n = {self.n:,}, mean = {first.mean:g}"
 
     @property
     def setting(self) -> str:
@@ -85,13 +92,18 @@ class Curve:
 
     def described(self, size: str) -> str:
         """The setting with other words for its size, or with none."""
-        densities = "" if self.model == BLOCK else f"p = {self.p:g}, q = {self.q:g}"
-        return ("detection: " if self.task == "detect" else "") + ", ".join(filter(None, [self.model, size, densities]))
+        parts = [self.model]
+        if size:
+            parts.append(size)
+        if self.model != BLOCK:
+            parts.append(f"p = {self.p:g}, q = {self.q:g}")
+        task = "detection: " if self.task == "detect" else ""
+        return task + ", ".join(parts)
 
     @property
     def measured(self) -> list[Point]:
         """The points that have a rate."""
-        return [x for x in self.points if not math.isnan(x.rate)]
+        return [point for point in self.points if not math.isnan(point.rate)]
 
     def crossing(self, rate: float) -> float:
         """The k (or the mean, see `along`) at which success reaches `rate`, interpolated on the closest rising curve.
@@ -100,38 +112,43 @@ class Curve:
         """
         from scipy.optimize import isotonic_regression
 
-        if not (points := self.measured):
+        points = self.measured
+        if not points:
             return math.nan
-        rising = isotonic_regression([x.rate for x in points], weights=[x.trials for x in points]).x
-        i = int(np.searchsorted(rising, rate - 1e-12))
-        if i in (0, len(rising)):
-            return math.inf if i else -math.inf
-        return float(np.interp(rate, rising[i - 1 : i + 1], [getattr(x, self.along) for x in points[i - 1 : i + 1]]))
+        rising = isotonic_regression([point.rate for point in points], weights=[point.trials for point in points]).x
+        first_to_reach = int(np.searchsorted(rising, rate - _ROUNDING))
+        if first_to_reach == 0:
+            return -math.inf
+        if first_to_reach == len(points):
+            return math.inf
+        around = slice(first_to_reach - 1, first_to_reach + 1)
+        return float(np.interp(rate, rising[around], [getattr(point, self.along) for point in points[around]]))
 
 
-class Calibrations:
-    """The null graphs of a sweep, sorted by the test that they belong to."""
+def on_scale(n: int, k: float, mean: float | None) -> float:
+    """The strength of what is hidden, on the scale on which different n can be compared. k need not be whole.
 
-    def __init__(self, rows: Iterable[Row]) -> None:
-        found: dict[Any, dict[str, list[float | None]]] = defaultdict(lambda: defaultdict(list))
-        for row in rows:
-            if row["role"] != "planted":
-                found[*self._test_of(row), row["mean"]][row["role"]].append(statistic_of(row))
-        self._nulls = {key: Nulls(own["calibration"], own["test"]) for key, own in found.items()}
-
-    @staticmethod
-    def _test_of(row: Row) -> tuple[Any, ...]:
-        return *(row[name] for name in ("method", "model", "n", "p", "q", "told_k")), row["k"] if row["told_k"] else 0
-
-    def of(self, row: Row) -> Nulls:
-        """The null graphs on which a row's method was told the same as in that row."""
-        test = self._test_of(row)
-        return self._nulls.get((*test, row["mean"])) or self._nulls.get((*test, None)) or Nulls([], [])
+    For graphs, which have no mean, it is c = k/√n. For blocks it is λ = mean² k²/n.
+    """
+    if mean is None:
+        return k / math.sqrt(n)
+    # λ grows as k², so a block of one entry gives it for any k.
+    return block_signal(n, 1, mean) * k**2
 
 
-def statistic_of(row: Row) -> float | None:
-    """A row's statistic, or None if the method gave no answer in time."""
-    return row["statistic"] if row["stopped"] == "done" else None
+class _CurveKey(NamedTuple):
+    """What the rows of one curve share, in the order by which curves are sorted."""
+
+    task: str
+    model: str
+    n: int
+    p: float | None
+    q: float | None
+    along: str
+    #: Whichever of k and the mean the curve does not run along.
+    fixed: float | None
+    method: str
+    told_k: bool
 
 
 def curves(rows: Any) -> list[Curve]:
@@ -140,68 +157,98 @@ def curves(rows: Any) -> list[Curve]:
     A curve of the block model runs along the mean, unless the sweep has more values of k than means.
     """
     rows = as_rows(rows)
-    calibrations, planted = Calibrations(rows), [row for row in rows if row["role"] == "planted"]
-    along = _block_axes(planted)
-    grouped: dict[Any, dict[float, list[Row]]] = defaultdict(lambda: defaultdict(list))
-    for row in planted:
-        axis = along.get((row["task"], row["model"], row["n"]), "k")
-        fixed = row["k" if axis == "mean" else "mean"]
-        key = row["task"], row["model"], row["n"], row["p"], row["q"], axis, fixed, row["method"], row["told_k"]
-        grouped[key][row[axis]].append(row)
+    calibrations = Calibrations(rows)
+    grouped = _by_curve_and_point([row for row in rows if row["role"] == "planted"])
     found = []
-    for key in sorted(grouped):
-        task, model, n, p, q, axis, _, method, told_k = key
-        points = [_point(grouped[key][place], calibrations) for place in sorted(grouped[key])]
-        found.append(Curve(model, n, p, q, method, told_k, points=points, task=task, along=axis))
+    for key, by_point in sorted(grouped.items()):
+        points = [_point(by_point[value], calibrations) for value in sorted(by_point)]
+        curve = Curve(
+            key.model, key.n, key.p, key.q, key.method, key.told_k, points=points, task=key.task, along=key.along
+        )
+        found.append(curve)
     return found
 
 
-def _block_axes(rows: list[Row]) -> dict[tuple[str, str, int], str]:
-    """For each task and n of the block model, whichever of "mean" and "k" takes more values."""
-    cells = defaultdict(set)
+def _by_curve_and_point(rows: list[Row]) -> dict[_CurveKey, dict[float, list[Row]]]:
+    along_the_mean = _along_the_mean(rows)
+    grouped: dict[_CurveKey, dict[float, list[Row]]] = defaultdict(lambda: defaultdict(list))
+    for row in rows:
+        if row["model"] == BLOCK and (row["task"], row["n"]) in along_the_mean:
+            along = "mean"
+            fixed = row["k"]
+        else:
+            along = "k"
+            fixed = row["mean"]
+        key = _CurveKey(
+            row["task"], row["model"], row["n"], row["p"], row["q"], along, fixed, row["method"], row["told_k"]
+        )
+        grouped[key][row[along]].append(row)
+    return grouped
+
+
+def _along_the_mean(rows: list[Row]) -> set[tuple[str, int]]:
+    """Each task and n at which the block model has at least as many means as values of k."""
+    means = defaultdict(set)
+    ks = defaultdict(set)
     for row in rows:
         if row["model"] == BLOCK:
-            cells[row["task"], BLOCK, row["n"]].add((row["k"], row["mean"]))
-    return {key: "k" if len({k for k, _ in own}) > len({m for _, m in own}) else "mean" for key, own in cells.items()}
-
-
-def versions(rows: Iterable[Row]) -> dict[str, Counter[str]]:
-    """For each method, how many of its rows each version of the library made."""
-    counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for row in rows:
-        counts[row["method"]][str(row.get("version", OPTIONAL["version"]))] += 1
-    return dict(counts)
+            means[row["task"], row["n"]].add(row["mean"])
+            ks[row["task"], row["n"]].add(row["k"])
+    return {key for key in means if len(means[key]) >= len(ks[key])}
 
 
 def _point(rows: list[Row], calibrations: Calibrations) -> Point:
-    first, endings, detection = rows[0], [row["stopped"] for row in rows], None
+    first = rows[0]
+    endings = [row["stopped"] for row in rows]
     # Rows from release 0.1.0 may hold a score for a time-out, which counts for as little as any other time-out.
     answered = [row for row in rows if row["stopped"] == "done"]
-    if first["task"] == "detect":
-        statistics = [statistic_of(row) for row in rows]
-        detection = calibrations.of(first).detection(statistics)
-        successes = 0 if detection.threshold is None else alarms(statistics, detection.threshold)
+    statistics = [statistic_of(row) for row in rows]
+    detection = calibrations.of(first).detection(statistics) if first["task"] == "detect" else None
+    if detection is None:
+        successes = sum(map(_is_recovered, answered))
+        interval = wilson(successes, len(rows))
+    elif detection.threshold is None:
+        successes = 0
+        interval = ANY_RATE
     else:
-        successes = sum(row["f1"] >= GOOD_F1 if row["model"] == BLOCK else row["exact"] for row in answered)
-    cleaned = {_cleaned(row) for row in answered} - {None}
+        successes = alarms(statistics, detection.threshold)
+        interval = wilson(successes, len(rows))
     return Point(
         k=first["k"],
         trials=len(rows),
         successes=successes,
-        interval=(0.0, 1.0) if detection and detection.threshold is None else wilson(successes, len(rows)),
+        interval=interval,
         overlap=math.fsum(row["overlap"] for row in answered) / len(rows),
         seconds=median(row["seconds"] for row in rows),
         time_outs=endings.count("time_limit"),
         errors=endings.count("error"),
-        cleaned="-" if not cleaned else "some" if len(cleaned) > 1 else "yes" if True in cleaned else "no",
+        cleaned=_cleaning_of(answered),
         mean=first["mean"],
         detection=detection,
     )
 
 
-def _cleaned(row: Row) -> bool | None:
+def _is_recovered(row: Row) -> bool:
+    if row["model"] == BLOCK:
+        return bool(row["f1"] >= GOOD_F1)
+    return bool(row["exact"])
+
+
+def _cleaning_of(rows: list[Row]) -> str:
+    """The word for `Point.cleaned`."""
+    known = {_was_cleaned(row) for row in rows} - {None}
+    if not known:
+        return "-"
+    if len(known) > 1:
+        return "some"
+    return "yes" if True in known else "no"
+
+
+def _was_cleaned(row: Row) -> bool | None:
     """Whether a row's answer was cleaned. If the row does not say, the name of a library's method still does."""
     if row["cleaned"] is not None:
         return bool(row["cleaned"])
     name, _, options = str(row["method"]).rstrip("]").partition("[")
-    return "clean=true" in options.split(",") if name in METHODS else None
+    if name not in METHODS:
+        return None
+    return "clean=true" in options.split(",")

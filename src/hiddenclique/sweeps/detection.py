@@ -9,13 +9,16 @@ counts as larger than any number, so it can only make the test stricter.
 """
 
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from hiddenclique.sweeps.intervals import wilson
+from hiddenclique.sweeps.intervals import ANY_RATE, wilson
+from hiddenclique.sweeps.rows import Row
 
 #: A test may raise a false alarm on one null graph in this many.
 ONE_IN = 100
@@ -25,6 +28,11 @@ FEWEST_NULLS = ONE_IN - 1
 _EACH_CONFIDENCE = 0.975
 
 Statistics = Sequence[float | None]
+
+
+def statistic_of(row: Row) -> float | None:
+    """A row's statistic, or None if the method gave no answer in time."""
+    return row["statistic"] if row["stopped"] == "done" else None
 
 
 def alarms(statistics: Statistics, threshold: float) -> int:
@@ -60,7 +68,9 @@ class Detection:
     @property
     def false_alarm_rate(self) -> float:
         """The share of the test nulls that raised an alarm; NaN if there are none, or there is no threshold."""
-        return self.false_alarms / self.test_nulls if self.test_nulls and self.threshold is not None else math.nan
+        if self.test_nulls == 0 or self.threshold is None:
+            return math.nan
+        return self.false_alarms / self.test_nulls
 
 
 class Nulls:
@@ -76,7 +86,11 @@ class Nulls:
 
     def _largest(self, rank: int) -> float:
         """The calibration statistic of this rank from the top, where the largest has rank 1."""
-        return math.inf if rank < 1 else self._descending[rank - 1] if rank <= len(self._descending) else -math.inf
+        if rank < 1:
+            return math.inf
+        if rank > len(self._descending):
+            return -math.inf
+        return self._descending[rank - 1]
 
     @property
     def threshold(self) -> float | None:
@@ -89,25 +103,71 @@ class Nulls:
         """Limits on the null distribution's 99th percentile. The number of statistics above that is binomial."""
         from scipy.special import bdtr
 
-        count, tail = len(self._descending), (1 - _EACH_CONFIDENCE) / 2
-        at_most = bdtr(np.arange(count + 1), count, 1 / ONE_IN)
-        fewest, most = int((at_most <= tail).sum()), int((at_most < 1 - tail).sum())
-        return self._largest(most + 1), self._largest(fewest)
+        count = len(self._descending)
+        tail = (1 - _EACH_CONFIDENCE) / 2
+        chance_of_at_most = bdtr(np.arange(count + 1), count, 1 / ONE_IN)
+        fewest_above = int((chance_of_at_most <= tail).sum())
+        most_above = int((chance_of_at_most < 1 - tail).sum())
+        return self._largest(most_above + 1), self._largest(fewest_above)
 
     def detection(self, planted: Statistics) -> Detection:
         """The facts of the test that these nulls calibrate, given its statistics on the planted graphs."""
-        count, failed = len(self._descending), self._descending.count(math.inf)
-        sizes = count, len(self._test), failed + self._test.count(None)
-        if self.threshold is None:
-            problem = (
-                f"1% false alarms needs at least {FEWEST_NULLS} calibration nulls, and it has {count}"
-                if count < FEWEST_NULLS
-                else f"it timed out or failed on {failed:,} of its {count:,} calibration nulls"
-            )
-            return Detection(None, problem, *sizes, 0, (0.0, 1.0), (0.0, 1.0))
-        false_alarms, (lowest, highest) = alarms(self._test, self.threshold), self._ideal_threshold_limits
-        wide = (
-            wilson(alarms(planted, highest), len(planted), _EACH_CONFIDENCE)[0],
-            wilson(alarms(planted, lowest), len(planted), _EACH_CONFIDENCE)[1],
+        threshold = self.threshold
+        if threshold is None:
+            problem = self._why_no_threshold()
+            false_alarms = 0
+            false_alarm_interval = ANY_RATE
+            wide_interval = ANY_RATE
+        else:
+            problem = ""
+            false_alarms = alarms(self._test, threshold)
+            false_alarm_interval = wilson(false_alarms, len(self._test))
+            wide_interval = self._wide_interval(planted)
+        return Detection(
+            threshold=threshold,
+            problem=problem,
+            calibration_nulls=len(self._descending),
+            test_nulls=len(self._test),
+            failed_nulls=self._descending.count(math.inf) + self._test.count(None),
+            false_alarms=false_alarms,
+            false_alarm_interval=false_alarm_interval,
+            wide_interval=wide_interval,
         )
-        return Detection(self.threshold, "", *sizes, false_alarms, wilson(false_alarms, len(self._test)), wide)
+
+    def _why_no_threshold(self) -> str:
+        count = len(self._descending)
+        if count < FEWEST_NULLS:
+            return f"1% false alarms needs at least {FEWEST_NULLS} calibration nulls, and it has {count}"
+        failed = self._descending.count(math.inf)
+        return f"it timed out or failed on {failed:,} of its {count:,} calibration nulls"
+
+    def _wide_interval(self, planted: Statistics) -> tuple[float, float]:
+        """From the least power that the strictest likely threshold has, to the most that the loosest has."""
+        loosest, strictest = self._ideal_threshold_limits
+        low, _ = wilson(alarms(planted, strictest), len(planted), _EACH_CONFIDENCE)
+        _, high = wilson(alarms(planted, loosest), len(planted), _EACH_CONFIDENCE)
+        return low, high
+
+
+class Calibrations:
+    """The null graphs of a sweep, sorted by the test that they belong to."""
+
+    def __init__(self, rows: Iterable[Row]) -> None:
+        statistics: dict[tuple[Any, ...], dict[str, list[float | None]]] = defaultdict(lambda: defaultdict(list))
+        for row in rows:
+            if row["role"] != "planted":
+                statistics[_test_of(row, row["mean"])][row["role"]].append(statistic_of(row))
+        self._nulls = {test: Nulls(by_role["calibration"], by_role["test"]) for test, by_role in statistics.items()}
+
+    def of(self, row: Row) -> Nulls:
+        """The null graphs on which a row's method was told the same as in that row."""
+        told_the_mean = _test_of(row, row["mean"])
+        if told_the_mean in self._nulls:
+            return self._nulls[told_the_mean]
+        return self._nulls.get(_test_of(row, None), Nulls([], []))
+
+
+def _test_of(row: Row, given_mean: float | None) -> tuple[Any, ...]:
+    """What identifies a test: the method, the kind of null graph, and what the method is told."""
+    given_k = row["k"] if row["told_k"] else 0
+    return row["method"], row["model"], row["n"], row["p"], row["q"], row["told_k"], given_k, given_mean

@@ -1,26 +1,50 @@
-"""Drawing a sweep: its phase diagram, which is the rate of success against the hidden set's size, and its times."""
+"""Drawing a sweep: its phase diagram, which is the rate of success against the hidden set's size, and its times.
+
+A curve's size is its n, together with whichever of k and the mean is fixed in the block model. See `Curve.size`.
+"""
 
 import math
 from collections import defaultdict
 from statistics import median
-from typing import Any
+from typing import Any, TypeAlias
 
 from hiddenclique.core.display import harmless, shortened
-from hiddenclique.sweeps import landmarks
-from hiddenclique.sweeps.curves import GOOD_F1, Curve, curves
+from hiddenclique.sweeps.curves import GOOD_F1, Curve, Point, curves, on_scale
 from hiddenclique.sweeps.rows import BLOCK
+from hiddenclique.theory.blocks import block_message_passing_threshold, block_significance_threshold
+from hiddenclique.theory.thresholds import natural_clique_size, signal
 
-#: The width and the height in inches of a diagram with its legend, and the width that a panel of times adds.
-_WIDTH, _HEIGHT, _TIMES_WIDTH = 9.5, 4.6, 4.0
+#: What a legend shows for one thing: a line, and its label.
+_Entry: TypeAlias = tuple[Any, str]
+
+#: The width in inches of a diagram with its legend.
+_WIDTH = 9.5
+#: The least height in inches of a diagram.
+_HEIGHT = 4.6
+#: The width in inches that a panel of times adds.
+_TIMES_WIDTH = 4.0
 #: A line of the legend is this many inches high. A panel grows if its legend would not fit.
 _LEGEND_LINE = 0.24
+#: The lines of a legend besides its methods and sizes, which are for the theory and the intervals.
+_OTHER_LEGEND_LINES = 4
+#: The inches that a panel's title and axis take above and below its legend.
+_MARGIN = 1
 #: A longer name would leave the diagram no room beside its legend.
 _LONGEST_NAME = 40
 #: Times are drawn on a logarithmic axis, which has no 0, so none is drawn below a microsecond.
-_SHORTEST = 1e-6
-_DASHES = "-", "--", "-.", (0, (1, 1)), (0, (6, 1, 1, 1, 1, 1)), (0, (8, 3))
+_SHORTEST_SECONDS = 1e-6
+#: The axis of n has room for about this many labels.
+_MOST_TICKS = 6
+#: The colours of Matplotlib's cycle.
+_COLOURS = 10
+_DASHES = ("-", "--", "-.", (0, (1, 1)), (0, (6, 1, 1, 1, 1, 1)), (0, (8, 3)))
 _MARKERS = "osD^v<>"
 _GREY = "0.4"
+
+#: Thresholds in c: that of message passing, the spectral one, and the two of Dekel, Gurel-Gurevich and Peres.
+_GRAPH_THRESHOLDS = {"1/√e": math.e**-0.5, "1": 1.0, "1.261": 1.261, "1.65": 1.65}
+#: The λ above which a block pushes the top singular value out of those of the noise.
+_SPECTRAL_SIGNAL = 1.0
 
 
 def phase_diagram(rows: Any) -> Any:
@@ -31,18 +55,18 @@ def phase_diagram(rows: Any) -> Any:
     """
     from matplotlib.figure import Figure
 
-    summary, panels = curves(rows), defaultdict(list)
-    for curve in summary:
-        panels[curve.task, curve.model, curve.p, curve.q].append(curve)
-    names = list(dict.fromkeys(curve.name for curve in sorted(summary, key=_halfway)))
-    timed = any(_has_several_n(panel) for panel in panels.values())
-    across = 1 if timed or len(panels) < 3 else 2
+    all_curves = curves(rows)
+    names = list(dict.fromkeys(curve.name for curve in sorted(all_curves, key=_halfway)))
+    panels = _panels(all_curves)
+    shows_times = any(_has_several_n(panel) for panel in panels)
+    across = 1 if shows_times or len(panels) <= 2 else 2
     down = max(1, math.ceil(len(panels) / across))
-    entries = max((len({x.name for x in panel}) + len(_sizes(panel)) + 4 for panel in panels.values()), default=0)
-    size = (_WIDTH + _TIMES_WIDTH * timed) * across, max(_HEIGHT, _LEGEND_LINE * entries + 1) * down
-    figure = Figure(figsize=size, layout="constrained")
-    grid = figure.add_gridspec(down, 2 if timed else across, width_ratios=[7, 3.5] if timed else None)
-    for number, panel in enumerate(panels.values()):
+
+    width = _WIDTH + _TIMES_WIDTH if shows_times else _WIDTH * across
+    height = max(map(_height_of, panels), default=_HEIGHT) * down
+    figure = Figure(figsize=(width, height), layout="constrained")
+    grid = figure.add_gridspec(down, 2, width_ratios=[2, 1]) if shows_times else figure.add_gridspec(down, across)
+    for number, panel in enumerate(panels):
         row, column = divmod(number, across)
         _draw_rates(figure.add_subplot(grid[row, column]), panel, names)
         if _has_several_n(panel):
@@ -50,12 +74,29 @@ def phase_diagram(rows: Any) -> Any:
     return figure
 
 
+def _panels(all_curves: list[Curve]) -> list[list[Curve]]:
+    panels = defaultdict(list)
+    for curve in all_curves:
+        panels[curve.task, curve.model, curve.p, curve.q].append(curve)
+    return list(panels.values())
+
+
 def _halfway(curve: Curve) -> float:
     """Where a curve passes 50%. The legend lists the methods in that order."""
-    value, first = curve.crossing(0.5), curve.points[0]
-    if not math.isfinite(value):
-        return -math.inf if value < 0 else math.inf
-    return landmarks.scaled(curve, *((first.k, value) if curve.along == "mean" else (value, first.mean)))
+    value = curve.crossing(0.5)
+    if math.isnan(value):
+        return math.inf
+    if math.isinf(value):
+        return value
+    first = curve.points[0]
+    if curve.along == "mean":
+        return on_scale(curve.n, first.k, value)
+    return on_scale(curve.n, value, first.mean)
+
+
+def _height_of(panel: list[Curve]) -> float:
+    lines = len({curve.name for curve in panel}) + len(_sizes(panel)) + _OTHER_LEGEND_LINES
+    return max(_HEIGHT, _LEGEND_LINE * lines + _MARGIN)
 
 
 def _has_several_n(panel: list[Curve]) -> bool:
@@ -70,90 +111,164 @@ def _shown(name: str) -> str:
     return shortened(harmless(name), _LONGEST_NAME)
 
 
-def _look(colour: int, dashes: int) -> dict[str, Any]:
+def _colour(number: int) -> str:
+    return f"C{number % _COLOURS}"
+
+
+def _dashes(number: int) -> Any:
+    return _DASHES[number % len(_DASHES)]
+
+
+def _style(number: int) -> dict[str, Any]:
+    """The look of one of several lines. Once the colours run out, dashes tell the lines apart."""
     return {
-        "color": f"C{colour % 10}",
-        "marker": _MARKERS[colour % len(_MARKERS)],
+        "color": _colour(number),
+        "marker": _MARKERS[number % len(_MARKERS)],
         "markersize": 3.5,
-        "linestyle": _DASHES[dashes % len(_DASHES)],
+        "linestyle": _dashes(number // _COLOURS),
     }
+
+
+def _sample(**style: Any) -> Any:
+    """A line that is shown only in a legend."""
+    from matplotlib.lines import Line2D
+
+    return Line2D([], [], **style)
 
 
 def _draw_rates(ax: Any, panel: list[Curve], names: list[str]) -> None:
     """A colour for each method and a kind of dash for each size. A lone method's sizes get the colours."""
-    from matplotlib.lines import Line2D
+    first = panel[0]
+    sizes = _sizes(panel)
+    coloured_by_size = len(names) == 1 and len(sizes) > 1
 
-    sizes, first, legend = _sizes(panel), panel[0], dict[str, Any]()
-    by_size = len(names) == 1 and len(sizes) > 1
-    for curve in sorted(panel, key=lambda x: names.index(x.name)):
-        method, size = names.index(curve.name), sizes.index(curve.size)
-        # After ten colours, dashes tell methods apart if the sizes do not need them.
-        look = _look(size, size // 10) if by_size else _look(method, size if len(sizes) > 1 else method // 10)
-        places = [landmarks.place(curve, x) for x in curve.measured]
-        (line,) = ax.plot(places, [x.rate for x in curve.measured], **look)
-        lows, highs = ([x.interval[end] for x in curve.measured] for end in (0, 1))
-        ax.vlines(places, lows, highs, color=look["color"], alpha=0.3, linewidth=1)
-        legend.setdefault(curve.size if by_size else curve.name, line)
-    measured = {label for curve in panel if curve.measured for label in (curve.size, curve.name)}
-    entries = [(line, _shown(label) + " (no threshold)" * (label not in measured)) for label, line in legend.items()]
-    if len(sizes) > 1 and not by_size:
-        entries += [(Line2D([], [], color="black", linestyle=_look(0, i)["linestyle"]), x) for i, x in enumerate(sizes)]
-    entries += _draw_theory(ax, panel, by_size)
+    entries = _draw_curves(ax, panel, names, coloured_by_size)
+    if len(sizes) > 1 and not coloured_by_size:
+        for number, size in enumerate(sizes):
+            entries.append((_sample(color="black", linestyle=_dashes(number)), size))
+    _draw_thresholds(ax, first)
+    # The lines of chance all have one name, so the first stands for the rest.
+    entries += _draw_chance_lines(ax, panel, coloured_by_size)[:1]
+    about_intervals = "95% interval"
+    if first.task == "detect":
+        about_intervals += ", taking\nthe threshold as fixed"
+    entries.append((_sample(color=_GREY, marker="|", markersize=12, linestyle=""), about_intervals))
 
-    detect, block = first.task == "detect", first.model == BLOCK
-    success = f"share with F1 ≥ {GOOD_F1}" if block else "share recovered exactly"
-    ax.set(xlabel="λ = mean² k²/n" if block else "k/√n", ylim=(-0.03, 1.03))
-    ax.set_ylabel("power at 1% false alarms" if detect else success)
-    title = first.setting if len(sizes) == 1 else first.described("")
-    ax.set_title(f"{_shown(names[0])}; " * by_size + harmless(title), pad=20, parse_math=False)
-    bar = Line2D([], [], color=_GREY, marker="|", markersize=12, linestyle="")
-    entries.append((bar, "95% interval" + ", taking\nthe threshold as fixed" * detect))
-    drawn = ax.legend(
-        *zip(*entries, strict=True), loc="center left", bbox_to_anchor=(1, 0.5), frameon=False, handlelength=3
-    )
-    for text in drawn.get_texts():
+    _label_axes(ax, first)
+    title = harmless(first.setting if len(sizes) == 1 else first.described(""))
+    if coloured_by_size:
+        title = f"{_shown(names[0])}; {title}"
+    ax.set_title(title, pad=20, parse_math=False)
+    _draw_legend(ax, entries)
+
+
+def _draw_curves(ax: Any, panel: list[Curve], names: list[str], coloured_by_size: bool) -> list[_Entry]:
+    """Draw the rates with their intervals, and return the legend's entry for each colour."""
+    sizes = _sizes(panel)
+    lines: dict[str, Any] = {}
+    measured = set()
+    for curve in sorted(panel, key=lambda curve: names.index(curve.name)):
+        if coloured_by_size:
+            label = curve.size
+            style = _style(sizes.index(curve.size))
+        else:
+            label = curve.name
+            style = _style(names.index(curve.name))
+            if len(sizes) > 1:
+                style["linestyle"] = _dashes(sizes.index(curve.size))
+        lines.setdefault(label, _draw_curve(ax, curve, style))
+        if curve.measured:
+            measured.add(label)
+
+    entries = []
+    for label, line in lines.items():
+        remark = "" if label in measured else " (no threshold)"
+        entries.append((line, _shown(label) + remark))
+    return entries
+
+
+def _draw_curve(ax: Any, curve: Curve, style: dict[str, Any]) -> Any:
+    points = curve.measured
+    places = [on_scale(curve.n, point.k, point.mean) for point in points]
+    (line,) = ax.plot(places, [point.rate for point in points], **style)
+    lows = [point.interval[0] for point in points]
+    highs = [point.interval[1] for point in points]
+    ax.vlines(places, lows, highs, color=style["color"], alpha=0.3, linewidth=1)
+    return line
+
+
+def _label_axes(ax: Any, curve: Curve) -> None:
+    ax.set_xlabel("λ = mean² k²/n" if curve.model == BLOCK else "k/√n")
+    ax.set_ylim(-0.03, 1.03)
+    if curve.task == "detect":
+        ax.set_ylabel("power at 1% false alarms")
+    elif curve.model == BLOCK:
+        ax.set_ylabel(f"share with F1 ≥ {GOOD_F1}")
+    else:
+        ax.set_ylabel("share recovered exactly")
+
+
+def _draw_legend(ax: Any, entries: list[_Entry]) -> None:
+    lines, labels = zip(*entries, strict=True)
+    legend = ax.legend(lines, labels, loc="center left", bbox_to_anchor=(1, 0.5), frameon=False, handlelength=3)
+    for text in legend.get_texts():
         text.set_parse_math(False)
 
 
-def _draw_theory(ax: Any, panel: list[Curve], by_size: bool) -> list[tuple[Any, str]]:
-    """Draw the theory's lines, and return the legend's entry for those that move with the size."""
-    for name, mark in landmarks.lines(panel[0]).items():
-        ax.axvline(mark, color=_GREY, linestyle=":", linewidth=1, zorder=0)
-        ax.text(mark, 1.01, name, transform=ax.get_xaxis_transform(), ha="center", va="bottom", color="0.3", fontsize=9)
+def _draw_thresholds(ax: Any, curve: Curve) -> None:
+    """Draw the theory's thresholds that are the same at every n."""
+    if curve.model == BLOCK:
+        k = curve.points[0].k
+        message_passing = on_scale(curve.n, k, block_message_passing_threshold(curve.n, k))
+        places = {"1/e": message_passing, "1": _SPECTRAL_SIGNAL}
+    else:
+        places = {name: c / math.sqrt(signal(curve.p, curve.q)) for name, c in _GRAPH_THRESHOLDS.items()}
+    above_axes = ax.get_xaxis_transform()
+    for name, place in places.items():
+        ax.axvline(place, color=_GREY, linestyle=":", linewidth=1, zorder=0)
+        ax.text(place, 1.01, name, transform=above_axes, ha="center", va="bottom", color="0.3", fontsize=9)
+
+
+def _draw_chance_lines(ax: Any, panel: list[Curve], coloured_by_size: bool) -> list[_Entry]:
+    """For each size, draw the line below which chance alone makes something as striking."""
+    name = "significance" if panel[0].model == BLOCK else "natural clique"
+    one_of_each_size = {curve.size: curve for curve in panel}
     entries = []
-    for i, curve in enumerate({curve.size: curve for curve in panel}.values()):
-        name, place = landmarks.chance_line(curve)
-        if place is not None:
-            look = {"color": _look(i, 0)["color"]} if by_size else {"color": _GREY, "ls": _look(0, i)["linestyle"]}
-            entries.append((ax.axvline(place, linewidth=2, alpha=0.3, zorder=0, **look), name))
-    return entries[:1]
+    for number, curve in enumerate(one_of_each_size.values()):
+        place = _place_of_chance(curve)
+        if place is None:
+            continue
+        style = {"color": _colour(number)} if coloured_by_size else {"color": _GREY, "linestyle": _dashes(number)}
+        entries.append((ax.axvline(place, linewidth=2, alpha=0.3, zorder=0, **style), name))
+    return entries
+
+
+def _place_of_chance(curve: Curve) -> float | None:
+    """The place up to which chance reaches, or None if no block of the curve's mean stands out."""
+    n = curve.n
+    first = curve.points[0]
+    if first.mean is None:
+        return on_scale(n, natural_clique_size(n, curve.p), None)
+    if curve.along == "mean":
+        return on_scale(n, first.k, block_significance_threshold(n, first.k))
+    for k in range(1, n + 1):
+        if block_significance_threshold(n, k) <= first.mean:
+            return on_scale(n, k, first.mean)
+    return None
 
 
 def _draw_times(ax: Any, panel: list[Curve], names: list[str]) -> None:
-    """For each method and n, the median of its cells' times, in a band from the quickest cell to the slowest."""
-    from matplotlib.lines import Line2D
-
-    cut_short = False
-    for index, name in enumerate(names):
-        by_n = defaultdict(list)
-        for curve in panel:
-            for point in curve.points:
-                # A method that only ever failed has no time worth drawing.
-                if curve.name == name and point.errors < point.trials:
-                    by_n[curve.n].append(point)
-        if not by_n:
-            continue
-        times = [[max(x.seconds, _SHORTEST) for x in points] for points in by_n.values()]
-        middle, look = [median(own) for own in times], _look(index, index // 10)
-        look["color"] = "black" if len(names) == 1 else look["color"]
-        ax.plot(list(by_n), middle, **look)
-        ax.fill_between(list(by_n), list(map(min, times)), list(map(max, times)), color=look["color"], alpha=0.15, lw=0)
-        for (n, points), seconds in zip(by_n.items(), middle, strict=True):
-            if any(x.time_outs for x in points):
-                ax.plot(n, seconds, "x", color=look["color"], markersize=10)
-                cut_short = True
-    if cut_short:
-        cross = Line2D([], [], color=_GREY, marker="x", markersize=10, linestyle="")
+    """The panel of times against n."""
+    for number, name in enumerate(names):
+        points_by_n = _timed_points(panel, name)
+        style = _style(number)
+        if len(names) == 1:
+            # In the diagram beside this panel, a lone method's colours stand for sizes.
+            style["color"] = "black"
+        if points_by_n:
+            _draw_times_of_method(ax, points_by_n, style)
+    if any(point.time_outs for curve in panel for point in curve.points):
+        cross = _sample(color=_GREY, marker="x", markersize=10, linestyle="")
         ax.legend([cross], ["some trials timed out"], frameon=False)
     ax.set(xscale="log", yscale="log", xlabel="n", ylabel="median seconds, and the range over cells")
     ax.set_title("Time against n", pad=20)
@@ -162,10 +277,35 @@ def _draw_times(ax: Any, panel: list[Curve], names: list[str]) -> None:
     ax.set_xticks([], minor=True)
 
 
+def _timed_points(panel: list[Curve], name: str) -> dict[int, list[Point]]:
+    """One method's points by n. A point whose trials all ended in errors has no time worth drawing."""
+    points_by_n = defaultdict(list)
+    for curve in panel:
+        for point in curve.points:
+            if curve.name == name and point.errors < point.trials:
+                points_by_n[curve.n].append(point)
+    return points_by_n
+
+
+def _draw_times_of_method(ax: Any, points_by_n: dict[int, list[Point]], style: dict[str, Any]) -> None:
+    """For each n, the median of the cells' times, in a band from the quickest cell to the slowest."""
+    times_by_n = [[max(point.seconds, _SHORTEST_SECONDS) for point in points] for points in points_by_n.values()]
+    ns = list(points_by_n)
+    medians = [median(times) for times in times_by_n]
+    quickest = [min(times) for times in times_by_n]
+    slowest = [max(times) for times in times_by_n]
+    ax.plot(ns, medians, **style)
+    ax.fill_between(ns, quickest, slowest, color=style["color"], alpha=0.15, linewidth=0)
+    for n, seconds in zip(ns, medians, strict=True):
+        if any(point.time_outs for point in points_by_n[n]):
+            ax.plot(n, seconds, "x", color=style["color"], markersize=10)
+
+
 def _spaced(values: list[int]) -> list[int]:
-    """Those of some ascending values whose labels fit on a logarithmic axis, which has room for about six."""
-    step, kept = (values[-1] / values[0]) ** (1 / 6), values[:1]
+    """Those of some ascending values whose labels fit on a logarithmic axis."""
+    least_ratio = (values[-1] / values[0]) ** (1 / _MOST_TICKS)
+    kept = values[:1]
     for value in values[1:]:
-        if value >= kept[-1] * step:
+        if value >= kept[-1] * least_ratio:
             kept.append(value)
     return kept

@@ -13,10 +13,19 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeAlias
 
 #: The request to Linux's `prctl` that makes a process the parent of the orphans among its descendants.
 _SET_CHILD_SUBREAPER = 36
+#: The most bytes that are passed on at once, which is what a pipe holds.
+_CHUNK_BYTES = 1 << 16
+#: A signal that lands on another thread is handled only when the main thread wakes, so it does after so many seconds.
+_WAKE_SECONDS = 0.5
+#: The seconds for which the keeper waits until the processes that it killed are gone.
+_DYING_SECONDS = 2
+
+#: Receives the worker's exit code if it dies, or None if the sweep has finished with it.
+_Ending: TypeAlias = queue.SimpleQueue[int | None]
 
 
 def command(module: str, function: str) -> list[str]:
@@ -27,29 +36,13 @@ def command(module: str, function: str) -> list[str]:
 
 def keep() -> None:
     """Pass standard input on to a worker until either ends, and then end the worker and all its descendants."""
-    # The worker's exit code if it dies, or None if the sweep has finished with it.
-    ending: queue.SimpleQueue[int | None] = queue.SimpleQueue()
+    ending: _Ending = queue.SimpleQueue()
     signal.signal(signal.SIGTERM, lambda *_: ending.put(None))
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, *map(ctypes.c_ulong, (1, 0, 0, 0)))
-    worker: Any = subprocess.Popen(command("worker_process", "serve"), stdin=subprocess.PIPE)
-
-    def relay() -> None:
-        # If the pipe to the worker breaks, the other thread reports its death.
-        with suppress(OSError):
-            while chunk := os.read(0, 1 << 16):
-                worker.stdin.write(chunk)
-                worker.stdin.flush()
-            ending.put(None)
-
-    threading.Thread(target=relay, daemon=True).start()
+    _adopt_orphans()
+    worker = subprocess.Popen(command("worker_process", "serve"), stdin=subprocess.PIPE)
+    threading.Thread(target=_relay, args=(worker.stdin, ending), daemon=True).start()
     threading.Thread(target=lambda: ending.put(_exit_code(worker)), daemon=True).start()
-    code = None
-    while True:
-        # A signal that lands on another thread is handled only when this one wakes.
-        with suppress(queue.Empty):
-            code = ending.get(timeout=0.5)
-            break
+    code = _wait_for(ending)
     try:
         _kill_descendants()
         os.write(1, json.dumps({"exit_code": code}).encode() + b"\n")
@@ -58,6 +51,28 @@ def keep() -> None:
             # Outside Linux, orphans are no longer descendants, but they are still in the group that the keeper leads.
             os.killpg(os.getpid(), signal.SIGKILL)
         os._exit(0)
+
+
+def _adopt_orphans() -> None:
+    if sys.platform == "linux":
+        enable = ctypes.c_ulong(1)
+        unused = ctypes.c_ulong(0)
+        ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, enable, unused, unused, unused)
+
+
+def _relay(to_worker: Any, ending: _Ending) -> None:
+    # If the pipe to the worker breaks, the other thread reports its death.
+    with suppress(OSError):
+        while chunk := os.read(0, _CHUNK_BYTES):
+            to_worker.write(chunk)
+            to_worker.flush()
+        ending.put(None)
+
+
+def _wait_for(ending: _Ending) -> int | None:
+    while True:
+        with suppress(queue.Empty):
+            return ending.get(timeout=_WAKE_SECONDS)
 
 
 def _exit_code(worker: "subprocess.Popen[bytes]") -> int | None:
@@ -78,9 +93,12 @@ def _kill_descendants() -> None:
 
     killed: set[Any] = set()
     # One of them may start another before it dies, so look again until none is new.
-    while found := set(psutil.Process().children(recursive=True)) - killed:
+    while True:
+        found = set(psutil.Process().children(recursive=True)) - killed
+        if not found:
+            break
         for process in found:
             with suppress(psutil.Error):
                 process.kill()
         killed |= found
-    psutil.wait_procs(killed, timeout=2)
+    psutil.wait_procs(killed, timeout=_DYING_SECONDS)

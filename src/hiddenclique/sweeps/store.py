@@ -1,9 +1,10 @@
 """A sweep's folder. docs/store.md describes the format, which every later release must open."""
 
+import io
 import json
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -11,18 +12,14 @@ from typing import Any
 from hiddenclique.core.errors import FormatError, InputError
 from hiddenclique.core.files import whole_file
 from hiddenclique.core.locks import lock
-from hiddenclique.sweeps.rows import FIELDS, Row, format_of, key_of
+from hiddenclique.sweeps.rows import FIELDS, Key, Row, format_of, key_of
 
 #: The formats that this release reads. A store has the lowest that can hold its rows, so older releases open it too.
-FORMATS = 1, 2
-SETTINGS, ROWS = "sweep.json", "rows.jsonl"
+FORMATS = (1, 2)
+SETTINGS = "sweep.json"
+ROWS = "rows.jsonl"
 #: Rows reach the operating system at once, and the disk itself at least this often, in seconds.
 _SYNC_EVERY = 1.0
-
-
-def encodable(text: str) -> str:
-    """Text that UTF-8 can hold: a lone surrogate, as in the name of an undecodable file, is spelled out."""
-    return text.encode(errors="backslashreplace").decode()
 
 
 def files_of(folder: str | os.PathLike[str]) -> list[str]:
@@ -30,7 +27,7 @@ def files_of(folder: str | os.PathLike[str]) -> list[str]:
     return [str(Path(folder, name)) for name in (SETTINGS, ROWS)]
 
 
-def _settings(folder: Path) -> dict[str, Any]:
+def _read_settings(folder: Path) -> dict[str, Any]:
     try:
         settings = json.loads((folder / SETTINGS).read_bytes())
         version = settings["format_version"]
@@ -60,12 +57,15 @@ def _write_settings(folder: Path, settings: dict[str, Any]) -> None:
 
 def _parsed(content: bytes, path: Path) -> list[Row]:
     """The rows of the whole lines. A last line without its newline was cut off by a crash, and does not count."""
-    rows: dict[tuple[Any, ...], Row] = {}
+    rows: dict[Key, Row] = {}
     for number, line in enumerate(content.split(b"\n")[:-1], 1):
+        if not line.strip():
+            continue
         try:
-            if line.strip():
-                row = json.loads(line)
-                rows.setdefault(key_of(row), {name: row[name] for name in FIELDS} | row)
+            row = json.loads(line)
+            # Looking up each field checks that the row has it.
+            required = {name: row[name] for name in FIELDS}
+            rows.setdefault(key_of(row), required | row)
         except (ValueError, KeyError, TypeError):
             raise FormatError(f"{path}: line {number} is damaged; delete it, and its trial runs again") from None
     return list(rows.values())
@@ -73,14 +73,63 @@ def _parsed(content: bytes, path: Path) -> list[Row]:
 
 def load_sweep(folder: str | os.PathLike[str]) -> list[Row]:
     """All rows of a store, in the order of their methods, cells and trials. A sweep may be running in it."""
-    _settings(Path(folder))
+    # This refuses a folder that is no store, or is one of a later format.
+    _read_settings(Path(folder))
     path = Path(folder, ROWS)
-    return sorted(_parsed(path.read_bytes() if path.exists() else b"", path), key=key_of)
+    if not path.exists():
+        return []
+    return sorted(_parsed(path.read_bytes(), path), key=key_of)
+
+
+class Store:
+    """A store that one sweep has open, to add rows to. `opened` makes it."""
+
+    def __init__(self, folder: Path, stream: io.FileIO, settings: dict[str, Any]) -> None:
+        self._folder = folder
+        self._stream = stream
+        stream.seek(0)
+        content = stream.readall()
+        if not content and not (folder / SETTINGS).exists():
+            _write_settings(folder, {"format_version": FORMATS[0]} | settings)
+        self._settings = _read_settings(folder)
+        self._check_same(settings)
+        #: The rows that it held when it was opened.
+        self.old_rows = _parsed(content, folder / ROWS)
+        # A new row must not continue a line that a crash cut off.
+        stream.truncate(content.rfind(b"\n") + 1)
+        self._synced = time.monotonic()
+
+    def _check_same(self, settings: dict[str, Any]) -> None:
+        changes = []
+        for name, new in settings.items():
+            old = self._settings.get(name)
+            if old != new:
+                changes.append(f"{name} is {old} there and {new} here")
+        if changes:
+            raise InputError(f"{self._folder} holds a sweep with other settings: {'; '.join(changes)}")
+
+    def add(self, row: Row) -> None:
+        """Save a row."""
+        # Old rows are valid as they are in every later format, so an upgrade changes only the number.
+        if format_of(row) > self._settings["format_version"]:
+            self._settings["format_version"] = format_of(row)
+            _write_settings(self._folder, self._settings)
+        unwritten = json.dumps(row).encode() + b"\n"
+        try:
+            while unwritten:
+                written = self._stream.write(unwritten)
+                unwritten = unwritten[written:]
+            if time.monotonic() > self._synced + _SYNC_EVERY:
+                os.fsync(self._stream.fileno())
+                self._synced = time.monotonic()
+        except OSError as error:
+            message = f"cannot write to {self._folder}: {error.strerror}; run the sweep again to resume"
+            raise InputError(message) from error
 
 
 @contextmanager
-def opened(folder: Path, settings: dict[str, Any]) -> Iterator[tuple[list[Row], Callable[[Row], None]]]:
-    """Create or reopen a store for one sweep at a time. Yields its rows, and a function that adds one."""
+def opened(folder: Path, settings: dict[str, Any]) -> Iterator[Store]:
+    """Create or reopen a store, for one sweep at a time. An existing store must have the same settings."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         stream = (folder / ROWS).open("a+b", buffering=0)
@@ -89,37 +138,5 @@ def opened(folder: Path, settings: dict[str, Any]) -> Iterator[tuple[list[Row], 
     with stream:
         # Where the file system has no locks, readers still drop doubled rows.
         lock(stream.fileno(), f"another sweep is running in {folder}")
-        stream.seek(0)
-        content = stream.readall()
-        if not content and not (folder / SETTINGS).exists():
-            _write_settings(folder, {"format_version": FORMATS[0]} | settings)
-        kept = _settings(folder)
-        if changes := [
-            f"{name} is {kept.get(name)} there and {new} here"
-            for name, new in settings.items()
-            if kept.get(name) != new
-        ]:
-            raise InputError(f"{folder} holds a sweep with other settings: {'; '.join(changes)}")
-        rows, synced = _parsed(content, folder / ROWS), time.monotonic()
-        stream.truncate(content.rfind(b"\n") + 1)
-
-        def add(row: Row) -> None:
-            nonlocal synced
-            # Old rows are valid as they are in every later format, so an upgrade changes only the number.
-            if format_of(row) > kept["format_version"]:
-                kept["format_version"] = format_of(row)
-                _write_settings(folder, kept)
-            try:
-                line = json.dumps(row).encode() + b"\n"
-                while line:
-                    line = line[stream.write(line) :]
-                if time.monotonic() > synced + _SYNC_EVERY:
-                    os.fsync(stream.fileno())
-                    synced = time.monotonic()
-            except OSError as error:
-                raise InputError(
-                    f"cannot write to {folder}: {error.strerror}; run the sweep again to resume"
-                ) from error
-
-        yield rows, add
+        yield Store(folder, stream, settings)
         os.fsync(stream.fileno())

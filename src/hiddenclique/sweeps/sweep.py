@@ -1,40 +1,23 @@
-"""`sweep`: every method on the same random graphs, over a grid."""
+"""`sweep`, which runs every method on the same random graphs over a grid, and `replay`, which repeats one trial."""
 
 import os
-import time
-from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, closing
-from dataclasses import replace
+from collections.abc import Callable, Mapping
+from concurrent.futures import Executor
+from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
 from typing import Any
 
-from hiddenclique.core import checks, machine, memory
+from hiddenclique.core import checks, memory
 from hiddenclique.core.errors import InputError, Interrupted
 from hiddenclique.core.machine import cores
-from hiddenclique.solver.cluster.dask_client import NEEDS, client_of, error_of, withdraw
-from hiddenclique.sweeps import entrants, grid, store
-from hiddenclique.sweeps.rows import BLOCK, Row, as_rows, key_of
+from hiddenclique.sweeps.entrants import entrants_of_sweep, named_entrants
+from hiddenclique.sweeps.executors import UnfinishedError, running
+from hiddenclique.sweeps.grid import Cell, all_cells, cell_of, several
+from hiddenclique.sweeps.rows import BLOCK, NEEDED_TO_REPLAY, Key, Row, as_rows, key_of
 from hiddenclique.sweeps.scoring import outcome_of
-from hiddenclique.sweeps.trials import Trial, null_count
-from hiddenclique.sweeps.trials import plan as plan_trials
-from hiddenclique.sweeps.workers import Workers, run_on_executor
-
-#: Trials that wait at an executor whose size we do not know.
-_IN_FLIGHT = 512
-#: How often a trial is sent to a cluster again after dask has given up on it.
-_RESENDS = 2
-#: After this many seconds with no finished trial, the executor is asked whether it still takes work.
-_QUIET = 5.0
-#: Below this size a trial gains nothing from threads.
-_WORTH_THREADS = 10_000
-
-
-class _Unfinished(InputError):
-    """A sweep that lost its workers. Its `result` is the finished rows."""
-
-    result: list[Row]
+from hiddenclique.sweeps.store import Store, opened
+from hiddenclique.sweeps.trials import Trial, all_trials, null_count
+from hiddenclique.sweeps.workers import Workers
 
 
 def sweep(
@@ -101,125 +84,100 @@ def sweep(
     >>> [(row["method"], row["k"]) for row in rows if row["exact"]]
     [('amp', 40), ('amp', 40), ('amp', 40)]
     """
-    nulls, cells = null_count(task, nulls), grid.cells(n, k, c, p, q, mean, model)
-    told = list(dict.fromkeys(not x for x in grid.several("hide_k", hide_k)))
-    chosen = entrants.of_sweep(methods, options or {}, cells, told, task, far_away=scheduler is not None)
-    limit = checks.time_limit(time_limit)
-    seed, trials = checks.whole("the seed", seed), checks.whole("trials", trials, 1)
+    nulls = null_count(task, nulls)
+    cells = all_cells(n, k, c, p, q, mean, model)
+    told_ks = list(dict.fromkeys(not hidden for hidden in several("hide_k", hide_k)))
+    shared_options = {} if options is None else options
+    entrants = entrants_of_sweep(methods, shared_options, cells, told_ks, task, for_cluster=scheduler is not None)
+    time_limit = checks.time_limit(time_limit)
+    seed = checks.whole("the seed", seed)
+    trials = checks.whole("trials", trials, 1)
     if sum(choice is not None for choice in (workers, scheduler, executor)) > 1:
         raise InputError("give only one of workers, scheduler and executor")
     if implicit and any(cell.model != "planted" for cell in cells):
         raise InputError("only the planted model can be implicit")
     if scheduler is None and executor is None:
-        # A graph that does not fit is generated as it is needed, which a matrix cannot be.
-        for cell in cells:
-            if cell.model == BLOCK:
-                memory.require(cell.stored_bytes, f"a trial on a matrix of {cell.n:,} by {cell.n:,}")
+        _require_room(cells)
     workers = cores() if workers is None else checks.whole("workers", workers, 1)
-    plan = plan_trials(
-        cells, chosen, told, task=task, trials=trials, nulls=nulls, seed=seed, time_limit=limit, implicit=implicit
+    planned = all_trials(
+        cells,
+        entrants,
+        told_ks,
+        task=task,
+        trials=trials,
+        nulls=nulls,
+        seed=seed,
+        time_limit=time_limit,
+        implicit=implicit,
     )
-    keys = [key_of(trial.row()) for trial in plan]
-    finished: dict[tuple[Any, ...], Row] = {}
+
+    tally = _Tally(planned, on_row)
     try:
-        with ExitStack() as stack:
-            save = None
-            if out is not None:
-                rows, save = stack.enter_context(store.opened(Path(out), {"seed": seed, "time_limit": limit}))
-                finished = {key_of(row): row for row in rows}
-            missing = [trial for trial, key in zip(plan, keys, strict=True) if key not in finished]
-            if on_row:
-                on_row(len(plan) - len(missing), len(plan))
-            outcomes = _outcomes(missing, stack, workers, scheduler, executor) if missing else ()
-            for count, row in enumerate(outcomes, len(plan) - len(missing) + 1):
-                if save:
-                    save(row)
-                finished[key_of(row)] = row
-                if on_row:
-                    on_row(count, len(plan))
+        with _store_in(out, seed, time_limit) as store:
+            missing = tally.resume(store)
+            if missing:
+                with running(missing, workers, scheduler, executor) as rows:
+                    for row in rows:
+                        if store:
+                            store.add(row)
+                        tally.add(row)
     except KeyboardInterrupt:
-        raise Interrupted([finished[key] for key in sorted(keys) if key in finished]) from None
-    except _Unfinished as error:
-        error.result = [finished[key] for key in sorted(keys) if key in finished]
-        kept = f"{len(error.result):,} of {len(plan):,} trials are finished"
+        raise Interrupted(tally.rows()) from None
+    except UnfinishedError as error:
+        error.result = tally.rows()
+        finished = f"{len(error.result):,} of {len(planned):,} trials are finished"
         if out is None:
-            error.args = (f"{error}. {kept}, and this error's `result` has their rows",)
+            error.args = (f"{error}. {finished}, and this error's `result` has their rows",)
         else:
-            error.args = (f"{error}. {kept} and saved; run the sweep again to resume",)
+            error.args = (f"{error}. {finished} and saved; run the sweep again to resume",)
         raise
-    return [finished[key] for key in sorted(keys)]
+    return tally.rows()
 
 
-def _outcomes(
-    trials: list[Trial], stack: ExitStack, workers: int, scheduler: str | None, executor: Executor | None
-) -> Iterator[Row]:
-    """The rows as they finish. `stack` releases the workers."""
-    run: Callable[[Trial], Row] = run_on_executor
-    width = _IN_FLIGHT
-    if scheduler is not None:
-        executor = stack.enter_context(client_of(scheduler)).get_executor(pure=False)
-    elif executor is None:
-        stored = filter(memory.fits, {trial.cell.stored_bytes for trial in trials if not trial.implicit})
-        workers = max(1, min(workers, len(trials), int(machine.shared_room().size / max(stored, default=1))))
-        threads = max(1, cores() // workers)
-        trials = [replace(trial, threads=threads) if trial.cell.n >= _WORTH_THREADS else trial for trial in trials]
-        executor, local = stack.enter_context(ThreadPoolExecutor(workers)), Workers()
-        stack.callback(local.close)
-        run, width = local.run, 4 * workers
-    return _completed(trials, stack, executor, run, width)
+def _require_room(cells: list[Cell]) -> None:
+    """Refuse a matrix that does not fit this machine. A graph that does not fit is generated as it is needed."""
+    for cell in cells:
+        if cell.model == BLOCK:
+            memory.require(cell.stored_bytes, f"a trial on a matrix of {cell.n:,} by {cell.n:,}")
 
 
-def _completed(
-    trials: list[Trial], stack: ExitStack, executor: Executor, run: Callable[[Trial], Row], width: int
-) -> Iterator[Row]:
-    """The rows from an executor that is given `width` trials at a time. If it fails, its finished rows come first."""
-    waiting, running, losses = deque(trials), dict[Future[Row], Trial](), Counter[tuple[Any, ...]]()
-    stack.callback(_withdraw_all, running)
-    failure: BaseException | None = None
-    unfinished, heard = len(trials), time.monotonic()
-    while running or (waiting and not failure):
-        try:
-            while waiting and len(running) < width and not failure:
-                trial = waiting.popleft()
-                running[executor.submit(run, trial)] = trial
-            if time.monotonic() - heard > _QUIET and not failure:
-                # dask can leave futures open for ever when it loses its scheduler, but it then refuses new calls.
-                withdraw(executor.submit(int))
-                heard = time.monotonic()
-        except Exception as refusal:
-            # Executors have no common class for their errors.
-            failure = refusal
-        if failure:
-            _withdraw_all(running)
-            # Only the trials that have begun can still give a row.
-            for future in [future for future in running if not (future.running() or future.done())]:
-                del running[future]
-        wait(running, timeout=0.2, return_when=FIRST_COMPLETED)
-        # `wait` leaves out the futures that an executor cancelled as it shut down.
-        for future in [future for future in running if future.done()]:
-            trial, error = running.pop(future), error_of(future)
-            heard = time.monotonic()
-            if error is None:
-                unfinished -= 1
-                yield future.result()
-            elif type(error).__name__ == "KilledWorker":
-                # dask gives up on a task that was on several of its workers when they died. That says nothing about
-                # the method, which runs in a process of its own, so it must not become a row.
-                key = key_of(trial.row())
-                losses[key] += 1
-                if losses[key] <= _RESENDS:
-                    waiting.append(trial)
-            else:
-                failure = failure or error
-    if failure and unfinished:
-        raise _Unfinished(f"the workers failed: {failure!r}. {NEEDS}") from failure
-    if lost := sum(count > _RESENDS for count in losses.values()):
-        raise _Unfinished(f"the cluster's workers kept dying, so {lost} of the trials did not finish")
+def _store_in(
+    folder: str | os.PathLike[str] | None, seed: int, time_limit: float | None
+) -> AbstractContextManager[Store | None]:
+    if folder is None:
+        return nullcontext()
+    return opened(Path(folder), {"seed": seed, "time_limit": time_limit})
 
 
-def _withdraw_all(futures: Iterable[Future[Row]]) -> None:
-    for future in futures:
-        withdraw(future)
+class _Tally:
+    """Which of a sweep's trials are finished, with their rows. It tells `on_row` of each change."""
+
+    def __init__(self, trials: list[Trial], on_row: Callable[[int, int], object] | None) -> None:
+        self._trials = {key_of(trial.row()): trial for trial in trials}
+        self._finished: dict[Key, Row] = {}
+        self._on_row = on_row
+
+    def resume(self, store: Store | None) -> list[Trial]:
+        """Take this sweep's rows from a store, which may hold others too, and return the trials that are missing."""
+        if store:
+            for row in store.old_rows:
+                key = key_of(row)
+                if key in self._trials:
+                    self._finished[key] = row
+        self._report()
+        return [trial for key, trial in self._trials.items() if key not in self._finished]
+
+    def add(self, row: Row) -> None:
+        self._finished[key_of(row)] = row
+        self._report()
+
+    def rows(self) -> list[Row]:
+        """The finished rows, in the order of their methods, cells and trials."""
+        return [self._finished[key] for key in sorted(self._finished)]
+
+    def _report(self) -> None:
+        if self._on_row:
+            self._on_row(len(self._finished), len(self._trials))
 
 
 def replay(row: Row, function: Callable[..., Any] | None = None) -> Row:
@@ -232,11 +190,20 @@ def replay(row: Row, function: Callable[..., Any] | None = None) -> Row:
     >>> replay(row) | {"seconds": 0} == row | {"seconds": 0}
     True
     """
-    (row,) = as_rows([row], needed=("method", "model", "n", "k", "p", "q", "told_k", "trial", "seed", "time_limit"))
+    (row,) = as_rows([row], needed=NEEDED_TO_REPLAY)
     methods = {row["method"]: function} if function else [row["method"]]
-    (entrant,) = entrants.entrants(methods, {}, blocks=row["model"] == BLOCK)
-    trial = Trial(grid.cell_of(row), row["trial"], row["seed"], entrant, row["told_k"], row["time_limit"])
-    trial = replace(trial, threads=cores(), task=row["task"], role=row["role"])
+    (entrant,) = named_entrants(methods, {}, for_blocks=row["model"] == BLOCK)
+    trial = Trial(
+        cell=cell_of(row),
+        number=row["trial"],
+        seed=row["seed"],
+        entrant=entrant,
+        told_k=row["told_k"],
+        time_limit=row["time_limit"],
+        threads=cores(),
+        task=row["task"],
+        role=row["role"],
+    )
     if row.get("stopped", "done") == "done":
         return trial.row(**outcome_of(trial))
     with closing(Workers()) as workers:

@@ -1,10 +1,11 @@
-"""The trials of a sweep, and their order."""
+"""What a trial asks of a method, the form of the method's response, and the list of a sweep's trials."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,11 +16,10 @@ from hiddenclique.core.seeds import SEED_BITS, stream
 from hiddenclique.sweeps.entrants import Entrant
 from hiddenclique.sweeps.grid import BlockCell, Cell
 from hiddenclique.sweeps.rows import FORMAT_2, Row
-from hiddenclique.sweeps.user_functions import asks_for
 
-TASKS = "recover", "detect"
+TASKS = ("recover", "detect")
 #: The two uses of a null graph, which hides nothing: to set a threshold, or to measure that threshold's false alarms.
-NULL_ROLES = "calibration", "test"
+NULL_ROLES = ("calibration", "test")
 #: The null graphs of each role. With 500 the threshold is the fifth largest statistic, and its true rate of false
 #: alarms is between 0.3% and 2% in 19 sweeps of 20. With fewer than 437, its own uncertainty has no upper limit.
 DEFAULT_NULLS = 500
@@ -49,9 +49,19 @@ class Trial:
         return self.role in NULL_ROLES
 
     @property
+    def planted_k(self) -> int:
+        """The size of what is hidden."""
+        return 0 if self.is_null else self.cell.k
+
+    @property
     def given_k(self) -> int | None:
         """The k that the method is told."""
-        return self.cell.k if self.told_k and self.cell.k else None
+        return self.cell.k if self.told_k and self.cell.k > 0 else None
+
+    @property
+    def allowed_seconds(self) -> float:
+        """The time limit, which is infinite if there is none."""
+        return math.inf if self.time_limit is None else self.time_limit
 
     def rng(self) -> np.random.Generator:
         """Random numbers for a user's function or a classical test."""
@@ -60,14 +70,52 @@ class Trial:
     def row(self, **outcome: Any) -> Row:
         """Its row; without an outcome, that of a trial that found nothing."""
         cell = self.cell
-        row: Row = {"method": self.entrant.label, "model": cell.model, "n": cell.n, "k": cell.k, "p": None, "q": None}
-        row |= {"c": round(cell.k / math.sqrt(cell.n), 6), "told_k": self.told_k, "trial": self.number}
-        row |= {"seed": self.seed, "time_limit": self.time_limit}
-        row |= {"exact": False, "overlap": 0.0, "size": 0, "seconds": 0.0, "stopped": "error", "error": ""}
-        row |= {"cleaned": None, "version": hiddenclique.__version__}
+        row: Row = {
+            "method": self.entrant.label,
+            "model": cell.model,
+            "n": cell.n,
+            "k": cell.k,
+            "p": None,
+            "q": None,
+            "c": round(cell.k / math.sqrt(cell.n), 6),
+            "told_k": self.told_k,
+            "trial": self.number,
+            "seed": self.seed,
+            "time_limit": self.time_limit,
+            "exact": False,
+            "overlap": 0.0,
+            "size": 0,
+            "seconds": 0.0,
+            "stopped": "error",
+            "error": "",
+            "cleaned": None,
+            "version": hiddenclique.__version__,
+        }
         if self.task != "recover" or isinstance(cell, BlockCell):
             row |= FORMAT_2 | {"task": self.task, "role": self.role}
+        # The cell adds its densities or its mean.
         return row | cell._asdict() | outcome
+
+
+class Response(NamedTuple):
+    """What any method gave in a trial, in the one form that is scored."""
+
+    #: The vertices that it found, or a block's rows and columns.
+    members: set[Any]
+    #: Whether the cleaning step was added after the method.
+    cleaned: bool = False
+    #: Whether the time limit stopped the library before it had finished.
+    cut_short: bool = False
+    #: The method's own measure of the evidence that something is hidden, if it has one.
+    statistic: float | None = None
+
+
+class _Contest(NamedTuple):
+    """One entrant in one cell, told k or not. Its trials differ only in their graphs."""
+
+    cell: Cell
+    entrant: Entrant
+    told_k: bool
 
 
 def null_count(task: str, nulls: int | None) -> int:
@@ -81,10 +129,10 @@ def null_count(task: str, nulls: int | None) -> int:
     return 0
 
 
-def plan(
+def all_trials(
     cells: Sequence[Cell],
     entrants: list[Entrant],
-    told: list[bool],
+    told_ks: list[bool],
     *,
     task: str,
     trials: int,
@@ -94,25 +142,38 @@ def plan(
     implicit: bool,
 ) -> list[Trial]:
     """Every trial, in an order that lets a sweep which is cut short cover the whole grid and each role alike."""
-    planted = [
-        (cell, entrant, told_k)
-        for cell, entrant in product(cells, entrants)
-        for told_k in ([False] if entrant.is_classical else told)
-    ]
-    # Cells that look the same to a method share its trials on the null graphs.
-    shared = {(_as_told(*setting), setting[1].label, setting[2]): setting[1] for setting in planted if nulls}
-    memory.require(_BYTES_PER_TRIAL * (trials * len(planted) + 2 * nulls * len(shared)), "the list of trials")
-    found = [
-        Trial(cell, number, cell.seed(seed, number), entrant, told_k, time_limit, implicit, task=task)
-        for number, (cell, entrant, told_k) in product(range(trials), planted)
-    ]
-    for number, role, ((cell, _, told_k), entrant) in product(range(nulls), NULL_ROLES, shared.items()):
-        own_seed = cell.null_seed(seed, role, number)
-        found.append(Trial(cell, number, own_seed, entrant, told_k, time_limit, implicit, task=task, role=role))
-    return sorted(found, key=lambda trial: trial.number / (nulls if trial.is_null else trials))
+    contests: list[_Contest] = []
+    for cell, entrant in product(cells, entrants):
+        if entrant.is_classical:
+            contests.append(_Contest(cell, entrant, told_k=False))
+        else:
+            contests += [_Contest(cell, entrant, told_k) for told_k in told_ks]
+    null_contests = _null_contests(contests) if nulls else []
+    count = trials * len(contests) + len(NULL_ROLES) * nulls * len(null_contests)
+    memory.require(_BYTES_PER_TRIAL * count, "the list of trials")
+
+    new_trial = partial(Trial, time_limit=time_limit, implicit=implicit, task=task)
+    planned = []
+    for number in range(trials):
+        for cell, entrant, told_k in contests:
+            planned.append(new_trial(cell, number, cell.seed(seed, number), entrant, told_k))
+    for number, role in product(range(nulls), NULL_ROLES):
+        for cell, entrant, told_k in null_contests:
+            planned.append(new_trial(cell, number, cell.null_seed(seed, role, number), entrant, told_k, role=role))
+
+    def share_before(trial: Trial) -> float:
+        return trial.number / (nulls if trial.is_null else trials)
+
+    return sorted(planned, key=share_before)
 
 
-def _as_told(cell: Cell, entrant: Entrant, told_k: bool) -> Cell:
-    """A cell without the k and the mean that a method is not told."""
-    cell = cell if told_k else cell._replace(k=0)
-    return cell._replace(mean=None) if isinstance(cell, BlockCell) and not asks_for(entrant, "mean") else cell
+def _null_contests(contests: list[_Contest]) -> list[_Contest]:
+    """The contests on null graphs. Cells that differ only in what a method is not told share one."""
+    distinct = {}
+    for cell, entrant, told_k in contests:
+        if not told_k:
+            cell = cell._replace(k=0)
+        if isinstance(cell, BlockCell) and not entrant.asks_for("mean"):
+            cell = cell._replace(mean=None)
+        distinct[cell, entrant.label, told_k] = _Contest(cell, entrant, told_k)
+    return list(distinct.values())

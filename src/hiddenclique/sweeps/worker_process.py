@@ -10,52 +10,64 @@ import sys
 import threading
 import time
 from contextlib import suppress
-from typing import Any
+from typing import Any, BinaryIO
 
+from hiddenclique.sweeps.rows import Row
 from hiddenclique.sweeps.scoring import Stopwatch, outcome_of
 
 #: The seconds between two readings of the stopwatch.
-_BEAT = 0.1
+_READINGS_APART = 0.1
 
 
 def serve() -> None:
     """Answer trials from standard input until that closes."""
-    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    # A method's own input and output must not touch those.
+    requests = os.fdopen(os.dup(0), "rb")
+    messenger = _Messenger(os.fdopen(os.dup(1), "wb"))
+    # A method's own input and output must not touch those two: it reads nothing, and prints to standard error.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    lock = threading.Lock()
-    timing: Stopwatch | None = None
-
-    def send(**message: Any) -> None:
-        # If the sweep is gone, the keeper is about to end this process.
-        with suppress(BrokenPipeError):
-            answers.write(json.dumps(message).encode() + b"\n")
-            answers.flush()
-
-    def started(stopwatch: Stopwatch) -> None:
-        nonlocal timing
-        with lock:
-            timing = stopwatch
-            send(seconds=0.0, running=True)
-
-    def beat() -> None:
-        seconds = None
-        while True:
-            time.sleep(_BEAT)
-            with lock:
-                if timing:
-                    earlier, seconds = seconds, timing.seconds
-                    send(seconds=seconds, running=seconds != earlier)
-
-    threading.Thread(target=beat, daemon=True).start()
+    threading.Thread(target=messenger.send_readings, daemon=True).start()
     while requests.peek(1):
         # Ctrl-C never reaches a worker, so here even a KeyboardInterrupt is the method's own error.
-        outcome = outcome_of(pickle.load(requests), started, errors=BaseException)
+        outcome = outcome_of(pickle.load(requests), messenger.start_trial, errors=BaseException)
         # The method may have closed or replaced standard output.
         with suppress(Exception):
             sys.stdout.flush()
-        with lock:
-            timing = None
-            send(outcome=outcome)
+        messenger.end_trial(outcome)
     os._exit(0)
+
+
+class _Messenger:
+    """Sends the worker's messages. Its lock sees that no reading of a trial follows that trial's outcome."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream = stream
+        self._lock = threading.Lock()
+        self._stopwatch: Stopwatch | None = None
+
+    def start_trial(self, stopwatch: Stopwatch) -> None:
+        with self._lock:
+            self._stopwatch = stopwatch
+            self._send(seconds=0.0, running=True)
+
+    def end_trial(self, outcome: Row) -> None:
+        with self._lock:
+            self._stopwatch = None
+            self._send(outcome=outcome)
+
+    def send_readings(self) -> None:
+        """For ever, send the readings of whichever trial is under way."""
+        previous = None
+        while True:
+            time.sleep(_READINGS_APART)
+            with self._lock:
+                if self._stopwatch:
+                    seconds = self._stopwatch.seconds
+                    self._send(seconds=seconds, running=seconds != previous)
+                    previous = seconds
+
+    def _send(self, **message: Any) -> None:
+        # If the sweep is gone, the keeper is about to end this process.
+        with suppress(BrokenPipeError):
+            self._stream.write(json.dumps(message).encode() + b"\n")
+            self._stream.flush()

@@ -2,7 +2,7 @@
 
 Every trial of a sweep runs in one, on this machine and on a cluster alike. A method that crashes or hangs therefore
 costs one trial and one worker. Workers are fresh interpreters, not forks and not re-runs of the caller's script, so a
-sweep needs no `__main__` guard. `serving` is a worker's side of the conversation, and `keeper` cleans up after it.
+sweep needs no `__main__` guard. `worker_process.py` is a worker's side, and `keeper.py` cleans up after it.
 """
 
 import json
@@ -30,10 +30,16 @@ _GRACE = 1.0
 _LONGEST_SILENCE = 30.0
 #: On an executor, which is not told when a sweep ends, a worker is ended after this many seconds without a trial.
 _LINGER = 2.0
+#: A worker may die through no fault of its trial. If this many die in a row, that is the trial's doing.
+_ATTEMPTS = 2
 
 
 class _Died(Exception):
-    """A worker ended in mid-trial. The argument is the outcome to record if that was the trial's doing."""
+    """A worker ended in mid-trial. Its `outcome` is what to record if that was the trial's doing."""
+
+    def __init__(self, seconds: float, exit_code: int | None) -> None:
+        cause = "was killed" if exit_code is None else f"died with the exit code {exit_code}"
+        self.outcome: Row = {"seconds": seconds, "error": f"its process {cause}"}
 
 
 class _Worker:
@@ -60,9 +66,10 @@ class _Worker:
         with suppress(OSError, ValueError):
             self._keeper.stdin.write(request)
             self._keeper.stdin.flush()
-        allowed = (trial.time_limit or math.inf) + _GRACE
+        allowed = trial.allowed_seconds + _GRACE
+        seconds = 0.0
         # Drawing the graph has no limit, so the wait for the first reading has none.
-        seconds, patience = 0.0, math.inf
+        patience = math.inf
         while seconds < allowed:
             since = time.monotonic()
             try:
@@ -73,11 +80,12 @@ class _Worker:
             if "outcome" in message:
                 return dict(message["outcome"])
             if "exit_code" in message:
-                cause = "was killed" if (code := message["exit_code"]) is None else f"died with the exit code {code}"
-                raise _Died({"seconds": seconds, "error": f"its process {cause}"})
+                raise _Died(seconds, message["exit_code"])
             # A method that holds the interpreter stops the readings, so the time left is counted from the last one.
             seconds = message["seconds"]
-            patience = allowed - seconds + (0 if message["running"] else _LONGEST_SILENCE)
+            patience = allowed - seconds
+            if not message["running"]:
+                patience += _LONGEST_SILENCE
         self.end()
         return timed_out(seconds)
 
@@ -107,39 +115,54 @@ class Workers:
         #: Each idle worker, with the timer that will end it if `linger` is set.
         self._idle: dict[_Worker, threading.Timer | None] = {}
         self._all: set[_Worker] = set()
-        self._lock, self._closed = threading.Lock(), False
+        self._lock = threading.Lock()
+        self._closed = False
 
     def run(self, trial: Trial) -> Row:
-        """The trial's row. If its worker dies twice, that is the trial's doing, and is what the row says."""
-        for _ in range(2):
-            worker, reusable = self._take(), False
+        """The trial's row. If its workers keep dying, that is what the row says."""
+        for _ in range(_ATTEMPTS):
             try:
-                outcome = worker.outcome(trial)
-                # A user's method that came back late may have left threads or processes at work.
-                reusable = worker.alive and not (trial.entrant.code and outcome.get("stopped") == "time_limit")
-                break
+                return trial.row(**self._attempt(trial))
             except _Died as death:
-                outcome = death.args[0]
-            finally:
-                (self._rest if reusable else self._end)(worker)
+                outcome = death.outcome
         return trial.row(**outcome)
+
+    def _attempt(self, trial: Trial) -> Row:
+        worker = self._take()
+        reusable = False
+        try:
+            outcome = worker.outcome(trial)
+            # A user's method that came back late may have left threads or processes at work.
+            may_be_busy = trial.entrant.code is not None and outcome.get("stopped") == "time_limit"
+            reusable = worker.alive and not may_be_busy
+            return outcome
+        finally:
+            if reusable:
+                self._rest(worker)
+            else:
+                self._end(worker)
 
     def _take(self) -> _Worker:
         with self._lock:
             if self._closed:
                 raise InputError("the sweep has ended")
-            worker, timer = self._idle.popitem() if self._idle else (_Worker(), None)
-            self._all.add(worker)
-        if timer:
-            timer.cancel()
-        return worker
+            if self._idle:
+                worker, timer = self._idle.popitem()
+                if timer:
+                    timer.cancel()
+            else:
+                worker = _Worker()
+                self._all.add(worker)
+            return worker
 
     def _rest(self, worker: _Worker) -> None:
         with self._lock:
-            self._idle[worker] = timer = threading.Timer(self._linger, self._expire, [worker]) if self._linger else None
-            if timer:
+            timer = None
+            if self._linger:
+                timer = threading.Timer(self._linger, self._expire, [worker])
                 timer.daemon = True
                 timer.start()
+            self._idle[worker] = timer
 
     def _expire(self, worker: _Worker) -> None:
         with self._lock:
@@ -156,7 +179,8 @@ class Workers:
     def close(self) -> None:
         """End every worker, in mid-trial too."""
         with self._lock:
-            self._closed, workers = True, list(self._all)
+            self._closed = True
+            workers = list(self._all)
             self._idle.clear()
         for worker in workers:
             worker.dismiss()
@@ -170,4 +194,5 @@ _on_executor: dict[int, Workers] = {}
 
 def run_on_executor(trial: Trial) -> Row:
     """The task that an executor or a cluster is given. It runs the trial in a worker on that machine."""
-    return _on_executor.setdefault(os.getpid(), Workers(_LINGER)).run(trial)
+    workers = _on_executor.setdefault(os.getpid(), Workers(_LINGER))
+    return workers.run(trial)
