@@ -1,12 +1,11 @@
 import json
 import os
-import signal
 import subprocess
 import sys
-import time
 from types import SimpleNamespace
 
 import pytest
+from clocks import counting_clock
 from paths import ROOT
 from typer.main import get_command
 from typer.testing import CliRunner
@@ -49,7 +48,8 @@ def test_the_examples_are_those_of_the_manual_and_replace_nothing(command, tmp_p
         (0, {"method": "greedy"}, "does not prove that there is no larger clique", "nothing larger"),
     ],
 )
-def test_an_answer_says_first_what_was_found_and_claims_no_more(capsys, size, options, said, unsaid):
+def test_an_answer_says_first_what_was_found_and_claims_no_more(capsys, monkeypatch, size, options, said, unsaid):
+    counting_clock(monkeypatch, tick=0.001)
     print_result(hc.find(hc.plant(1500, size, rng=0).graph, **options), "clique", options.get("k"))
     printed = " ".join(capsys.readouterr().out.split())
     assert printed.startswith("Found a ")
@@ -59,11 +59,11 @@ def test_an_answer_says_first_what_was_found_and_claims_no_more(capsys, size, op
 
 def test_help_lists_every_command_and_option_under_a_purpose():
     overview = CliRunner().invoke(app, ["--help"]).output
-    for name, own in get_command(app).commands.items():
+    for name, subcommand in get_command(app).commands.items():
         assert f"\n  {name} " in overview
         shown = CliRunner().invoke(app, [name, "--help"]).output
         assert "Options:" not in shown
-        assert all(flag in shown for parameter in own.params for flag in parameter.opts if flag.startswith("-"))
+        assert all(flag in shown for parameter in subcommand.params for flag in parameter.opts if flag.startswith("-"))
 
 
 def test_compiling_reports_its_progress(capsys, monkeypatch):
@@ -116,17 +116,33 @@ def test_bad_input_gets_one_message_and_leaves_no_file(command, tmp_path, argume
     assert not list(tmp_path.iterdir())
 
 
+#: Runs the command, and sends it SIGINT as soon as its search has an answer.
+INTERRUPTING = """
+import os, signal, threading, time
+import hiddenclique as hc
+from hiddenclique.cli.main import main
+
+def interrupt(run):
+    while len(run.best) == 0:
+        time.sleep(0.01)
+    os.kill(os.getpid(), signal.SIGINT)
+
+def watched(*arguments, find=hc.find, **options):
+    options["on_start"] = lambda run: threading.Thread(target=interrupt, args=[run], daemon=True).start()
+    return find(*arguments, **options)
+
+hc.find = watched
+main()
+"""
+
+
 @pytest.mark.skipif(os.name != "posix", reason="sends a signal")
 def test_ctrl_c_prints_the_best_so_far(tmp_path):
-    hc.write(hc.plant(1500, 0, rng=0).graph, tmp_path / "g.b")
-    hc.find(hc.read(tmp_path / "g.b"), time_limit=0.5)
-    arguments = [sys.executable, "-m", "hiddenclique", "find", tmp_path / "g.b", "--json"]
-    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        while not process.stderr.readline().startswith(b"read"):
-            assert process.poll() is None
-        time.sleep(1.5)
-        process.send_signal(signal.SIGINT)
-        answer = json.loads(process.communicate(timeout=60)[0])
+    # No search can finish its proof on this graph.
+    hc.write(hc.plant(1500, 0, p=0.9, rng=0).graph, tmp_path / "g.b")
+    arguments = ["find", tmp_path / "g.b", "--json", "--prove", "--time-limit", "inf"]
+    process = subprocess.run([sys.executable, "-c", INTERRUPTING, *arguments], stdout=subprocess.PIPE, timeout=600)
+    answer = json.loads(process.stdout)
     assert (process.returncode, answer["stopped"], answer["is_clique"]) == (130, "interrupted", True)
 
 

@@ -2,16 +2,16 @@
 
 import json
 import math
-import os
 import sys
 from collections.abc import Iterator
-from typing import Annotated, Any
+from dataclasses import dataclass
+from typing import Annotated, Any, NoReturn
 
 import typer
 
 import hiddenclique as hc
 from hiddenclique.cli import options
-from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, listed, note, print_table, progress
+from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, discard_output, listed, note, print_table, progress
 from hiddenclique.core.display import counted
 
 
@@ -32,37 +32,29 @@ def cliques(
 
     With no options it lists the maximal cliques, which are those that no vertex can be added to, one on each line.
     """
-    from hiddenclique.cli.names import Names
-    from hiddenclique.graph.graph import adjacency_of, relabelled
-    from hiddenclique.graph.labels import labels_of, vertices_of
+    from hiddenclique.graph.graph import relabelled
 
     if min_size is not None and (k is not None or by_size):
         raise hc.InputError("--min-size is for maximal cliques, and -k and --by-size for all cliques: give only one")
     options.check_outputs([file])
     graph = reader.read(file).graph
-    fixed = vertices_of(graph, map(Names(graph).label, containing) if containing else ())
-    if gap := labels_of(graph, adjacency_of(graph).missing_edge(fixed)):
-        note(f"no clique holds them all, because {listed(gap[:1])} and {listed(gap[1:])} are not adjacent")
-    # The search gives numbers, so that each name is made ready for printing only once.
-    numbered = relabelled(graph, range(graph.n))
-    limits: dict[str, Any] = {"containing": fixed.tolist(), "time_limit": time_limit, "threads": threads}
-    least, noun = 1 if min_size is None else min_size, "maximal clique" if k is None else "clique"
+    query = _Query(
+        graph=relabelled(graph, range(graph.n)),
+        k=k,
+        min_size=1 if min_size is None else min_size,
+        limits={"containing": _required_vertices(graph, containing), "time_limit": time_limit, "threads": threads},
+    )
 
+    printer = _CliquePrinter(graph, as_json)
     facts: dict[str, Any] = {"count": None, "complete": False, "stopped": "done"}
-    opening = "{"
     try:
-        if by_size or count:
-            with progress("counting"):
-                sizes = hc.count_cliques(numbered, k, **limits) if by_size or k is not None else {}
-                total = sizes.get(k, 0) if k is not None else 0 if by_size else None
-                total = hc.count_maximal_cliques(numbered, least, **limits) if total is None else total
-            facts |= {"count": sum(sizes.values()), "sizes": sizes} if by_size else {"count": total}
+        if by_size:
+            sizes = query.count_by_size()
+            facts |= {"count": sum(sizes.values()), "sizes": sizes}
+        elif count:
+            facts["count"] = query.count()
         else:
-            found = hc.maximal_cliques(numbered, least, **limits) if k is None else hc.cliques(numbered, k, **limits)
-            if as_json:
-                sys.stdout.write('{"cliques": [')
-            opening = "\n], "
-            facts["count"] = _print_all(found, graph, as_json)
+            facts["count"] = printer.print_all(query.cliques())
         facts["complete"] = True
     except TimeoutError:
         facts["stopped"] = "time_limit"
@@ -70,31 +62,109 @@ def cliques(
         facts["stopped"] = "interrupted"
     except BrokenPipeError:
         # The reader has seen enough, as `head` does.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard_output()
         return
 
     if as_json:
-        print(opening + json.dumps(facts)[1:])
-    elif facts["complete"] and by_size:
-        print_table(["size", "cliques"], [[str(size), str(own)] for size, own in facts["sizes"].items()])
-    elif facts["complete"] and count:
+        printer.print_facts(facts)
+    if not facts["complete"]:
+        _exit_incomplete(facts["stopped"])
+    if by_size and not as_json:
+        print_table(["size", "cliques"], [[str(size), str(number)] for size, number in facts["sizes"].items()])
+    elif count and not as_json:
         print(facts["count"])
-    if facts["complete"]:
-        note(f"{counted(facts['count'], 'clique' if by_size else noun)} in all")
-        return
-    cause = "the time limit ran out" if facts["stopped"] == "time_limit" else "it was interrupted"
-    note(f"incomplete: {cause} before every clique was seen")
-    raise typer.Exit(NOT_REACHED if facts["stopped"] == "time_limit" else INTERRUPTED)
+    noun = "clique" if by_size or k is not None else "maximal clique"
+    note(f"{counted(facts['count'], noun)} in all")
 
 
-def _print_all(found: Iterator[list[Any]], graph: "hc.Graph", as_json: bool) -> int:
-    """Print each clique on a line, and return how many there were. With `as_json`, they are the items of a list."""
-    name = [json.dumps(str(label)) if as_json else listed([label]) for label in graph.labels].__getitem__
-    write, total = sys.stdout.write, 0
-    for total, clique in enumerate(found, 1):
-        if as_json:
-            write(f"{',' * (total > 1)}\n[{', '.join(map(name, clique))}]")
-        else:
-            write(" ".join(map(name, clique)) + "\n")
-    sys.stdout.flush()
-    return total
+def _required_vertices(graph: "hc.Graph", names: list[str] | None) -> list[int]:
+    """The vertices that --containing names. A note says so if no clique can hold them all."""
+    from hiddenclique.cli.names import Names
+    from hiddenclique.graph.graph import adjacency_of
+    from hiddenclique.graph.labels import labels_of, vertices_of
+
+    if not names:
+        return []
+    vertices = vertices_of(graph, map(Names(graph).label, names))
+    strangers = labels_of(graph, adjacency_of(graph).missing_edge(vertices))
+    if strangers:
+        first, second = strangers
+        note(f"no clique holds them all, because {listed([first])} and {listed([second])} are not adjacent")
+    return list(vertices.tolist())
+
+
+def _exit_incomplete(stopped: str) -> NoReturn:
+    if stopped == "time_limit":
+        note("incomplete: the time limit ran out before every clique was seen")
+        raise typer.Exit(NOT_REACHED)
+    note("incomplete: it was interrupted before every clique was seen")
+    raise typer.Exit(INTERRUPTED)
+
+
+@dataclass
+class _Query:
+    """The cliques that were asked for: all of size k, or without k the maximal ones of at least `min_size`."""
+
+    #: Its labels are the vertices' numbers, so that each name is made ready for printing only once.
+    graph: "hc.Graph"
+    k: int | None
+    min_size: int
+    #: The arguments that every function for listing or counting takes.
+    limits: dict[str, Any]
+
+    def cliques(self) -> Iterator[list[Any]]:
+        if self.k is None:
+            return hc.maximal_cliques(self.graph, self.min_size, **self.limits)
+        return hc.cliques(self.graph, self.k, **self.limits)
+
+    def count(self) -> int:
+        if self.k is not None:
+            return self.count_by_size().get(self.k, 0)
+        with progress("counting"):
+            return hc.count_maximal_cliques(self.graph, self.min_size, **self.limits)
+
+    def count_by_size(self) -> dict[int, int]:
+        """The number of all cliques of each size up to k."""
+        with progress("counting"):
+            return hc.count_cliques(self.graph, self.k, **self.limits)
+
+
+class _CliquePrinter:
+    """Prints cliques as they are found. In JSON they open the one object, which the facts of the search then close."""
+
+    def __init__(self, graph: "hc.Graph", as_json: bool) -> None:
+        self._labels = graph.labels
+        self._as_json = as_json
+        self._list_is_open = False
+
+    def print_all(self, cliques: Iterator[list[int]]) -> int:
+        """Print each clique on a line, and return how many there were."""
+        count = self._print_json(cliques) if self._as_json else self._print_text(cliques)
+        sys.stdout.flush()
+        return count
+
+    def _print_text(self, cliques: Iterator[list[int]]) -> int:
+        name_of = [listed([label]) for label in self._labels].__getitem__
+        count = 0
+        for clique in cliques:
+            sys.stdout.write(" ".join(map(name_of, clique)) + "\n")
+            count += 1
+        return count
+
+    def _print_json(self, cliques: Iterator[list[int]]) -> int:
+        sys.stdout.write('{"cliques": [')
+        self._list_is_open = True
+        name_of = [json.dumps(str(label)) for label in self._labels].__getitem__
+        count = 0
+        for clique in cliques:
+            comma = "," if count else ""
+            sys.stdout.write(f"{comma}\n[{', '.join(map(name_of, clique))}]")
+            count += 1
+        return count
+
+    def print_facts(self, facts: dict[str, Any]) -> None:
+        """Print the JSON object, or its rest if it began with the cliques."""
+        text = json.dumps(facts)
+        if self._list_is_open:
+            text = "\n], " + text.removeprefix("{")
+        print(text)

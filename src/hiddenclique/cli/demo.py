@@ -13,7 +13,10 @@ from hiddenclique.cli.print_groups import print_group
 from hiddenclique.cli.print_result import print_result
 from hiddenclique.core.files import whole_file
 
-_N, _K = 10_000, 60
+#: The vertices of the demo's random graph.
+_N = 10_000
+#: The size of its clique, which is just below the threshold of message passing.
+_K = 60
 _EXAMPLES = resources.files("hiddenclique.cli") / "examples"
 _NEXT = """\
 What to try next:
@@ -58,9 +61,9 @@ def _cell() -> None:
     with resources.as_file(_EXAMPLES / "company.csv") as path, progress("reading") as watch:
         groups = hc.find_groups(hc.read(path), on_start=watch)
     print(groups.verdict)
-    for group in groups[:1]:
+    if groups:
         print()
-        print_group(1, group, table=False)
+        print_group(1, groups[0], table=False)
     print("\nThe communities are the ordinary teams. The cell comes first because its members have")
     print("few other contacts in common.\n\n")
 
@@ -68,12 +71,13 @@ def _cell() -> None:
 def examples() -> None:
     """Write the manual's example files into the folder ./examples."""
     folder = Path("examples")
-    files = {folder / own.name: own.read_bytes() for own in sorted(_EXAMPLES.iterdir(), key=lambda own: own.name)}
+    originals = sorted(_EXAMPLES.iterdir(), key=lambda original: original.name)
+    files = {folder / original.name: original.read_bytes() for original in originals}
     options.check_outputs(list(map(str, files)))
     for path, content in files.items():
         # Git may have given a checkout the line ends of Windows.
-        ours = path.is_file() and path.read_bytes().splitlines() == content.splitlines()
-        if os.path.lexists(path) and not ours:
+        is_ours = path.is_file() and path.read_bytes().splitlines() == content.splitlines()
+        if os.path.lexists(path) and not is_ours:
             raise hc.InputError(f"{path} exists and is not our example: move it, or run this in another folder")
     folder.mkdir(exist_ok=True)
     for path, content in files.items():

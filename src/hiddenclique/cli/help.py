@@ -5,18 +5,19 @@ from typing import Any
 from typer.core import TyperCommand, TyperGroup
 
 _COMMANDS = {
-    "Start here": "demo examples",
-    "Search your data": "groups find cliques blocks",
-    "Check and convert": "verify convert",
-    "Study planted problems": "plant methods theory sweep report",
+    "Start here": ["demo", "examples"],
+    "Search your data": ["groups", "find", "cliques", "blocks"],
+    "Check and convert": ["verify", "convert"],
+    "Study planted problems": ["plant", "methods", "theory", "sweep", "report"],
 }
 #: The options by the names of their parameters. Any other says what to look for, and comes first.
 _OPTIONS = {
     "How to search": "method option time_limit threads seed",
     "Long and large runs": "start checkpoint scheduler workers implicit",
     "Output": "out to truth top as_json csv report export plot plot_top count by_size",
-    "Reading the file (seldom needed: it is recognised from its content)": "format header row_titles columns "
-    "delimiter encoding decimal mutual min_weight two_sided index",
+    "Reading the file (seldom needed: it is recognised from its content)": (
+        "format header row_titles columns delimiter encoding decimal mutual min_weight two_sided index"
+    ),
     "Help": "help",
 }
 #: The commands that search no file have their own title for their first options, and the seed is one of those.
@@ -34,20 +35,35 @@ class Command(TyperCommand):
     """A command whose options are listed by purpose."""
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
-        first = _FIRST_TITLES.get(self.name or "", "What to look for")
-        titles = {name: title for title, names in _OPTIONS.items() for name in names.split()}
-        titles |= {"seed": first} if self.name in _FIRST_TITLES else {}
-        sections: dict[str, list[tuple[str, str]]] = {title: [] for title in ("Arguments", first, *_OPTIONS)}
+        titles = ["Arguments", self._first_title(), *_OPTIONS]
+        sections: dict[str, list[tuple[str, str]]] = {title: [] for title in titles}
         for parameter in self.get_params(ctx):
-            if row := parameter.get_help_record(ctx):
-                is_argument = parameter.param_type_name == "argument"
-                sections["Arguments" if is_argument else titles.get(parameter.name or "", first)].append(row)
+            row = parameter.get_help_record(ctx)
+            if row:
+                sections[self._title_of(parameter)].append(row)
         _write(formatter, sections)
+
+    def _first_title(self) -> str:
+        return _FIRST_TITLES.get(str(self.name), "What to look for")
+
+    def _title_of(self, parameter: Any) -> str:
+        if parameter.param_type_name == "argument":
+            return "Arguments"
+        if parameter.name == "seed" and self.name in _FIRST_TITLES:
+            return self._first_title()
+        for title, names in _OPTIONS.items():
+            if parameter.name in names.split():
+                return title
+        return self._first_title()
 
 
 class Commands(TyperGroup):
     """The list of commands, by purpose."""
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
-        summaries = {name: (command.help or "").split("\n")[0] for name, command in self.commands.items()}
-        _write(formatter, {title: [(x, summaries[x]) for x in names.split()] for title, names in _COMMANDS.items()})
+        sections = {title: [(name, self._summary(name)) for name in names] for title, names in _COMMANDS.items()}
+        _write(formatter, sections)
+
+    def _summary(self, name: str) -> str:
+        """The first line of a command's docstring."""
+        return str(self.commands[name].help).partition("\n")[0]

@@ -1,6 +1,6 @@
 """The `hiddenclique` command. Its modules import the library only when a command runs, so help is instant."""
 
-import os
+import io
 import signal
 import sys
 import time
@@ -11,7 +11,8 @@ import typer
 from hiddenclique import __version__
 from hiddenclique.cli import blocks, cliques, convert, demo, find, groups, methods, plant, report, sweep, theory, verify
 from hiddenclique.cli.help import Command, Commands
-from hiddenclique.cli.output import BAD_INPUT, INTERRUPTED, note
+from hiddenclique.cli.output import BAD_INPUT, INTERRUPTED, discard_output, note
+from hiddenclique.core.errors import InputError
 
 #: The exit code after SIGTERM, by the shell's convention.
 _TERMINATED = 128 + signal.SIGTERM
@@ -58,6 +59,7 @@ def _start(
 
 def main() -> None:
     """Run a command, which SIGTERM stops as Ctrl-C does. That is how Slurm and Docker end a job."""
+    # When each SIGTERM that counted came.
     requests: list[float] = []
 
     def terminate(*_: object) -> None:
@@ -65,7 +67,7 @@ def main() -> None:
             requests.append(time.monotonic())
             raise KeyboardInterrupt
 
-    before = signal.signal(signal.SIGTERM, terminate)
+    old_handler = signal.signal(signal.SIGTERM, terminate)
     try:
         _run()
     except SystemExit as ending:
@@ -73,29 +75,25 @@ def main() -> None:
             sys.exit(_TERMINATED)
         raise
     finally:
-        signal.signal(signal.SIGTERM, before)
+        signal.signal(signal.SIGTERM, old_handler)
 
 
 def _run() -> None:
     """Run a command, and turn bad input into one message."""
     # Any name can be shown, whatever the terminal's encoding.
-    if reconfigure := getattr(sys.stdout, "reconfigure", None):
-        reconfigure(errors="backslashreplace")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="hiddenclique")
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard_output()
         sys.exit(1)
     except MemoryError:
         note("error: too large: the memory ran out")
         sys.exit(BAD_INPUT)
-    except (ValueError, OSError) as error:
-        from hiddenclique.core.errors import InputError
-
-        if not isinstance(error, InputError | OSError):
-            raise
+    except (InputError, OSError) as error:
         for line in f"error: {error}".split("\n"):
             note(line)
         sys.exit(BAD_INPUT)

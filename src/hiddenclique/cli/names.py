@@ -10,8 +10,12 @@ import hiddenclique as hc
 from hiddenclique.cli.output import note
 from hiddenclique.io.origin import shown
 
-#: The most names that a message offers, and the most that are compared letter by letter to find them.
-_OFFERED, _COMPARED = 5, 50_000
+#: The most names that a message offers.
+_OFFERED = 5
+#: The most names that are compared letter by letter with a wrong one, because comparing a million would be slow.
+_COMPARED = 50_000
+#: A name is offered for a misspelt one if about this share of their letters match.
+_LEAST_LIKENESS = 0.7
 
 
 def _folded(text: str) -> str:
@@ -22,10 +26,12 @@ class Names:
     """A graph's labels as a user would type them."""
 
     def __init__(self, graph: hc.Graph) -> None:
-        self._graph, self._texts = graph, list(map(str, graph.labels))
+        self._graph = graph
+        self._texts = list(map(str, graph.labels))
 
     @cached_property
     def _loose(self) -> list[str]:
+        """The names without their differences of case, of outer spaces and of Unicode form."""
         return list(map(_folded, self._texts))
 
     @cached_property
@@ -35,42 +41,67 @@ class Names:
             return []
         if all(":" in text for text in self._texts):
             return [text.partition(":")[2] for text in self._loose]
-        lettered = all(text[:1] == "LR"[side] for text, side in zip(self._texts, self._graph.sides, strict=True))
-        return [text[1:] for text in self._loose] if lettered else []
+        if all(text.startswith("LR"[side]) for text, side in zip(self._texts, self._graph.sides, strict=True)):
+            return [text[1:] for text in self._loose]
+        return []
 
     def label(self, name: str) -> Hashable:
         """The label that is written as `name`, or else the only one that differs just in case or by a side's prefix."""
-        wanted = _folded(name)
-        fits = _places(self._texts, name) or _places(self._loose, wanted) or _places(self._bare, wanted)
-        if len(fits) > 1:
-            raise hc.InputError(f"the name {shown(name)} is ambiguous: write {self._either(fits)}")
-        if not fits:
-            close = self._close_to(wanted)
-            advice = f"; did you mean {self._either(close)}?" if close else ""
-            if not close and self._texts:
-                advice = f"; its names look like {self._either([0, len(self._texts) - 1])}"
-            raise hc.InputError(f"the graph has no vertex {shown(name)}{advice}")
-        if self._texts[fits[0]] != name:
-            note(f"took {shown(name)} to mean {self._either(fits)}")
-        return self._graph.labels[fits[0]]
+        matches = self._matches(name)
+        if len(matches) > 1:
+            raise hc.InputError(f"the name {shown(name)} is ambiguous: write {self._either(matches)}")
+        if not matches:
+            raise hc.InputError(f"the graph has no vertex {shown(name)}{self._advice(name)}")
+        (vertex,) = matches
+        if self._texts[vertex] != name:
+            note(f"took {shown(name)} to mean {shown(self._texts[vertex])}")
+        return self._graph.labels[vertex]
+
+    def _matches(self, name: str) -> list[int]:
+        """The vertices that have this name, in the strictest sense in which any has."""
+        matches = _places(self._texts, name)
+        if not matches:
+            matches = _places(self._loose, _folded(name))
+        if not matches:
+            matches = _places(self._bare, _folded(name))
+        return matches
 
     def _either(self, vertices: list[int]) -> str:
         return " or ".join(shown(self._texts[v]) for v in vertices[:_OFFERED])
+
+    def _advice(self, name: str) -> str:
+        """The end of the message about a name that no vertex has."""
+        close = self._close_to(_folded(name))
+        if close:
+            return f"; did you mean {self._either(close)}?"
+        if self._texts:
+            return f"; its names look like {self._either([0, len(self._texts) - 1])}"
+        return ""
 
     def _close_to(self, wanted: str) -> list[int]:
         """The vertices whose names are most like `wanted`, best first."""
         if not wanted:
             return []
+        close = self._without_extras(wanted) + self._containing(wanted) + self._spelled_like(wanted)
+        return list(dict.fromkeys(close))
+
+    def _without_extras(self, wanted: str) -> list[int]:
         # The user may have added a prefix that this graph does not need, or zeros that its numbers do not have.
         plain = {wanted.partition(":")[2], wanted.lstrip("0"), wanted.removesuffix(".0")}
-        close = [v for v, text in enumerate(self._loose) if text in plain]
-        holders = (v for v, text in enumerate(self._loose) if wanted in text)
-        close += sorted(holders, key=lambda v: len(self._loose[v]))[:_OFFERED]
-        # A slip of the finger seldom changes both ends of a name, and comparing a million names would be slow.
-        alike = ((text, v) for v, text in enumerate(self._loose) if text[:1] == wanted[0] or text[-1:] == wanted[-1])
-        pool = dict(islice(alike, _COMPARED))
-        close += [pool[text] for text in difflib.get_close_matches(wanted, pool, _OFFERED, 0.7)]
-        return list(dict.fromkeys(close))
+        return [v for v, text in enumerate(self._loose) if text in plain]
+
+    def _containing(self, wanted: str) -> list[int]:
+        holders = [v for v, text in enumerate(self._loose) if wanted in text]
+        shortest_first = sorted(holders, key=lambda v: len(self._loose[v]))
+        return shortest_first[:_OFFERED]
+
+    def _spelled_like(self, wanted: str) -> list[int]:
+        # A slip of the finger seldom changes both ends of a name.
+        sharing_an_end = (
+            (text, v) for v, text in enumerate(self._loose) if text.startswith(wanted[0]) or text.endswith(wanted[-1])
+        )
+        vertex_of = dict(islice(sharing_an_end, _COMPARED))
+        return [vertex_of[text] for text in difflib.get_close_matches(wanted, vertex_of, _OFFERED, _LEAST_LIKENESS)]
 
 
 def _places(texts: list[str], wanted: str) -> list[int]:

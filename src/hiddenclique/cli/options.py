@@ -36,12 +36,15 @@ MethodOptions = Annotated[
     typer.Option("--option", metavar="NAME=VALUE", help="An option of the method, such as clean=true."),
 ]
 
+#: A count of at most this many digits fits 64 bits.
+_MOST_DIGITS = 18
+
 
 def count_or_all(option: str, text: str) -> int | None:
     """The positive number that an option was given, or None for "all"."""
     if text.lower() == "all":
         return None
-    if not (text.isdecimal() and len(text) < 19 and int(text)):
+    if not text.isdecimal() or len(text) > _MOST_DIGITS or int(text) == 0:
         raise hc.InputError(f"{option} must be a whole number of at least 1, or all, not {text!r}")
     return int(text)
 
@@ -69,16 +72,7 @@ def check_outputs(
     if files.STANDARD_ERROR in spoiling:
         # Even the refusal must stay out of the input.
         sys.stderr = io.StringIO() if files.STANDARD_OUTPUT in spoiling else sys.stdout
-    if plot:
-        hc.plots.pages.picture_format(plot)
-    if report is not None:
-        from hiddenclique.reports.page import check_page_name
-
-        check_page_name(report)
-    if export is not None:
-        from hiddenclique.reports.export import check_export_name
-
-        check_export_name(export)
+    _check_extensions(plot, report, export)
     if checkpoint and not files.is_plain(checkpoint):
         raise hc.InputError(f"the checkpoint {checkpoint} must be an ordinary file")
     outputs: dict[str, files.Name | None] = {
@@ -91,6 +85,20 @@ def check_outputs(
         "--checkpoint": checkpoint,
     }
     files.check_files(inputs, {option: name for option, name in outputs.items() if name})
+
+
+def _check_extensions(plot: str | None, report: str | None, export: str | None) -> None:
+    """Refuse a name that asks for a format which its kind of output does not have."""
+    if plot:
+        hc.plots.pages.picture_format(plot)
+    if report is not None:
+        from hiddenclique.reports.page import check_page_name
+
+        check_page_name(report)
+    if export is not None:
+        from hiddenclique.reports.export import check_export_name
+
+        check_export_name(export)
 
 
 @dataclass
@@ -130,12 +138,12 @@ def reads_files(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def wrapper(**arguments: Any) -> None:
-        command(Reader(**{field.name: arguments.pop(field.name) for field in fields(Reader)}), **arguments)
+        reader_options = {field.name: arguments.pop(field.name) for field in fields(Reader)}
+        command(Reader(**reader_options), **arguments)
 
-    parameters = [
-        *inspect.signature(command).parameters.values(),
-        *inspect.signature(Reader).parameters.values(),
-    ]
-    wrapper.__signature__ = inspect.Signature(parameters[1:])  # type: ignore[attr-defined]
-    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters[1:]}
+    # Typer learns a command's options from its signature and its annotations.
+    _, *parameters = inspect.signature(command).parameters.values()
+    parameters += inspect.signature(Reader).parameters.values()
+    wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return wrapper

@@ -1,5 +1,7 @@
 """Notes, progress and results on the terminal."""
 
+import math
+import os
 import sys
 import time
 import warnings
@@ -8,14 +10,22 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import hiddenclique as hc
 from hiddenclique.core import clock
 from hiddenclique.core.display import csv_bytes, harmless
+from hiddenclique.core.errors import MissingGlyphsWarning
 
 if TYPE_CHECKING:
     from hiddenclique.core.run import Run
     from hiddenclique.io.reading import Reading
 
-NOT_REACHED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+#: The exit code of a command that ran, but did not find or finish what was asked for.
+NOT_REACHED = 1
+#: The exit code for a bad argument or file.
+BAD_INPUT = 2
+#: The exit code after Ctrl-C, by the shell's convention.
+INTERRUPTED = 130
+
 #: Where there is no terminal to draw on, compiling gets a note every so many seconds.
 _NOTES_APART = 10
 
@@ -28,29 +38,54 @@ def note(text: str) -> None:
     print(harmless(text), file=sys.stderr, flush=True)
 
 
+def discard_output() -> None:
+    """Send standard output nowhere once its pipe has broken, or Python's last flush would report that again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def listed(labels: Iterable[Hashable]) -> str:
     """Labels on one line. Those that could run together are quoted."""
-    names = (harmless(label) for label in labels)
-    return " ".join('"' + name.replace('"', '""') + '"' if " " in name or '"' in name else name for name in names)
+    return " ".join(_quoted(harmless(label)) for label in labels)
+
+
+def _quoted(name: str) -> str:
+    if " " not in name and '"' not in name:
+        return name
+    return '"' + name.replace('"', '""') + '"'
 
 
 def explain_compiling() -> None:
     """From now on, say so if kernels have to be compiled, and how far that has come."""
     from hiddenclique.native import jit
 
-    def explain() -> None:
-        _compiled.append(time.monotonic())
-        if len(_compiled) == 1:
-            note("compiling for this processor, which can take a minute; later runs of this kind start at once")
-        elif not sys.stderr.isatty() and len({int(own - _compiled[0]) // _NOTES_APART for own in _compiled[-2:]}) > 1:
-            note(_compiling())
-
     _compiled.clear()
-    jit.on_compile[:] = [explain]
+    jit.on_compile[:] = [_note_compilation]
 
 
-def _compiling() -> str:
+def _note_compilation() -> None:
+    _compiled.append(time.monotonic())
+    if len(_compiled) == 1:
+        note("compiling for this processor, which can take a minute; later runs of this kind start at once")
+        return
+    previous_period = (_compiled[-2] - _compiled[0]) // _NOTES_APART
+    period = (_compiled[-1] - _compiled[0]) // _NOTES_APART
+    if period > previous_period and not sys.stderr.isatty():
+        note(_state_of_compiling())
+
+
+def _state_of_compiling() -> str:
     return f"compiling: at routine {len(_compiled)}, after {time.monotonic() - _compiled[0]:.0f} s"
+
+
+def _state_of_search(run: "Run") -> str:
+    best = f"best so far has {len(run.best)} vertices"
+    # With weights the bound is in the search's own unit, which is not always the user's.
+    if len(run.incumbent.bounds) > 1 and not run.incumbent.weighted:
+        best += f", at most {run.incumbent.upper_bound}"
+    seconds = f"{run.seconds:.0f}"
+    if run.budget.time_limit < math.inf:
+        seconds += f" of {run.budget.time_limit:g}"
+    return f"{run.stage}: {best}; {seconds} s"
 
 
 @contextmanager
@@ -68,14 +103,13 @@ def progress(activity: str) -> Iterator[Callable[["Run"], None]]:
     spinner = Spinner("dots")
 
     def state() -> Any:
-        text = harmless(activity)
-        for run in runs[-1:]:
-            limit = f" of {run.budget.time_limit:g}" if run.budget.time_limit < float("inf") else ""
-            # With weights the bound is in the search's own unit, which is not always the user's.
-            known = len(run.incumbent.bounds) > 1 and not run.incumbent.weighted
-            bound = f", at most {run.incumbent.upper_bound}" * known
-            text = f"{run.stage}: best so far has {len(run.best)} vertices{bound}; {run.seconds:.0f}{limit} s"
-        spinner.update(text=Text(_compiling() if _compiled and clock.is_paused() else text))
+        if _compiled and clock.is_paused():
+            text = _state_of_compiling()
+        elif runs:
+            text = _state_of_search(runs[-1])
+        else:
+            text = harmless(activity)
+        spinner.update(text=Text(text))
         return spinner
 
     with Live(console=Console(stderr=True), get_renderable=state, transient=True, redirect_stdout=False):
@@ -105,16 +139,14 @@ def write_csv(path: str, rows: Iterable[Iterable[object]]) -> None:
 
 def write_report(searched: Any, found: Any, path: str, file: str) -> None:
     """A web page on what was found in an input file."""
-    from hiddenclique.reports.groups import write_report
-
+    name = "standard input" if file == "-" else Path(file).name
     with progress(f"writing {path}"):
-        write_report(searched, found, path, name="standard input" if file == "-" else Path(file).name)
+        hc.write_report(searched, found, path, name=name)
     note(f"wrote {path}")
 
 
 def draw(figure: Callable[[], Any], path: str) -> None:
     """Make a figure and save it. A warning, such as that of missing glyphs, becomes a plain note."""
-    from hiddenclique.core.errors import MissingGlyphsWarning
     from hiddenclique.plots import save
 
     with progress("drawing"), warnings.catch_warnings(record=True) as caught:
@@ -130,7 +162,7 @@ def progress_bar(unit: str) -> Iterator[Callable[[int, int], None]]:
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-    columns = BarColumn(), MofNCompleteColumn(), unit, TimeRemainingColumn()
+    columns = (BarColumn(), MofNCompleteColumn(), unit, TimeRemainingColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
         task = bar.add_task(unit, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -28,10 +28,14 @@ def plant(
     options.check_outputs([], graph=out, truth=truth)
     with ExitStack() as stack, progress(f"writing {out}"):
         # Opened first, so that a failure to create either file leaves neither.
-        listing = stack.enter_context(whole_file(truth)) if truth else None
+        truth_file = stack.enter_context(whole_file(truth)) if truth else None
         instance = hc.plant(n, k, p, q, rng=seed)
         written = hc.write(instance.graph, out, format)
-        if listing:
-            listing.write("".join(f"{written.names[v]}\n" for v in instance.planted.tolist()).encode())
-    losses = written.notes if written.names is instance.graph.labels else []
-    note("; ".join([f"wrote {out}: {format}, n = {n}, m = {instance.graph.m}, seed {instance.seed}", *losses]))
+        if truth_file:
+            lines = [f"{written.names[v]}\n" for v in instance.planted.tolist()]
+            truth_file.write("".join(lines).encode())
+    parts = [f"wrote {out}: {format}, n = {n}, m = {instance.graph.m}, seed {instance.seed}"]
+    # If the format renumbers the vertices, nothing is lost: they had no names, and --truth uses the new numbers.
+    if written.names is instance.graph.labels:
+        parts += written.notes
+    note("; ".join(parts))

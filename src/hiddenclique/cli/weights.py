@@ -39,9 +39,12 @@ def chosen_weights(reading: "Reading", weights: str | None, unweighted: bool) ->
     from hiddenclique.io.attributes import offered, spellings
 
     if not weights:
-        return reading, False if unweighted else None
+        # To `find`, False means no weights, and None means the graph's own if it has any.
+        return reading, (False if unweighted else None)
     is_attribute = bool(spellings(reading.attributes, weights))
-    if weights == "-" or (Path(weights).exists() and not Path(weights).is_dir()):
+    # A pipe or a device counts as a file too.
+    is_file = weights == "-" or (Path(weights).exists() and not Path(weights).is_dir())
+    if is_file:
         if is_attribute:
             note(f"{weights} is both a file and an attribute of the vertices; the weights are those in the file")
         return _from_file(reading, weights)
@@ -57,10 +60,12 @@ def _from_file(reading: "Reading", file: str) -> tuple["Reading", Any]:
     by_label, notes = read_weights(file, reading.graph.labels)
     with naming(file):
         graph, weights = with_weights(reading.graph, by_label)
-    if added := graph.labels[reading.graph.n :]:
+    added = graph.labels[reading.graph.n :]
+    if added:
         more = " ..." if len(added) > _NAMED else ""
         notes.append(f"added {counted(len(added), 'name')} that no edge has: {listed(added[:_NAMED])}{more}")
-    if ignored := len(by_label) - graph.n:
+    ignored = len(by_label) - graph.n
+    if ignored:
         notes.append(f"ignored {counted(ignored, 'name')} that the graph does not have")
     note("; ".join([f"read {file}: a weight for each vertex", *notes]))
     return replace(reading, graph=graph), weights
@@ -76,7 +81,9 @@ def note_own_weights(reading: "Reading", noun: str, unused_because: str | None =
             note(f"the file's vertex weights do not count, because {unused_because}")
         else:
             note(f"the file's vertex weights count; for the largest {noun}, add --unweighted")
-    elif names := possible_weights(reading.attributes):
+        return
+    names = possible_weights(reading.attributes)
+    if names:
         note(
             f"the vertices have numbers that do not count as weights: {', '.join(map(shown, names[:_NAMED]))}; "
             f"for the heaviest {noun}, give --weights {shlex.quote(names[0])}"
