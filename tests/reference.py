@@ -47,17 +47,23 @@ def edge_set(graph):
 
 def message_passing(matrix, k, p, q, cap, damping, iterations):
     """The beliefs of approximate message passing, in float64 and with exact products."""
-    n, s = len(matrix), (q - p) ** 2 / (p * (1 - p))
-    on_edge, off_edge = q / p - 1, (1 - q) / (1 - p) - 1
-    beliefs, echo = np.full(n, k / n), np.zeros(n)
+    n = len(matrix)
+    s = (q - p) ** 2 / (p * (1 - p))
+    on_edge = q / p - 1
+    off_edge = (1 - q) / (1 - p) - 1
+    beliefs = np.full(n, k / n)
+    echo = np.zeros(n)
     for _ in range(iterations):
-        own = np.log1p(off_edge * beliefs)
-        fields = matrix @ (np.log1p(on_edge * beliefs) - own) - own - echo
+        unlinked = np.log1p(off_edge * beliefs)
+        fields = matrix @ (np.log1p(on_edge * beliefs) - unlinked) - unlinked - echo
         low, high = -fields.max() - 50, -fields.min() + 50
         for _ in range(100):
             z = (low + high) / 2
             fresh = 1 / (1 + np.exp(-fields - z))
-            low, high = (z, high) if fresh.sum() < k else (low, z)
+            if fresh.sum() < k:
+                low = z
+            else:
+                high = z
         response = (fresh * (1 - fresh))[fresh < cap].sum()
         echo = (1 - damping) * s * response * beliefs + damping * echo
         beliefs = (1 - damping) * np.minimum(fresh, cap) + damping * beliefs
@@ -66,7 +72,8 @@ def message_passing(matrix, k, p, q, cap, damping, iterations):
 
 def heaviest(matrix, weights):
     """The weight of a heaviest clique, in Python's own numbers."""
-    return max((sum(weights[v] for v in own) for own in nx.find_cliques(nx.from_numpy_array(matrix))), default=0)
+    cliques = nx.find_cliques(nx.from_numpy_array(matrix))
+    return max((sum(weights[v] for v in clique) for clique in cliques), default=0)
 
 
 def small_graphs(count, most, densities=(0.05, 0.95), seed=0):

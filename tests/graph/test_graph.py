@@ -1,120 +1,165 @@
-"""The protocol, and so the kernels under it, against NumPy: one body for every storage."""
+"""`Graph` and `Edges`: what they show, that they never change, and what a subgraph keeps."""
+
+import copy
+import operator
+import pickle
+import re
+from collections import Counter
 
 import networkx as nx
 import numpy as np
 import pytest
 import scipy.sparse
-from reference import SIZES, dense, random_matrix, sparse
+from paths import ROOT
+from reference import random_matrix
 
 import hiddenclique as hc
-from hiddenclique.graph.adjacency import all_edges
 from hiddenclique.graph.dense import DenseAdjacency
+from hiddenclique.graph.edges import Edges
+from hiddenclique.graph.graph import adjacency_of, from_table, table_of
 from hiddenclique.graph.sparse import SparseAdjacency
 
-
-@pytest.fixture(
-    params=[(storage, n) for storage in (dense, sparse) for n in SIZES],
-    ids=lambda case: f"{case[0].__name__}-{case[1]}",
-)
-def pair(request):
-    storage, n = request.param
-    matrix = random_matrix(n, 0.4, n)
-    return storage(matrix), matrix
-
-
-def test_degrees_neighbours_and_edges(pair):
-    graph, matrix = pair
-    assert graph.m == matrix.sum() // 2
-    assert np.array_equal(graph.to_numpy(), matrix)
-    assert np.array_equal(graph.degrees(), matrix.sum(axis=1))
-    assert np.array_equal(all_edges(graph), np.nonzero(np.triu(matrix)))
-    assert all(np.array_equal(graph.neighbours(v), np.flatnonzero(matrix[v])) for v in range(0, graph.n, 7))
-
-
-@pytest.mark.parametrize("share", [0, 0.1, 0.6, 1])
-def test_counts_and_subgraphs(pair, share):
-    graph, matrix = pair
-    chosen = np.random.default_rng(0).permutation(graph.n)[: int(share * graph.n)]
-    assert np.array_equal(graph.count_in(chosen), matrix[:, chosen].sum(axis=1))
-    assert np.array_equal(graph.subgraph(chosen).to_numpy(), matrix[np.ix_(chosen, chosen)])
+COPIERS = {
+    "copy": copy.copy,
+    "deepcopy": copy.deepcopy,
+    "pickle": lambda thing: pickle.loads(pickle.dumps(thing)),
+}
+LIST_CHANGES = [
+    lambda labels: operator.setitem(labels, 0, "other"),
+    lambda labels: operator.delitem(labels, 0),
+    lambda labels: operator.iadd(labels, ["other"]),
+    lambda labels: operator.imul(labels, 2),
+    lambda labels: labels.append("other"),
+    lambda labels: labels.extend(["other"]),
+    lambda labels: labels.insert(0, "other"),
+    lambda labels: labels.remove(labels[0]),
+    lambda labels: labels.pop(),
+    lambda labels: labels.clear(),
+    lambda labels: labels.sort(reverse=True),
+    lambda labels: labels.reverse(),
+]
 
 
-def test_matvec_is_accurate_for_weights_of_any_size_and_sign(pair):
-    graph, matrix = pair
-    rng = np.random.default_rng(1)
-    for weights in (
-        rng.normal(size=(graph.n, 2)),
-        np.exp(30 * rng.normal(size=graph.n)),
-        np.full(graph.n, 0.1),
-    ):
-        assert (abs(graph.matvec(weights) - matrix @ weights) <= 1e-7 * (matrix @ abs(weights))).all()
+def two_sided_graph(n, rows, rng, weighted=True):
+    """A graph with labels, sides and vertex weights, from random rows that run both ways and may repeat."""
+    sides = rng.permutation(n) % 2
+    ends = np.array([rng.choice(np.flatnonzero(sides == side), rows) for side in (0, 1)], np.int32)
+    tails, heads = rng.permuted(ends, axis=0)
+    weights = rng.integers(-2, 9, rows).astype(float) if weighted else None
+    table = Edges.of([f"v{v}" for v in rng.permutation(n)], tails, heads, weights)
+    return from_table(table, sides, rng.integers(1, 100, n))
 
 
-def test_rounded_matvec_adds_little_noise(pair):
-    graph, matrix = pair
-    weights = np.exp(np.random.default_rng(2).normal(size=graph.n)).astype(np.float32)
-    error = graph.rounded_matvec(weights) - matrix @ weights
-    assert (error**2).sum() <= 0.02 * graph.n * (weights**2).sum()
+def listed_rows(graph):
+    """How often each edge was listed with each weight, by the labels of its ends."""
+    table = table_of(graph)
+    if table is None:
+        table = Edges(graph.labels, *np.nonzero(np.triu(graph.to_numpy())))
+    weights = np.ones(len(table)) if table.weights is None else table.weights
+    rows = zip(table.tails, table.heads, weights, strict=True)
+    return Counter((frozenset([table.labels[u], table.labels[v]]), weight) for u, v, weight in rows)
 
 
-def test_peeling_always_takes_a_vertex_of_least_degree(pair):
-    graph, matrix = pair
-    order, left = graph.peel()
-    assert sorted(order) == list(range(graph.n))
-    degrees = matrix.sum(axis=1)
-    for step, v in enumerate(order):
-        assert left[step] == degrees[v] == degrees[order[step:]].min()
-        degrees -= matrix[v]
+def documented_members():
+    """The names in the first column of the manual's table of what a graph has."""
+    page = (ROOT / "docs" / "graphs.md").read_text(encoding="utf-8")
+    table = page[page.index("| A graph has |") :].split("\n\n")[0]
+    return {name for row in table.splitlines() for name in re.findall(r"`(\w+)", row.split("|")[1])}
 
 
-@pytest.mark.parametrize("storage", [dense, sparse, lambda _: hc.plant(70, 5, rng=0, implicit=True).graph])
-@pytest.mark.parametrize("vertices", [[70], [3, 10**9], [-1], [-2, 5], [2**64 - 1], [0.5], [[1, 2]], [True]])
-def test_a_vertex_out_of_range_is_refused(storage, vertices):
-    graph = storage(random_matrix(70, 0.4, 0))
-    for method in graph.count_in, graph.subgraph, graph.edges_in, graph.missing_edge, graph.names:
-        with pytest.raises(hc.InputError, match="0 to 69"):
-            method(vertices)
-    with pytest.raises(hc.InputError, match="0 to 69"):
-        graph.neighbours(max(vertices, key=lambda v: abs(np.sum(v) - 5)))
-    with pytest.raises(hc.InputError, match="0 to 69"):
-        graph.neighbourhoods([[70]], np.ones(70))
-    with pytest.raises(hc.InputError, match="distinct"):
-        graph.subgraph([1, 2, 1])
-    for weights in np.ones(71), np.full(70, -1.0), np.full(70, np.nan):
-        with pytest.raises(hc.InputError, match="weights"):
-            graph.rounded_matvec(weights)
+def assert_labels_are_fixed(labels):
+    before = list(labels)
+    for change in LIST_CHANGES:
+        with pytest.raises(TypeError, match="labels cannot be changed"):
+            change(labels)
+    assert labels == before
 
 
-def test_a_batch_multiplies_by_each_neighbourhood(pair):
-    graph, matrix = pair
-    if graph.n < 2:
-        return
-    among = np.arange(graph.n) % 5 > 0
-    batch = graph.neighbourhoods([[0, -1], [1, 0], [graph.n - 1, -1]], among)
-    members = [np.flatnonzero(among & row) for row in (matrix[0], matrix[0] & matrix[1], matrix[-1])]
-    weights, out = np.zeros((2, batch.length), np.float32)
-    for start, own in zip(batch.starts, members, strict=True):
-        weights[start : start + len(own)] = 1
-    batch.add_products(weights, out)
-    for start, size, own in zip(batch.starts, batch.sizes, members, strict=True):
-        assert np.array_equal(batch.members[start : start + size], own)
-        assert out[start : start + size] == pytest.approx(matrix[np.ix_(own, own)].sum(axis=1), rel=1e-5)
+def test_a_graph_shows_exactly_what_the_manual_lists():
+    graph = hc.as_graph([("a", "b", 2.0), ("b", "c", 3.0)])
+    assert {name for name in dir(graph) if not name.startswith("_")} == documented_members()
 
 
-@pytest.mark.parametrize("size", [0, 1, 63, 64, 65, 511, 512, 513, 1100])
-def test_a_neighbourhood_s_matrix_is_the_induced_one(size):
-    graph = hc.plant(1700, 0, rng=size).graph
-    among = np.random.default_rng(size).permutation(1700) < size
-    words = graph.neighbourhoods([[-1]], among).packed.words
-    assert np.array_equal(words, graph.subgraph(np.flatnonzero(among)).to_bits().ravel())
+@pytest.mark.parametrize("copier", [lambda graph: graph, *COPIERS.values()], ids=["itself", *COPIERS])
+@pytest.mark.parametrize("n", [20, 600])
+def test_a_graph_cannot_be_changed(n, copier):
+    graph = copier(two_sided_graph(n, 50, np.random.default_rng(0)))
+    for name in *documented_members(), "colour":
+        with pytest.raises(AttributeError):
+            setattr(graph, name, None)
+        with pytest.raises(AttributeError):
+            delattr(graph, name)
+    assert_labels_are_fixed(graph.labels)
+    for array in graph.sides, graph.vertex_weights, graph.degrees():
+        with pytest.raises(ValueError, match="read-only"):
+            array[0] = 1
 
 
-def test_products_across_the_kernel_s_pieces():
-    graph = hc.plant(17_000, 0, rng=0).graph
-    weights = np.random.default_rng(0).integers(0, 1000, graph.n)
-    product = graph.matvec(weights)
-    assert all(product[v] == weights[graph.neighbours(v)].sum() for v in (0, 4096, 16_383, 16_384, 16_999))
-    assert np.array_equal(graph.count_in(np.arange(graph.n)), graph.degrees())
+@pytest.mark.parametrize("n", [20, 600])
+def test_the_arrays_that_a_graph_makes_are_the_caller_s_to_change(n):
+    graph = two_sided_graph(n, 50, np.random.default_rng(0))
+    before = graph.to_scipy().toarray(), graph.to_numpy().copy()
+    matrix = graph.to_scipy()
+    for array in graph.to_numpy(), graph.neighbours(graph.degrees().argmax()), matrix.data, matrix.indices:
+        array[:] = 0
+    assert np.array_equal((graph.to_scipy().toarray(), graph.to_numpy()), before)
+
+
+@pytest.mark.parametrize("copier", [lambda table: table, *COPIERS.values()], ids=["itself", *COPIERS])
+def test_a_table_of_edges_cannot_be_changed(copier):
+    table = copier(Edges.of(["a", "b", "c"], np.array([0, 1, 1]), np.array([1, 0, 2]), np.array([2.0, 3.0, 4.0])))
+    assert table.totals.tolist() == [5, 4]
+    for name in "labels", "tails", "heads", "columns", "weights", "totals", "colour":
+        with pytest.raises(AttributeError):
+            setattr(table, name, None)
+    with pytest.raises(TypeError):
+        table.columns["time"] = np.zeros(3)
+    assert_labels_are_fixed(table.labels)
+    for array in table.tails, table.heads, table.weights, table.totals:
+        with pytest.raises(ValueError, match="read-only"):
+            array[0] = 1
+
+
+@pytest.mark.parametrize("copier", COPIERS.values(), ids=COPIERS)
+@pytest.mark.parametrize("n", [20, 600])
+def test_a_copy_of_a_graph_has_all_that_it_has(n, copier):
+    graph = two_sided_graph(n, 80, np.random.default_rng(0))
+    twin = copier(graph)
+    assert twin.labels == graph.labels
+    assert np.array_equal(twin.sides, graph.sides)
+    assert np.array_equal(twin.vertex_weights, graph.vertex_weights)
+    assert np.array_equal(twin.to_numpy(), graph.to_numpy())
+    assert listed_rows(twin) == listed_rows(graph)
+
+
+@pytest.mark.parametrize("copier", COPIERS.values(), ids=COPIERS)
+@pytest.mark.parametrize("implicit", [False, True])
+def test_a_copy_of_a_generated_graph_hides_the_same_clique(implicit, copier):
+    instance = hc.plant(600, 60, rng=0, implicit=implicit)
+    twin = copier(instance.graph)
+    assert np.array_equal(twin.to_numpy(), instance.graph.to_numpy())
+    assert hc.find(twin, 60, time_limit=None).vertices == instance.vertices
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("most", [30, 900])
+def test_a_subgraph_keeps_labels_sides_weights_and_repeats(most, weighted):
+    rng = np.random.default_rng(most)
+    for _ in range(20):
+        n = rng.integers(2, most)
+        graph = two_sided_graph(n, rng.integers(0, 5 * n), rng, weighted)
+        # The second round takes a subgraph of the subgraph.
+        for _ in range(2):
+            chosen = rng.permutation(graph.n)[: rng.integers(0, graph.n + 1)]
+            part = graph.subgraph(chosen)
+            assert part.labels == [graph.labels[v] for v in chosen]
+            assert np.array_equal(part.sides, graph.sides[chosen])
+            assert np.array_equal(part.vertex_weights, graph.vertex_weights[chosen])
+            assert np.array_equal(part.to_numpy(), graph.to_numpy()[np.ix_(chosen, chosen)])
+            assert np.array_equal(part.to_scipy().toarray(), graph.to_scipy().toarray()[np.ix_(chosen, chosen)])
+            inside = set(part.labels)
+            assert listed_rows(part) == {row: times for row, times in listed_rows(graph).items() if row[0] <= inside}
+            graph = part
 
 
 @pytest.mark.parametrize(
@@ -135,7 +180,7 @@ def test_products_across_the_kernel_s_pieces():
 def test_any_input_gives_the_graph_in_the_storage_for_its_density(dress, p, storage):
     matrix = random_matrix(520, p, 0)
     graph = hc.as_graph(dress(matrix))
-    assert isinstance(graph, storage)
+    assert isinstance(adjacency_of(graph), storage)
     assert np.array_equal(graph.to_numpy(), matrix)
 
 

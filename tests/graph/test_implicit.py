@@ -2,15 +2,14 @@
 
 import numpy as np
 import pytest
+from clocks import before_each_call, counting_clock
 from reference import SIZES
 
 import hiddenclique as hc
-from hiddenclique.graph import implicit
+from hiddenclique.graph import implicit, implicit_kernel
 from hiddenclique.graph.adjacency import all_edges
+from hiddenclique.graph.graph import adjacency_of
 from hiddenclique.solver.methods.sublinear import _complete
-from hiddenclique.solver.planted.judge import stands_out_alone
-from hiddenclique.solver.planted.survey import Survey, sampled_log10_p
-from hiddenclique.theory.significance import log10_p_of
 
 
 @pytest.mark.parametrize("n", [*SIZES, 2600])
@@ -21,15 +20,16 @@ def test_is_the_stored_graph_through_the_whole_protocol(n, p, q, monkeypatch):
     assert np.array_equal(stored.planted, unstored.planted)
     rng = np.random.default_rng(0)
     part = rng.permutation(n)[: 2 * n // 3]
-    for a, b in (stored.graph, unstored.graph), (stored.graph.subgraph(part), unstored.graph.subgraph(part)):
+    wholes = [adjacency_of(stored.graph), adjacency_of(unstored.graph)]
+    for a, b in wholes, [whole.subgraph(part) for whole in wholes]:
         weights, few = rng.normal(size=a.n), np.arange(a.n)[::-1][:30]
         assert np.array_equal(a.to_bits(), b.to_bits())
         assert np.array_equal(a.degrees(), b.degrees())
         assert np.array_equal(all_edges(a), all_edges(b))
         assert np.array_equal(a.count_in(few), b.count_in(few))
-        for own in few, rng.permutation(a.n)[: a.n // 2], few[:0]:
-            assert a.edges_in(own) == b.edges_in(own)
-            assert a.degrees_of(own).tolist() == b.degrees_of(own).tolist() == a.degrees()[own].tolist()
+        for some in few, rng.permutation(a.n)[: a.n // 2], few[:0]:
+            assert a.edges_in(some) == b.edges_in(some)
+            assert a.degrees_of(some).tolist() == b.degrees_of(some).tolist() == a.degrees()[some].tolist()
         assert np.array_equal(a.subgraph(few).to_bits(), b.subgraph(few).to_bits())
         assert np.array_equal(a.rounded_matvec(abs(weights)), b.rounded_matvec(abs(weights)))
         assert a.matvec(weights) == pytest.approx(b.matvec(weights))
@@ -43,18 +43,19 @@ def test_methods_run_on_it(method, k):
     assert hc.find(instance.graph, k, method=method).vertices == instance.vertices
 
 
-def test_a_huge_graph_stops_at_the_time_limit_with_a_maximal_clique():
+def test_a_huge_graph_stops_at_the_time_limit_with_a_maximal_clique(monkeypatch):
+    counting_clock(monkeypatch)
     graph = hc.plant(2_000_000, 2000, rng=0, implicit=True).graph
-    result = hc.find(graph, time_limit=0.05)
+    result = hc.find(graph, time_limit=5)
     assert (result.stopped, result.is_clique, result.significant) == ("time_limit", True, False)
-    assert graph.count_in(np.array(result.vertices)).max() < result.size
+    assert adjacency_of(graph).count_in(np.array(result.vertices)).max() < result.size
 
 
 @pytest.mark.parametrize(
     ("n", "p", "q"), [(1, 0.5, 1), (64, 0.5, 1), (1500, 0.5, 0.8), (3000, 0.3, 1), (1100, 0.75, 0.9)]
 )
 def test_the_edges_in_a_set_are_those_of_the_stored_graph(n, p, q, monkeypatch):
-    monkeypatch.setattr(implicit, "_COUNTED", 11)
+    monkeypatch.setattr(implicit, "_COUNTED_WORDS", 11)
     stored, unstored = (hc.plant(n, n // 5, p, q, rng=n, implicit=choice) for choice in (False, True))
     rng = np.random.default_rng(n)
     for size in 0, 1, 2, 9, n // 20, n // 2, n:
@@ -64,23 +65,22 @@ def test_the_edges_in_a_set_are_those_of_the_stored_graph(n, p, q, monkeypatch):
 
 
 def test_the_planted_set_makes_counting_no_cheaper(monkeypatch):
-    instance, strips = hc.plant(50_000, 2000, rng=0, implicit=True), []
-    count_edges = implicit.implicit.count_edges
+    instance = hc.plant(50_000, 2000, rng=0, implicit=True)
+    strips = []
 
-    def watched(recipe, words, masks, start, stop, piece):
+    def note_strips(recipe, words, masks, start, stop, piece):
         strips.extend(words[start:stop])
-        return count_edges(recipe, words, masks, start, stop, piece)
 
-    monkeypatch.setattr(implicit.implicit, "count_edges", watched)
+    before_each_call(monkeypatch, implicit_kernel, "count_edges", note_strips)
     assert hc.find(instance.graph).vertices == instance.vertices
     assert sorted(strips) == np.unique(instance.planted >> 6).tolist()
 
 
 def test_scattered_vertices_induce_the_same_graph():
     instance = hc.plant(300_000, 3000, 0.3, rng=0, implicit=True)
-    own = np.concatenate([instance.planted[::100], np.arange(7, 300_000, 9001)])
-    rows = [np.isin(own, instance.graph.neighbours(v)) for v in own]
-    assert np.array_equal(instance.graph.subgraph(own).to_numpy(), rows)
+    vertices = np.concatenate([instance.planted[::100], np.arange(7, 300_000, 9001)])
+    rows = [np.isin(vertices, instance.graph.neighbours(v)) for v in vertices]
+    assert np.array_equal(instance.graph.subgraph(vertices).to_numpy(), rows)
 
 
 @pytest.mark.parametrize("method", ["auto", "sublinear"])
@@ -99,27 +99,8 @@ def test_completion_gets_past_an_outsider_in_the_part():
     instance = hc.plant(50_000, 2000, rng=0, implicit=True)
     for outsider in np.setdiff1d(np.arange(8), instance.planted):
         part = np.append(outsider, np.intersect1d(instance.graph.neighbours(outsider), instance.planted)[:40])
-        assert np.array_equal(_complete(instance.graph, part, 29, np.random.default_rng(0)), instance.planted)
-
-
-def test_a_sample_never_makes_a_set_more_significant_than_all_the_degrees_do():
-    for seed, k in enumerate([0, 20, 30, 300, 2000]):
-        graph, rng = (instance := hc.plant(10_000, k, rng=seed)).graph, np.random.default_rng(seed)
-        vertices = instance.planted if k else np.array(hc.find(graph, 15).vertices)
-        edges = graph.edges_in(vertices)
-        exact = log10_p_of(vertices, edges, graph.degrees())
-        assert exact <= sampled_log10_p(graph, vertices, edges, rng) <= 0.5 * exact * (k >= 300)
-    assert sampled_log10_p(hc.chung_lu(5000, rng=0), np.arange(5), 10, rng) is None
-
-
-def test_a_sample_does_not_take_the_smaller_of_two_cliques_for_the_hidden_one():
-    first = hc.plant(8000, 700, rng=0)
-    survey = Survey(first.graph, np.random.default_rng(0))
-    both = Survey(hc.plant_into(first.graph, 720, rng=1).graph, np.random.default_rng(0))
-    assert all(own.double() for own in (survey, both) for _ in range(2))
-    assert stands_out_alone(survey, first.planted)
-    assert not stands_out_alone(both, first.planted)
-    assert not stands_out_alone(survey, first.planted[1:])
+        completed = _complete(adjacency_of(instance.graph), part, 29, np.random.default_rng(0))
+        assert np.array_equal(completed, instance.planted)
 
 
 @pytest.mark.parametrize("p", [0.5, 0.3])

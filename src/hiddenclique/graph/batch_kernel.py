@@ -12,9 +12,16 @@ from hiddenclique.core.arrays import Array, Bits
 from hiddenclique.graph.peeling_kernel import add_back, peel_all
 from hiddenclique.graph.product_kernel import add_product, round_weights
 from hiddenclique.native.bits import count_row, induce, induce_chosen, list_row, stride_for
-from hiddenclique.native.jit import kernel, routine
+from hiddenclique.native.jit import inline, kernel, routine
 from hiddenclique.native.scalars import Pointer, at, lowest, popcount, without_lowest
 from hiddenclique.native.vectors import load, store, to_word
+
+#: The most halvings in the search for a shortlist's threshold. Scores that are closer still count as tied.
+_MOST_HALVINGS = 16
+#: A threshold will do if it fills this share of a shortlist.
+_FULL_ENOUGH = 7 / 8
+#: The search starts below the least score by 1 and by this share of it, which rounding cannot undo.
+_MARGIN = 1e-3
 
 
 class Packed(NamedTuple):
@@ -29,6 +36,12 @@ class Packed(NamedTuple):
     steps: Array
     counter: Array
     strip: Array
+
+
+@inline
+def _matrix(packed: Packed, g: int) -> tuple[Pointer, int]:
+    """Where matrix g starts, and its stride."""
+    return at(packed.words, packed.offsets[g]), stride_for(packed.sizes[g])
 
 
 @kernel
@@ -50,17 +63,18 @@ def copy_out(bits: Bits, chosen: Bits, packed: Packed, members: Array) -> None:
     """Make matrix g the part of `bits` on the vertices in the bit row `chosen[g]`, and list those in `members`."""
     stride = bits.shape[1]
     for g in range(len(chosen)):
-        own, row = at(members, packed.starts[g]), at(chosen, g * stride)
-        count = list_row(row, stride, own)
-        induce_chosen(at(bits, 0), stride, row, own, count, 0, count, at(packed.words, packed.offsets[g]))
+        row = at(chosen, g * stride)
+        vertices = at(members, packed.starts[g])
+        count = list_row(row, stride, vertices)
+        induce_chosen(at(bits, 0), stride, row, vertices, count, 0, count, at(packed.words, packed.offsets[g]))
 
 
 @kernel
 def count_neighbours(packed: Packed, graphs: Array, places: Array, out: Array) -> None:
     """The degree of vertex `places[i]` in matrix `graphs[i]`."""
     for i in range(len(graphs)):
-        stride = stride_for(packed.sizes[graphs[i]])
-        out[i] = count_row(at(packed.words, packed.offsets[graphs[i]] + places[i] * stride), stride)
+        matrix, stride = _matrix(packed, graphs[i])
+        out[i] = count_row(at(matrix, places[i] * stride), stride)
 
 
 @kernel
@@ -70,21 +84,25 @@ def copy_neighbours(parent: Packed, names: Array, graphs: Array, places: Array, 
     `members` gets their entries of `names`, which is a vector over the parent.
     """
     for i in range(len(graphs)):
-        g, own = graphs[i], at(members, packed.starts[i])
-        matrix, stride = at(parent.words, parent.offsets[g]), stride_for(parent.sizes[g])
+        g = graphs[i]
+        matrix, stride = _matrix(parent, g)
+        vertices = at(members, packed.starts[i])
         row = at(matrix, places[i] * stride)
-        count = list_row(row, stride, own)
-        induce_chosen(matrix, stride, row, own, count, 0, count, at(packed.words, packed.offsets[i]))
+        count = list_row(row, stride, vertices)
+        induce_chosen(matrix, stride, row, vertices, count, 0, count, at(packed.words, packed.offsets[i]))
         for j in range(packed.sizes[i]):
-            own[j] = names[parent.starts[g] + own[j]]
+            vertices[j] = names[parent.starts[g] + vertices[j]]
 
 
 @routine
 def multiply(packed: Packed, g: int, weights: Pointer, out: Pointer) -> None:
     """Add matrix g times its coarsely rounded `weights` to `out`."""
-    n, matrix, steps = packed.sizes[g], at(packed.words, packed.offsets[g]), at(packed.steps, 0)
+    n = packed.sizes[g]
+    matrix, stride = _matrix(packed, g)
+    steps = at(packed.steps, 0)
     step = round_weights(weights, n, steps)
-    add_product(matrix, stride_for(n), (n + 63) >> 6, steps, n, step, out, at(packed.counter, 0))
+    words = (n + 63) >> 6
+    add_product(matrix, stride, words, steps, n, step, out, at(packed.counter, 0))
 
 
 @kernel
@@ -98,22 +116,27 @@ def add_products(packed: Packed, weights: Array, out: Array) -> None:
 def copy_parts(packed: Packed, places: Array, counts: Array, out: Array) -> None:
     """Make `out[g]` the part of matrix g on its first `counts[g]` vertices of `places[g]`."""
     for g in range(len(counts)):
-        matrix, stride = at(packed.words, packed.offsets[g]), stride_for(packed.sizes[g])
+        matrix, stride = _matrix(packed, g)
         induce(matrix, stride, at(places[g], 0), counts[g], at(out[g], 0), at(packed.strip, 0))
 
 
 @routine
 def _threshold(scores: Pointer, n: int, most: int) -> float:
     """A score that `most` of the n exceed, or nearly as many. Bisection finds it without sorting."""
-    low = high = scores[0]
+    low = scores[0]
+    high = scores[0]
     for i in range(n):
-        low, high = min(low, scores[i]), max(high, scores[i])
-    low -= 1 + abs(low) * 1e-3
-    for _ in range(16 if n > most else 0):
-        middle, count = (low + high) / 2, 0
+        low = min(low, scores[i])
+        high = max(high, scores[i])
+    low -= 1 + abs(low) * _MARGIN
+    if n <= most:
+        return float(low)
+    for _ in range(_MOST_HALVINGS):
+        middle = (low + high) / 2
+        count = 0
         for i in range(0, n, 16):
             count += popcount(to_word(load(scores, i) > middle))
-        if 8 * count < 7 * most:
+        if count < _FULL_ENOUGH * most:
             high = middle
             continue
         low = middle
@@ -128,11 +151,13 @@ def shortlist(scores: Array, starts: Array, sizes: Array, places: Array, counts:
 
     Each graph's scores must be followed by 16 very low ones.
     """
+    most = places.shape[1]
     for g in range(len(sizes)):
-        own, count, most = at(scores, starts[g]), 0, places.shape[1]
-        low = _threshold(own, sizes[g], most)
+        graph_scores = at(scores, starts[g])
+        threshold = _threshold(graph_scores, sizes[g], most)
+        count = 0
         for i in range(0, sizes[g], 16):
-            above = to_word(load(own, i) > low)
+            above = to_word(load(graph_scores, i) > threshold)
             while above and count < most:
                 places[g, count] = i + lowest(above)
                 count += 1
@@ -146,8 +171,11 @@ def peel_parts(parts: Array, counts: Array, cliques: Array, left: Array, scratch
 
     `scratch` has three rows, and it and `degrees` are 32 longer than any count.
     """
-    order, allowed, members = at(scratch[0], 0), at(scratch[1], 0), at(scratch[2], 0)
+    order = at(scratch[0], 0)
+    allowed = at(scratch[1], 0)
+    members = at(scratch[2], 0)
     for g in range(len(counts)):
-        matrix, n = at(parts[g], 0), counts[g]
+        matrix = at(parts[g], 0)
+        n = counts[g]
         peel_all(matrix, stride_for(n), n, at(degrees, 0), order, at(left[g], 0))
         cliques[g] = add_back(matrix, stride_for(n), n, order, allowed, members)

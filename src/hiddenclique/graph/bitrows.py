@@ -1,4 +1,4 @@
-"""The protocol for any graph that can give its rows as bits, and sum them with whole weights."""
+"""What all storages share that can give their rows as bits, and sum them with whole weights."""
 
 import math
 from abc import abstractmethod
@@ -7,14 +7,21 @@ from collections.abc import Iterator
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Bits, Vertices
-from hiddenclique.core.budget import check
-from hiddenclique.graph import peeling_kernel as peeling
-from hiddenclique.graph import product_kernel as product
+from hiddenclique.core.budget import SLICE_WORK, check
+from hiddenclique.graph import peeling_kernel, product_kernel
 from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.native.bits import row_words, unpack
 
-#: Matrix entries that are unpacked or peeled between two looks at the clock.
-_UNPACKED, _PEELED = 1 << 22, 1 << 26
+#: The work of unpacking one entry of the matrix and of listing it if it is an edge.
+_UNPACKING_WORK = 5
+#: The entries that are unpacked between two looks at the clock.
+_UNPACKED = SLICE_WORK // _UNPACKING_WORK
+#: The work of lowering one vertex's degree in one step of peeling.
+_PEELING_WORK = 0.3
+#: The significant bits of a float32.
+_FLOAT32_BITS = 24
+#: The binary exponents of weights that are summed together differ by at most this, so that the weights fit in int32.
+_BAND_WIDTH = 6
 
 
 def places_of(flags: Array, first_row: int = 0, first_column: int = 0) -> tuple[Array, Array]:
@@ -39,41 +46,50 @@ class BitRowAdjacency(Adjacency):
         """Add `A @ weights` to `out`. The weights are int32 and not negative; both arrays are padded."""
 
     def _padded(self, dtype: type) -> Array:
+        """A vector of zeros with an entry for each bit of a row."""
         return np.zeros(64 * row_words(self.n), dtype)
 
     def _count_degrees(self) -> Array:
         return self._count_in(np.arange(self.n))
 
     def _neighbours(self, v: int) -> Vertices:
-        return np.flatnonzero(unpack(self._rows(np.array([v]))[0], self.n))
+        row = self._rows(np.array([v]))[0]
+        return np.flatnonzero(unpack(row, self.n))
 
     def _count_in(self, vertices: Vertices) -> Array:
-        weights, out = self._padded(np.int32), self._padded(np.float32 if self.n < 1 << 24 else np.float64)
+        weights = self._padded(np.int32)
         weights[vertices] = 1
+        float32_is_exact = self.n < 1 << _FLOAT32_BITS
+        out = self._padded(np.float32 if float32_is_exact else np.float64)
         self._add_rows(weights, out)
         return out[: self.n].astype(np.int64)
 
     def _rounded_matvec(self, weights: Array) -> Array:
-        exact, steps, out = self._padded(np.float32), self._padded(np.int32), self._padded(np.float32)
+        exact = self._padded(np.float32)
         exact[: self.n] = weights
-        step = product.rounded(exact, self.n, steps)
+        steps = self._padded(np.int32)
+        step = product_kernel.rounded(exact, self.n, steps)
+        out = self._padded(np.float32)
         self._add_rows(steps, out)
         return out[: self.n] * np.float32(step)
 
     def _matvec(self, weights: Array) -> Array:
-        """Sum the weights in bands of one sign and like size, each as whole numbers of 24 significant bits."""
+        """Sum the weights in bands of one sign and like size, each as whole numbers with the precision of float32."""
         total = np.zeros(self.n)
         for sign in (1, -1):
             fractions, exponents = np.frexp(sign * weights)
             waiting = np.flatnonzero(fractions > 0)
             while len(waiting):
-                floor = int(exponents[waiting].max()) - 6
-                near = exponents[waiting] >= floor
-                band, waiting = waiting[near], waiting[~near]
-                whole, out = self._padded(np.int32), self._padded(np.float64)
-                whole[band] = np.rint(fractions[band] * 2**24).astype(np.int32) << (exponents[band] - floor)
-                self._add_rows(whole, out)
-                total += math.ldexp(sign, floor - 24) * out[: self.n]
+                floor = int(exponents[waiting].max()) - _BAND_WIDTH
+                in_band = exponents[waiting] >= floor
+                band = waiting[in_band]
+                waiting = waiting[~in_band]
+                mantissas = np.rint(fractions[band] * 2**_FLOAT32_BITS).astype(np.int32)
+                whole = self._padded(np.int32)
+                whole[band] = mantissas << (exponents[band] - floor)
+                sums = self._padded(np.float64)
+                self._add_rows(whole, sums)
+                total += math.ldexp(sign, floor - _FLOAT32_BITS) * sums[: self.n]
         return total
 
     def unpacked(self) -> Iterator[tuple[slice, Array]]:
@@ -91,11 +107,12 @@ class BitRowAdjacency(Adjacency):
 
     def peel(self) -> tuple[Vertices, Array]:
         bits = self.to_bits()
-        degrees = np.full(self.n + 16, peeling.GONE, np.int32)
+        degrees = np.full(self.n + 16, peeling_kernel.GONE, np.int32)
         degrees[: self.n] = self.degrees()
-        order, left = np.empty((2, self.n), np.int64)
-        steps = max(1, _PEELED // max(self.n, 1))
+        order = np.empty(self.n, np.int64)
+        left = np.empty(self.n, np.int64)
+        steps = max(1, int(SLICE_WORK / (_PEELING_WORK * max(self.n, 1))))
         for start in range(0, self.n, steps):
             check()
-            peeling.peel_bits(bits, degrees, start, min(self.n, start + steps), order, left)
+            peeling_kernel.peel_bits(bits, degrees, start, min(self.n, start + steps), order, left)
         return order, left

@@ -29,8 +29,8 @@ class Complement(BitRowAdjacency):
         return np.asarray(counts)
 
     def _add_rows(self, weights: Array, out: Array) -> None:
-        own = weights[: self.n].astype(np.float64)
-        out[: self.n] += own.sum() - own - self.original.matvec(own)
+        exact = weights[: self.n].astype(np.float64)
+        out[: self.n] += exact.sum() - exact - self.original.matvec(exact)
 
     def _rows(self, vertices: Vertices) -> Bits:
         out = aligned_zeros(len(vertices), row_words(self.n))

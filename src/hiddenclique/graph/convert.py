@@ -12,7 +12,13 @@ from hiddenclique.native.bits import fill_complete
 def from_arcs(bits: Bits, mutual: bool = False) -> Adjacency:
     """The graph with an edge wherever `bits`, which it takes over, has an arc either way, or with `mutual` both."""
     everyone = np.arange(len(bits))
-    (np.bitwise_and if mutual else np.bitwise_or)(bits, transposed(bits, everyone), out=bits)
+    reversed_arcs = transposed(bits, everyone)
+    if mutual:
+        bits &= reversed_arcs
+    else:
+        bits |= reversed_arcs
+    del reversed_arcs  # It is as large as the graph, and sparse rows may need the room.
+    # Clear the diagonal, since loops are dropped.
     bits[everyone, everyone >> 6] &= ~(1 << (everyone & 63))
     graph = DenseAdjacency(bits)
     return from_edges(graph.n, *all_edges(graph)) if graph.is_sparse else graph

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices, read_only
+from hiddenclique.graph.read_only_list import read_only_labels
 from hiddenclique.native.keys import edge_keys
 
 #: The name of the column that holds the weights.
@@ -30,6 +31,7 @@ class Edges:
 
     def __post_init__(self) -> None:
         columns = {name: read_only(values) for name, values in self.columns.items()}
+        object.__setattr__(self, "labels", read_only_labels(self.labels))
         object.__setattr__(self, "tails", read_only(self.tails))
         object.__setattr__(self, "heads", read_only(self.heads))
         object.__setattr__(self, "columns", MappingProxyType(columns))
@@ -73,10 +75,15 @@ class Edges:
         keys = edge_keys(self.tails, self.heads)
         if self.weights is None:
             keys.sort()
-            starts = np.flatnonzero(np.diff(keys, prepend=-1))
-            return read_only(np.diff(starts, append=len(keys)).astype(np.float64))
+            repeats = np.diff(_run_starts(keys), append=len(keys))
+            return read_only(repeats.astype(np.float64))
         order = np.argsort(keys)
-        starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+        starts = _run_starts(keys[order])
         # Infinite weights of both signs add up to an unknown one.
         with np.errstate(invalid="ignore"):
             return read_only(np.add.reduceat(self.weights[order], starts, dtype=np.float64))
+
+
+def _run_starts(keys: Array) -> Array:
+    """Where each run of equal keys starts, in keys that are sorted."""
+    return np.flatnonzero(np.diff(keys, prepend=-1))

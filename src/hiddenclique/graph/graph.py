@@ -5,6 +5,7 @@ Its public members are exactly those that the manual lists. The functions below 
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,11 @@ from hiddenclique.core import memory
 from hiddenclique.core.arrays import Array, Vertices, read_only
 from hiddenclique.graph.adjacency import Adjacency, all_edges
 from hiddenclique.graph.edges import Edges
+from hiddenclique.graph.read_only_list import read_only_labels
 from hiddenclique.graph.sparse import from_edges
+
+#: The memory that each edge takes while a SciPy matrix is built: its ends and its value, both ways and in two layouts.
+_SCIPY_BYTES_PER_EDGE = 64.0
 
 
 class Graph:
@@ -34,10 +39,15 @@ class Graph:
         table: Edges | None = None,
     ) -> None:
         self._adjacency = adjacency
-        self._labels = range(adjacency.n) if labels is None else labels
+        self._labels = range(adjacency.n) if labels is None else read_only_labels(labels)
         self._sides = None if sides is None else read_only(sides.astype(np.int8))
         self._vertex_weights = None if vertex_weights is None else read_only(vertex_weights)
         self._table = table
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # NumPy's copies are writable, so a copy of the graph goes through the constructor.
+        build = partial(Graph, sides=self._sides, vertex_weights=self._vertex_weights, table=self._table)
+        return build, (self._adjacency, self._labels)
 
     def __repr__(self) -> str:
         return f"<Graph of {self.n:,} vertices>"
@@ -88,12 +98,13 @@ class Graph:
         """The graph on distinct `vertices`, with their labels, sides and weights. Its vertex i is `vertices[i]`."""
         vertices = self._adjacency.checked(vertices)
         table = None if self._table is None else self._table.among(vertices)
+        has_rows = table is not None and len(table) > 0
         return Graph(
             self._adjacency.subgraph(vertices),
             [self._labels[v] for v in vertices.tolist()],
             sides=None if self._sides is None else self._sides[vertices],
             vertex_weights=None if self._vertex_weights is None else self._vertex_weights[vertices],
-            table=table or None,
+            table=table if has_rows else None,
         )
 
     def matvec(self, weights: Any) -> Array:
@@ -112,7 +123,7 @@ class Graph:
         """
         import scipy.sparse
 
-        memory.require(64.0 * self.m, f"a sparse matrix of {self.m:,} edges")
+        memory.require(_SCIPY_BYTES_PER_EDGE * self.m, f"a sparse matrix of {self.m:,} edges")
         tails, heads = all_edges(self._adjacency)
         weights = edge_weights(self) if weighted else None
         values = np.ones(2 * self.m) if weights is None else np.concatenate([weights, weights])

@@ -1,4 +1,4 @@
-"""Linear algebra on a graph: products with A and with W, and their top eigenvectors."""
+"""Linear algebra on a graph: products with its matrix A and its centred matrix W, and their top eigenvectors."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -15,7 +15,10 @@ from hiddenclique.graph.adjacency import Adjacency
 
 #: Up to this size a matrix of floats stays in the cache, and BLAS beats our product's overhead.
 _SMALL = 1000
+#: The factorisation of a matrix with more rows than this gains from threads.
 _WORTH_THREADS = 600
+#: Up to this size an operator is written out and factorised, since Lanczos's method would take as many products.
+_MOST_FACTORISED = 40
 #: Lanczos stops at this relative residual. The methods use only the order of an eigenvector's entries.
 TOLERANCE = 1e-3
 #: Singular vectors only start a clustering, so they can be rougher. Those that are mere noise converge slowly.
@@ -25,7 +28,8 @@ _JITTER = 1e-3
 
 
 @cache
-def _libraries() -> Any:
+def _blas_controller() -> Any:
+    """What sets the threads of each BLAS that is loaded. No search is charged for the imports."""
     with clock.paused():
         import scipy.sparse.linalg  # noqa: F401 (loads SciPy's own BLAS, so that it is found too)
         from threadpoolctl import ThreadpoolController
@@ -36,7 +40,8 @@ def _libraries() -> Any:
 @contextmanager
 def blas_threads(n: int = 0) -> Iterator[None]:
     """Hold BLAS and LAPACK to one thread, or for a factorisation of a large n-by-n matrix to the run's."""
-    with _libraries().limit(limits=current().threads if n > _WORTH_THREADS else 1, user_api="blas"):
+    threads = current().threads if n > _WORTH_THREADS else 1
+    with _blas_controller().limit(limits=threads, user_api="blas"):
         yield
 
 
@@ -58,23 +63,26 @@ def top_eigenvectors(
     times: Callable[[Array], Array], n: int, count: int, rng: np.random.Generator, tolerance: float = TOLERANCE
 ) -> tuple[Array, Array]:
     """The `count` largest eigenvalues of a symmetric operator, largest first, and their eigenvectors as rows."""
-    run, start = current(), rng.normal(size=n)
+    budget = current()
+    start = rng.normal(size=n)
 
     def checked(x: Array) -> Array:
-        run.check()
+        budget.check()
         return times(x.ravel())
 
     with blas_threads():
         from scipy.sparse.linalg import LinearOperator, eigsh
 
-        if n <= max(40, 2 * count):
-            values, vectors = np.linalg.eigh(np.array([checked(x) for x in np.eye(n)]).reshape(n, n))
+        if n <= max(_MOST_FACTORISED, 2 * count):
+            matrix = np.array([checked(x) for x in np.eye(n)]).reshape(n, n)
+            values, vectors = np.linalg.eigh(matrix)
         elif not checked(start).any():
-            values, vectors = np.zeros(count), np.eye(n, count)
+            # The operator is zero, on which Lanczos's method fails.
+            values = np.zeros(count)
+            vectors = np.eye(n, count)
         else:
-            values, vectors = eigsh(
-                LinearOperator((n, n), checked, dtype=float), count, which="LA", v0=start, tol=tolerance
-            )
+            operator = LinearOperator((n, n), checked, dtype=float)
+            values, vectors = eigsh(operator, count, which="LA", v0=start, tol=tolerance)
     return values[::-1][:count], vectors.T[::-1][:count]
 
 
@@ -85,4 +93,5 @@ def top_singular_vectors(times_gram: Callable[[Array], Array], n: int, count: in
     down on a matrix of low rank, and restarts from a random vector that no seed of ours controls.
     """
     diagonal = 1 + _JITTER * rng.random(n)
-    return top_eigenvectors(lambda x: times_gram(x) + diagonal * x, n, count, rng, _ROUGH_TOLERANCE)[1]
+    _, vectors = top_eigenvectors(lambda x: times_gram(x) + diagonal * x, n, count, rng, _ROUGH_TOLERANCE)
+    return vectors

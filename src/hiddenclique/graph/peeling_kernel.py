@@ -12,13 +12,17 @@ rows the vertices stay sorted by degree, so each edge costs one swap (after Bata
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Bits, Vertices
-from hiddenclique.native.bits import count_row, fill_row
+from hiddenclique.native.bits import count_row, fill_row, has
 from hiddenclique.native.jit import kernel, routine
-from hiddenclique.native.scalars import Pointer, at, bit, lowest
+from hiddenclique.native.scalars import Pointer, at, lowest
 from hiddenclique.native.vectors import lane_min, load, select, splat, store, to_word, where_bits
 
 #: The degree given to deleted vertices and to padding: above any real one, however often it is lowered.
 GONE = 1 << 30
+#: The column of `peel_csr`'s state that holds each vertex's degree.
+DEGREE = 0
+#: The column that holds its place in the order.
+PLACE = 1
 
 
 @routine
@@ -36,11 +40,14 @@ def _delete_lowest(
         while not to_word(load(degrees, v) == degree):
             v += 16
         v += lowest(to_word(load(degrees, v) == degree))
-        order[step], left[step], degrees[v] = v, degree, GONE
+        order[step] = v
+        left[step] = degree
+        degrees[v] = GONE
         row = at(bits, v * stride)
         least = splat(np.int32(GONE))
         for i in range(0, n, 16):
-            lowered = load(degrees, i) - where_bits(row[i >> 6] >> (i & 63), ones)
+            adjacent = row[i >> 6] >> (i & 63)
+            lowered = load(degrees, i) - where_bits(adjacent, ones)
             store(degrees, i, lowered)
             least = select(lowered < least, lowered, least)
 
@@ -61,7 +68,7 @@ def add_back(bits: Pointer, stride: int, n: int, order: Pointer, allowed: Pointe
     size = 0
     for step in range(n - 1, -1, -1):
         v = order[step]
-        if allowed[v >> 6] & bit(v):
+        if has(allowed, v):
             clique[size] = v
             size += 1
             for w in range(0, stride, 8):
@@ -94,11 +101,15 @@ def peel_csr(
         v = order[step]
         for i in range(offsets[v], offsets[v + 1]):
             u = neighbours[i]
-            degree, place = state[u, 0], state[u, 1]
+            degree = state[u, DEGREE]
+            place = state[u, PLACE]
             if place > step:
+                # Swap u with the first vertex of its degree, which makes it the last of the degree below.
                 first = max(firsts[degree], step + 1)
                 other = order[first]
-                order[place], state[other, 1] = other, place
-                order[first], state[u, 1] = u, first
+                order[place] = other
+                state[other, PLACE] = place
+                order[first] = u
+                state[u, PLACE] = first
                 firsts[degree] = first + 1
-                state[u, 0] = degree - 1
+                state[u, DEGREE] = degree - 1

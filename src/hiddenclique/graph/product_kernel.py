@@ -19,16 +19,7 @@ import numpy as np
 from hiddenclique.core.arrays import Array, Bits
 from hiddenclique.native.bits import aligned_zeros
 from hiddenclique.native.jit import inline, kernel, routine
-from hiddenclique.native.scalars import (
-    Pointer,
-    at,
-    bit_length,
-    distance,
-    lowest,
-    prefetch,
-    stack,
-    without_lowest,
-)
+from hiddenclique.native.scalars import Pointer, at, bit_length, distance, lowest, prefetch, stack, without_lowest
 from hiddenclique.native.vectors import (
     Vector,
     add_scaled,
@@ -42,14 +33,18 @@ from hiddenclique.native.vectors import (
     where_bits,
 )
 
-#: Rows and words of the piece that is summed at once. Its counter stays in L1, and its rows in L3.
-_ROWS, _WORDS = 4096, 256
+#: The rows of the piece that is summed at once. They stay in L3.
+_ROWS = 4096
+#: The words of each of those rows. Their counter stays in L1.
+_WORDS = 256
 #: Room to list a piece's rows, with padding for the last group of sixteen and for the group fetched after it.
 _LISTED = _ROWS + 32
 #: Planes for 31-bit weights on `_ROWS` rows, and one more that stays zero to pad the last group of rows.
 _PLANES = 48
 #: The rounding step is the weights' root mean square over this. The noise added is under 1% of their power.
 _STEPS_PER_RMS = 3.0
+#: The weights' mean square is taken to be at least this, so that weights of zero still have a step.
+_LEAST_POWER = 1e-30
 
 
 def counter_for(words: int) -> Array:
@@ -67,6 +62,7 @@ def _add(a: Vector, b: Vector, c: Vector) -> tuple[Vector, Vector]:
 @inline
 def _add_four(source: Pointer, rows: Pointer, ones: Vector, twos: Vector) -> tuple[Vector, Vector, Vector]:
     """Add four rows to the two lowest planes. Returns those, and the carry into the third."""
+    # These four rows of the next sixteen.
     for i in range(4):
         prefetch(source, rows[16 + i])
     ones, first = _add(load(source, rows[0]), load(source, rows[1]), ones)
@@ -95,6 +91,29 @@ def _add_sixteen(source: Pointer, rows: Pointer, counter: Pointer, words: int, p
         carry &= before
 
 
+@inline
+def _clear(start: Pointer, words: int) -> None:
+    for w in range(0, words, 8):
+        store(start, w, splat(0))
+
+
+@inline
+def _list_rows(weights: Pointer, height: int, level: int, stride: int, padding: int, rows: Pointer) -> int:
+    """List where each row starts whose weight has the bit `level`, and then 32 times `padding`. Returns how many."""
+    count = 0
+    for first in range(0, height, 64):
+        chosen = 0
+        for j in range(0, min(64, height - first), 16):
+            chosen |= to_word((load(weights, first + j) & (1 << level)) != 0) << j
+        while chosen:
+            rows[count] = (first + lowest(chosen)) * stride
+            count += 1
+            chosen = without_lowest(chosen)
+    for j in range(0, 32, 8):
+        store(rows, count + j, splat(padding))
+    return count
+
+
 @routine
 def _count(source: Pointer, stride: int, words: int, weights: Pointer, height: int, counter: Pointer) -> int:
     """Sum the weighted rows of one piece into `counter`. Returns the number of planes that hold the sum."""
@@ -105,31 +124,34 @@ def _count(source: Pointer, stride: int, words: int, weights: Pointer, height: i
     levels = bit_length(lane_max(any_bits))
     if levels == 0:
         return 0
+    # Sixteen rows always write four planes, and each doubling of the rows may carry into one more.
+    most_planes = levels + 4 + bit_length(height >> 4)
+    _clear(counter, most_planes * words)
+    # The last plane stands in for the rows that the last group of sixteen lacks.
     zeros = at(counter, (_PLANES - 1) * words)
-    for w in range(0, words, 8):
-        store(zeros, w, splat(0))
-    for w in range(0, (levels + 4 + bit_length(height >> 4)) * words, 8):
-        store(counter, w, splat(0))
+    _clear(zeros, words)
     padding = distance(source, zeros)
     total = 0
     for level in range(levels):
-        count = 0
-        for first in range(0, height, 64):
-            chosen = 0
-            for j in range(0, min(64, height - first), 16):
-                chosen |= to_word((load(weights, first + j) & (1 << level)) != 0) << j
-            while chosen:
-                rows[count] = (first + lowest(chosen)) * stride
-                count += 1
-                chosen = without_lowest(chosen)
-        for j in range(0, 32, 8):
-            store(rows, count + j, splat(padding))
+        count = _list_rows(weights, height, level, stride, padding, rows)
         for first in range(0, count, 16):
             total += min(16, count - first) << level
             planes = bit_length(total) - level
             for w in range(0, words, 8):
                 _add_sixteen(at(source, w), at(rows, first), at(counter, level * words + w), words, planes)
     return int(bit_length(total))
+
+
+@inline
+def _add_counter(counter: Pointer, planes: int, width: int, words: int, scale: float, out: Pointer) -> None:
+    """Add `scale` times the sums in the first `words` of a counter's `width` words to `out`, eight planes at a time."""
+    for low in range(0, planes, 8):
+        factor = scale * (1 << low)
+        for w in range(words):
+            digits = splat(np.uint8(0))
+            for plane in range(low, min(planes, low + 8)):
+                digits |= where_bits(counter[plane * width + w], splat(np.uint8(1 << (plane - low))))
+            add_scaled(out, 64 * w, digits, factor)
 
 
 @routine
@@ -154,13 +176,7 @@ def add_product(
         for row in range(0, height, _ROWS):
             piece = at(source, row * stride + word)
             planes = _count(piece, stride, width, at(weights, row), min(_ROWS, height - row), counter)
-            for low in range(0, planes, 8):
-                factor = scale * (1 << low)
-                for w in range(wanted):
-                    digits = splat(np.uint8(0))
-                    for plane in range(low, min(planes, low + 8)):
-                        digits |= where_bits(counter[plane * width + w], splat(np.uint8(1 << (plane - low))))
-                    add_scaled(out, 64 * (word + w), digits, factor)
+            _add_counter(counter, planes, width, wanted, scale, at(out, 64 * word))
 
 
 @routine
@@ -169,7 +185,8 @@ def round_weights(weights: Pointer, n: int, out: Pointer) -> float:
     squares = splat(np.float32(0))
     for i in range(0, n, 16):
         squares += load(weights, i) * load(weights, i)
-    per_step = _STEPS_PER_RMS / math.sqrt(max(lane_sum(squares) / max(n, 1), 1e-30))
+    power = max(lane_sum(squares) / max(n, 1), _LEAST_POWER)
+    per_step = _STEPS_PER_RMS / math.sqrt(power)
     for i in range(0, n, 16):
         store(out, i, convert(load(weights, i) * per_step + 0.5, np.int32))
     return 1 / per_step
@@ -179,16 +196,7 @@ def round_weights(weights: Pointer, n: int, out: Pointer) -> float:
 def product(bits: Bits, start: int, stop: int, weights: Array, out: Array, counter: Array) -> None:
     """Add `bits @ weights` to `out`, for the columns in words `start` to `stop`."""
     height, stride = bits.shape
-    add_product(
-        at(bits, start),
-        stride,
-        stop - start,
-        at(weights, 0),
-        height,
-        1.0,
-        at(out, 64 * start),
-        at(counter, 0),
-    )
+    add_product(at(bits, start), stride, stop - start, at(weights, 0), height, 1.0, at(out, 64 * start), at(counter, 0))
 
 
 @kernel

@@ -8,10 +8,9 @@ import numpy as np
 
 from hiddenclique.core import memory
 from hiddenclique.core.arrays import Array, Bits, Vertices
-from hiddenclique.core.budget import check
+from hiddenclique.core.budget import SLICE_WORK, check
 from hiddenclique.core.errors import TooLargeError
-from hiddenclique.graph import peeling_kernel as peeling
-from hiddenclique.graph import sparse_kernel as csr
+from hiddenclique.graph import peeling_kernel, sparse_kernel
 from hiddenclique.graph.adjacency import ALWAYS_DENSE, DENSE_FROM, Adjacency, empty_bits
 from hiddenclique.graph.bitrows import BitRowAdjacency, places_of
 from hiddenclique.graph.dense import DenseAdjacency
@@ -21,14 +20,23 @@ from hiddenclique.native.pool import spread_range
 
 #: Neighbours are stored as int32.
 MOST_VERTICES = 2**31 - 1
-#: Neighbours that are visited between two looks at the clock.
-SLICE = 1 << 19
+#: The work of visiting a neighbour in a loop that misses the cache.
+_VISITING_WORK = 40
+#: The neighbours that are visited between two looks at the clock.
+SLICE = SLICE_WORK // _VISITING_WORK
+#: The work for each edge and for each vertex in a pass, which reads the rows in order.
+_PASSING_WORK = 3.0
+#: The memory that building and searching a graph take for each vertex.
+_BYTES_PER_VERTEX = 96.0
+#: The same for each edge.
+_BYTES_PER_EDGE = 26
 
 
 def slices(degrees: Array) -> Iterator[slice]:
     """Cut a list of vertices with these degrees into slices of about equal work, and look at the clock before each."""
-    work = np.cumsum(degrees + 1)
-    cuts = np.searchsorted(work, np.arange(SLICE, work.max(initial=0), SLICE)).tolist()
+    visits = np.cumsum(degrees + 1)
+    marks = np.arange(SLICE, visits.max(initial=0), SLICE)
+    cuts = np.searchsorted(visits, marks).tolist()
     for start, stop in pairwise([0, *cuts, len(degrees)]):
         check()
         yield slice(start, stop)
@@ -42,7 +50,10 @@ def require_room(n: int, m: float, *, copies: int = 1, noun: str = "edges") -> N
     """
     if n > MOST_VERTICES:
         raise TooLargeError(f"too large: {n:,} vertices, and the limit is {MOST_VERTICES:,}")
-    memory.require(96.0 * n + 26 * copies * m, f"a graph of {n:,} vertices" + (f" and {m:,.0f} {noun}" if m else ""))
+    what = f"a graph of {n:,} vertices"
+    if m:
+        what += f" and {m:,.0f} {noun}"
+    memory.require(_BYTES_PER_VERTEX * n + _BYTES_PER_EDGE * copies * m, what)
 
 
 def from_edges(n: int, tails: Array, heads: Array) -> Adjacency:
@@ -51,11 +62,14 @@ def from_edges(n: int, tails: Array, heads: Array) -> Adjacency:
         bits = empty_bits(n)
         set_edges(bits, np.array(tails, np.int32), np.array(heads, np.int32))
         dense = DenseAdjacency(bits)
-        if n <= ALWAYS_DENSE or dense.density >= DENSE_FROM:
+        # Without its repeats the graph may be sparse after all.
+        if not dense.is_sparse:
             return dense
     require_room(n, len(tails), noun="listed pairs")
     keys = edge_keys(tails, heads)
-    return from_keys(n, distinct(keys[tails != heads] if (tails == heads).any() else keys))
+    if (tails == heads).any():
+        keys = keys[tails != heads]
+    return from_keys(n, distinct(keys))
 
 
 def as_sparse(graph: Adjacency) -> "SparseAdjacency":
@@ -63,17 +77,20 @@ def as_sparse(graph: Adjacency) -> "SparseAdjacency":
     if isinstance(graph, SparseAdjacency):
         return graph
     require_room(graph.n, graph.m)
-    offsets, targets = np.append(0, np.cumsum(graph.degrees())), np.empty(2 * graph.m, np.int32)
+    offsets = np.append(0, np.cumsum(graph.degrees()))
+    targets = np.empty(2 * graph.m, np.int32)
     assert isinstance(graph, BitRowAdjacency)
     for rows, flags in graph.unpacked():
-        targets[offsets[rows.start] : offsets[rows.stop]] = places_of(flags)[1]
+        _, columns = places_of(flags)
+        targets[offsets[rows.start] : offsets[rows.stop]] = columns
     return SparseAdjacency(offsets, targets)
 
 
 def from_keys(n: int, keys: Array) -> "SparseAdjacency":
     """The graph of some `edge_keys`, which are ascending, distinct and no loops."""
-    offsets, neighbours = np.zeros(n + 2, np.int64), np.empty(2 * len(keys), np.int32)
-    csr.fill_rows(keys, offsets, neighbours)
+    offsets = np.zeros(n + 2, np.int64)
+    neighbours = np.empty(2 * len(keys), np.int32)
+    sparse_kernel.fill_rows(keys, offsets, neighbours)
     return SparseAdjacency(offsets[:-1], neighbours)
 
 
@@ -89,7 +106,8 @@ class SparseAdjacency(Adjacency):
 
     def __init__(self, offsets: Array, targets: Array) -> None:
         super().__init__(len(offsets) - 1)
-        self.offsets, self.targets = offsets, targets
+        self.offsets = offsets
+        self.targets = targets
 
     @property
     def degrees_at_hand(self) -> bool:
@@ -97,7 +115,7 @@ class SparseAdjacency(Adjacency):
 
     @property
     def pass_work(self) -> float:
-        return 3.0 * (self.m + self.n)
+        return _PASSING_WORK * (self.m + self.n)
 
     def _count_degrees(self) -> Array:
         return np.diff(self.offsets)
@@ -106,8 +124,14 @@ class SparseAdjacency(Adjacency):
         return partial(_writable_graph, self.offsets, self.targets)
 
     def _matvec(self, weights: Array) -> Array:
-        weights, out = np.array(weights), np.empty(self.n)
-        spread_range(lambda a, b: csr.product(self.offsets, self.targets, a, b, weights, out), self.n, self.pass_work)
+        # A copy is contiguous and writable, so one compiled kernel serves any weights.
+        weights = np.array(weights)
+        out = np.empty(self.n)
+
+        def multiply(start: int, stop: int) -> None:
+            sparse_kernel.product(self.offsets, self.targets, start, stop, weights, out)
+
+        spread_range(multiply, self.n, self.pass_work)
         return out
 
     def _neighbours(self, v: int) -> Vertices:
@@ -115,14 +139,14 @@ class SparseAdjacency(Adjacency):
 
     def _count_in(self, vertices: Vertices) -> Array:
         out = np.zeros(self.n, np.int64)
-        csr.count_in(self.offsets, self.targets, vertices, out)
+        sparse_kernel.count_in(self.offsets, self.targets, vertices, out)
         return out
 
     def _subgraph(self, vertices: Vertices) -> Adjacency:
         place = np.zeros(self.n, np.int32)
         place[vertices] = np.arange(1, len(vertices) + 1)
         ends = np.empty((2, self.degrees()[vertices].sum() // 2), np.int32)
-        count = csr.inner_edges(self.offsets, self.targets, vertices, place, ends)
+        count = sparse_kernel.inner_edges(self.offsets, self.targets, vertices, place, ends)
         return from_edges(len(vertices), ends[0, :count], ends[1, :count])
 
     def edges(self) -> Iterator[tuple[Array, Array]]:
@@ -134,14 +158,16 @@ class SparseAdjacency(Adjacency):
 
     def peel(self) -> tuple[Vertices, Array]:
         degrees = self.degrees()
+        # Sorting keys is quicker than a stable argsort of the degrees, and gives the same order.
         order = second_of(np.sort(pack(degrees, np.arange(self.n))))
         state = np.empty((self.n, 2), np.int32)
-        state[:, 0], state[order, 1] = degrees, np.arange(self.n)
+        state[:, peeling_kernel.DEGREE] = degrees
+        state[order, peeling_kernel.PLACE] = np.arange(self.n)
         sizes = np.bincount(degrees)
         firsts = np.cumsum(sizes) - sizes
         for steps in slices(degrees[order]):
-            peeling.peel_csr(self.offsets, self.targets, state, firsts, steps.start, steps.stop, order)
-        return order, state[order, 0].astype(np.int64)
+            peeling_kernel.peel_csr(self.offsets, self.targets, state, firsts, steps.start, steps.stop, order)
+        return order, state[order, peeling_kernel.DEGREE].astype(np.int64)
 
     def to_bits(self) -> Bits:
         bits = empty_bits(self.n)

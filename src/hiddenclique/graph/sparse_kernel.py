@@ -7,7 +7,12 @@ Why fast: each loop reads only the rows that it is asked about, once and in orde
 
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.native.jit import kernel
+from hiddenclique.native.keys import first_inline, second_inline
 from hiddenclique.native.scalars import prefetch
+
+#: A row is fetched this many edges before it is written, which is about the wait for memory. Its offset is needed for
+#: that, so it is fetched twice as early.
+_AHEAD = 16
 
 
 @kernel
@@ -23,20 +28,23 @@ def is_ascending_within(vertices: Vertices, n: int) -> bool:
 
 @kernel
 def fill_rows(keys: Array, offsets: Array, neighbours: Array) -> None:
-    """Build the rows from the edges u < v, given as ascending distinct keys `u << 32 | v`.
+    """Build the rows from the edges u < v, given as their distinct keys in ascending order.
 
     `offsets` has n + 2 zeros on entry, and the rows' offsets in its first n + 1 places on return.
     """
     for key in keys:
-        offsets[(key >> 32) + 2] += 1
-        offsets[(key & 0xFFFFFFFF) + 2] += 1
+        offsets[first_inline(key) + 2] += 1
+        offsets[second_inline(key) + 2] += 1
     for v in range(2, len(offsets)):
         offsets[v] += offsets[v - 1]
+    last = len(keys) - 1
     for i in range(len(keys)):
         # The rows of the larger ends lie all over the memory, so they are fetched some edges ahead.
-        prefetch(offsets, 1 + (keys[min(i + 32, len(keys) - 1)] & 0xFFFFFFFF))
-        prefetch(neighbours, offsets[1 + (keys[min(i + 16, len(keys) - 1)] & 0xFFFFFFFF)])
-        u, v = keys[i] >> 32, keys[i] & 0xFFFFFFFF
+        later = second_inline(keys[min(i + 2 * _AHEAD, last)])
+        prefetch(offsets, later + 1)
+        sooner = second_inline(keys[min(i + _AHEAD, last)])
+        prefetch(neighbours, offsets[sooner + 1])
+        u, v = first_inline(keys[i]), second_inline(keys[i])
         neighbours[offsets[u + 1]] = v
         offsets[u + 1] += 1
         neighbours[offsets[v + 1]] = u
@@ -50,7 +58,7 @@ def spread_values(keys: Array, values: Array, cursors: Array, out: Array) -> Non
     `cursors` is a copy of the offsets, which is used up.
     """
     for i in range(len(keys)):
-        for v in keys[i] >> 32, keys[i] & 0xFFFFFFFF:
+        for v in first_inline(keys[i]), second_inline(keys[i]):
             out[cursors[v]] = values[i]
             cursors[v] += 1
 
@@ -75,12 +83,16 @@ def count_in(offsets: Array, neighbours: Array, vertices: Vertices, out: Array) 
 
 @kernel
 def inner_edges(offsets: Array, neighbours: Array, vertices: Vertices, place: Array, out: Array) -> int:
-    """List the edges among `vertices` by their places in it, and count them. `place[v]` is 1 + v's, or 0."""
+    """List the edges among `vertices` by their places in it, and count them.
+
+    `place[v]` is one more than the place of v, or 0 if v is not among them.
+    """
     count = 0
     for j in range(len(vertices)):
         for i in range(offsets[vertices[j]], offsets[vertices[j] + 1]):
             other = place[neighbours[i]] - 1
             if other > j:
-                out[0, count], out[1, count] = j, other
+                out[0, count] = j
+                out[1, count] = other
                 count += 1
     return count

@@ -2,7 +2,8 @@
 
 Computes: rows of a random graph in which each pair is an edge with probability p. Tile (I, J) with I ≤ J is 64 draws
 from a xoshiro256++ generator whose state is a hash of (key, I, J); tile (J, I) is its transpose. Only integer
-arithmetic is involved, so a key gives the same graph on any machine and for any number of threads.
+arithmetic is involved, so a key gives the same graph on any machine and for any number of threads. The 64 rows of the
+tiles (I, J) for all J are called strip I.
 
 Needs: a key of four int64 words, p as its `binary_digits`, and output rows that are whole 64-byte vectors.
 
@@ -29,7 +30,8 @@ def binary_digits(p: float) -> int:
 
 def draws(digits: int) -> int:
     """The random words that one word of the matrix takes."""
-    return P_DIGITS + 1 - (digits & -digits).bit_length()
+    last_one = digits & -digits
+    return P_DIGITS + 1 - last_one.bit_length()
 
 
 @inline
@@ -41,26 +43,46 @@ def _mix(x: Vector) -> Vector:
 
 
 @inline
+def _name(i: Vector, j: Vector) -> Vector:
+    """The numbers that seed the tiles (I, J). These are vectors, which the functions of `native.keys` cannot take."""
+    return (i << 32) | j
+
+
+@inline
+def _rotate(x: Vector, bits: int) -> Vector:
+    return (x << bits) | (x >> (64 - bits))
+
+
+@inline
 def _draw(tiles: Pointer, key: Pointer, names: Vector, digits: int, height: int) -> None:
     """Fill `height` rows of eight tiles with bits that are 1 with the probability whose binary `digits` are given."""
-    a, b, c, d = _mix(names + key[0]), _mix(names + key[1]), _mix(names + key[2]), _mix(names + key[3])
+    # The four words of xoshiro256++'s state.
+    seeds = _mix(names)
+    a = _mix(seeds + key[0])
+    b = _mix(seeds + key[1])
+    c = _mix(seeds + key[2])
+    d = _mix(seeds + key[3])
     last = lowest(digits)
     for digit in range(last, P_DIGITS):
         # Each digit's draws follow all 64 of the digit before, so only the final ones can stop early.
-        for i in range(height if digit == P_DIGITS - 1 else 64):
-            total = a + d
-            fair = ((total << 23) | (total >> 41)) + a
+        rows = height if digit == P_DIGITS - 1 else 64
+        for i in range(rows):
+            fair = _rotate(a + d, 23) + a
             shifted = b << 17
             c ^= a
             d ^= b
             b ^= c
             a ^= d
             c ^= shifted
-            d = (d << 45) | (d >> 19)
+            d = _rotate(d, 45)
             # Going up from p's last digit, OR maps a probability x to (1 + x)/2, and AND maps it to x/2.
-            if digit > last:
-                fair = fair | load(tiles, 8 * i) if digits >> digit & 1 else fair & load(tiles, 8 * i)
-            store(tiles, 8 * i, fair)
+            if digit == last:
+                drawn = fair
+            elif (digits >> digit) & 1:
+                drawn = fair | load(tiles, 8 * i)
+            else:
+                drawn = fair & load(tiles, 8 * i)
+            store(tiles, 8 * i, drawn)
 
 
 @inline
@@ -69,31 +91,35 @@ def draw_upper_tiles(tiles: Pointer, key: Pointer, digits: int, strip: int, word
 
     Of a tile on the diagonal, only the bits above the diagonal belong to the matrix.
     """
-    _draw(tiles, key, _mix(words | (strip << 32)), digits, height)
+    _draw(tiles, key, _name(strip, words), digits, height)
 
 
 @inline
 def _first_bits(count: Vector) -> Vector:
     """Words with their lowest `count` bits set, for any count."""
-    return select(count < 64, select(count > 0, (1 << (count & 63)) - 1, 0), -1)
+    below_64 = select(count > 0, (1 << (count & 63)) - 1, 0)
+    return select(count < 64, below_64, -1)
 
 
 @routine
 def _block(tiles: Pointer, spare: Pointer, key: Pointer, digits: int, n: int, strip: int, word: int) -> None:
     """Rows 64 * `strip` onward of the matrix, in the eight words from `word` on."""
     words = lane_numbers(np.int64) + word
-    names = select(words < strip, (words << 32) | strip, words | (strip << 32))
-    _draw(tiles, key, _mix(names), digits, 64)
+    names = select(words < strip, _name(words, strip), _name(strip, words))
+    _draw(tiles, key, names, digits, 64)
     if word + 7 < strip:
+        # All eight tiles lie left of the diagonal.
         transpose_tiles(tiles)
     elif word <= strip:
+        # The diagonal crosses them, so each row takes its left part from the transposes.
         for i in range(0, 512, 8):
             store(spare, i, load(tiles, i))
         transpose_tiles(spare)
         for i in range(64):
             diagonal = (64 * strip + i) - (words << 6)
             above = load(tiles, 8 * i) & (_first_bits(diagonal + 1) ^ -1)
-            store(tiles, 8 * i, above | (load(spare, 8 * i) & _first_bits(diagonal)))
+            below = load(spare, 8 * i) & _first_bits(diagonal)
+            store(tiles, 8 * i, above | below)
     if 64 * (word + 8) > n:
         inside = _first_bits(n - (words << 6))
         for i in range(0, 512, 8):
@@ -103,10 +129,12 @@ def _block(tiles: Pointer, spare: Pointer, key: Pointer, digits: int, n: int, st
 @routine
 def draw(key: Pointer, digits: int, n: int, rows: Pointer, count: int, word: int, words: int, out: Pointer) -> None:
     """Write `words` words of the given rows of G(n, p), from word `word` on. Ascending rows share their tiles."""
-    tiles, spare = stack(np.int64, 512), stack(np.int64, 512)
+    tiles = stack(np.int64, 512)
+    spare = stack(np.int64, 512)
     first = 0
     while first < count:
-        strip, last = rows[first] >> 6, first
+        strip = rows[first] >> 6
+        last = first
         while last < count and rows[last] >> 6 == strip:
             last += 1
         for w in range(0, words, 8):
@@ -122,11 +150,19 @@ def draw_rows(key: Array, digits: int, n: int, rows: Vertices, out: Bits) -> Non
     draw(at(key, 0), digits, n, at(rows, 0), len(rows), 0, out.shape[1], at(out, 0))
 
 
+@inline
+def with_bit(word: int, column: int, is_set: bool) -> int:
+    """The word with the bit of `column` set or cleared."""
+    # A product takes the place of a branch, which the edges of a random block would make unpredictable.
+    return int((word & ~bit(column)) | (bit(column) * is_set))
+
+
 @kernel
 def overwrite(bits: Bits, vertices: Vertices, block: Bits) -> None:
     """Replace the edges among `vertices` by those of `block`."""
     for i in range(len(vertices)):
-        target, source = at(bits, vertices[i] * bits.shape[1]), at(block, i * block.shape[1])
+        target = at(bits, vertices[i] * bits.shape[1])
+        source = at(block, i * block.shape[1])
         for j in range(len(vertices)):
             column = vertices[j]
-            target[column >> 6] = target[column >> 6] & ~bit(column) | bit(column) * has(source, j)
+            target[column >> 6] = with_bit(target[column >> 6], column, has(source, j))

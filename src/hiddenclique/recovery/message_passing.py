@@ -5,18 +5,26 @@ import math
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices, no_vertices
-from hiddenclique.core.budget import current
-from hiddenclique.graph.adjacency import Adjacency
-from hiddenclique.graph.batch import Batch, GraphBatch
+from hiddenclique.core.budget import check
+from hiddenclique.graph.adjacency import Adjacency, AdjacencyBatch
+from hiddenclique.graph.batch import Batch
 from hiddenclique.recovery.message_passing_kernel import ABSENT, PlantedModel, State, advance, iterate
 from hiddenclique.theory.thresholds import message_passing_threshold
+
+#: As measured, the log-odds of success rise by this much when k rises by the share 1/√k of the threshold.
+_LOG_ODDS_SLOPE = 1.7
+#: As measured, the log-odds of success when k is at the threshold.
+_LOG_ODDS_AT_THRESHOLD = -2.6
 
 
 class Beliefs:
     """The state of message passing on a batch, in which graph g is taken to hide `hidden[g]` vertices."""
 
     def __init__(self, batch: Batch, hidden: Array, model: PlantedModel) -> None:
-        self.batch, self._hidden, self._model = batch, np.minimum(hidden, batch.sizes / 2), np.array(model, float)
+        self.batch = batch
+        # The formulas assume that the hidden vertices are the minority.
+        self._hidden = np.minimum(hidden, batch.sizes / 2)
+        self._model = np.array(model, float)
         self._rows = np.zeros((len(State._fields), batch.length), np.float32)
         self._odds = np.empty(batch.sizes.max() + 16, np.float32)
         self.update(first=True)
@@ -53,28 +61,36 @@ class MessagePassing:
     """
 
     def __init__(self, graph: Adjacency, k: float, model: PlantedModel, without: Vertices | None = None) -> None:
-        self.graph, self.iterations = graph, 0
+        self.graph = graph
+        self.iterations = 0
         self._absent = no_vertices() if without is None else without
-        self._beliefs = Beliefs(GraphBatch([graph]), np.array([k], float), model)
+        self._beliefs = Beliefs(AdjacencyBatch([graph]), np.array([k], float), model)
 
     def __iter__(self) -> "MessagePassing":
         return self
 
     def __next__(self) -> tuple[Array, Array]:
-        current().check()
-        graph, state, absent = self.graph, self._beliefs.state, self._absent
+        check()
+        n = self.graph.n
+        state = self._beliefs.state
         if self.iterations:
             self._beliefs.batch.add_products(state.weights, state.fields)
         else:
             # The first weights are all equal, so the first product is a multiple of the degrees.
-            degrees = graph.degrees() - graph.count_in(absent) if len(absent) else graph.degrees()
-            state.fields[: graph.n] += degrees * state.weights[0]
-        state.fields[absent] = ABSENT
-        fields = state.fields[: graph.n].copy()
+            state.fields[:n] += self._degrees_among_present() * state.weights[0]
+        state.fields[self._absent] = ABSENT
+        fields = state.fields[:n].copy()
         self._beliefs.update()
-        state.beliefs[absent] = state.weights[absent] = 0
+        state.beliefs[self._absent] = 0
+        state.weights[self._absent] = 0
         self.iterations += 1
-        return fields, state.beliefs[: graph.n].copy()
+        return fields, state.beliefs[:n].copy()
+
+    def _degrees_among_present(self) -> Array:
+        degrees = self.graph.degrees()
+        if len(self._absent):
+            degrees = degrees - self.graph.count_in(self._absent)
+        return degrees
 
 
 def log_odds_of_success(n: float, k: float, p: float, q: float) -> float:
@@ -83,5 +99,5 @@ def log_odds_of_success(n: float, k: float, p: float, q: float) -> float:
     This is a fit to measured rates. At finite n the threshold is blurred over about 1/√k of itself, and half
     of the graphs are solved a little above it.
     """
-    root = math.sqrt(max(k, 1))
-    return 1.7 * (k / message_passing_threshold(max(n, 1), p, q) - 1) * root - 2.6
+    excess = k / message_passing_threshold(max(n, 1), p, q) - 1
+    return _LOG_ODDS_SLOPE * excess * math.sqrt(max(k, 1)) + _LOG_ODDS_AT_THRESHOLD
