@@ -9,10 +9,11 @@ Four tests must pass. Real networks are full of cliques that pass the first alon
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from hiddenclique.core.arrays import Array, Vertices, no_vertices
+from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.solver.engine import Engine
@@ -29,15 +30,33 @@ _MOST_CLIQUES = 16
 #: With no clique to judge, a round does nothing but counts as this much work, so that the other engines get turns.
 _NAP = 2e6
 #: Members whose degrees lead by this many standard deviations would show in a sample, as would those of any larger
-#: clique. The neighbours of so many of them are then counted.
-_VISIBLE, _WITNESSES = 6.5, 64
+#: clique.
+_VISIBLE = 6.5
+#: Of such a clique only some members, the witnesses, have their neighbours counted. There are enough of them that a
+#: vertex outside it should miss about this many.
+_MISSED_WITNESSES = 32
+#: A share of 0 has this in its place under a logarithm.
+_NEARLY_ZERO = 1e-12
 
 
-def _rest(graph: Adjacency, aside: Vertices) -> tuple[Array, Array, float]:
-    """For the vertices outside `aside`: their neighbours in it, their degrees without it, and their density."""
-    counts = np.delete(graph.count_in(aside), aside)
-    degrees = np.delete(graph.degrees(), aside) - counts
-    return counts, degrees, float(degrees.sum()) / max(1, len(degrees) * (len(degrees) - 1))
+class _RestOfGraph(NamedTuple):
+    """The graph without the hidden cliques that are set aside."""
+
+    #: The vertices of those cliques, and the number of cliques.
+    aside: Vertices
+    cliques: int
+    #: For each other vertex, its neighbours in those cliques, and its degree without them.
+    links: Array
+    degrees: Array
+    density: float
+
+
+def _rest_without(graph: Adjacency, aside: Vertices, cliques: int) -> _RestOfGraph:
+    links = np.delete(graph.count_in(aside), aside)
+    degrees = np.delete(graph.degrees(), aside) - links
+    n = len(degrees)
+    density = float(degrees.sum()) / max(1, n * (n - 1))
+    return _RestOfGraph(aside, cliques, links, degrees, density)
 
 
 def _far_beyond_chance(n: int, size: int, p: float) -> bool:
@@ -50,18 +69,24 @@ def _within_chance(n: int, size: int, p: float, count: int) -> bool:
     share = count / size
     if share <= p:
         return True
-    divergence = share * math.log(share / p) + (1 - share) * math.log(max(1 - share, 1e-12) / (1 - p))
+    divergence = share * math.log(share / p) + (1 - share) * math.log(max(1 - share, _NEARLY_ZERO) / (1 - p))
     return size * divergence < math.log(n / _FALSE_ALARM)
 
 
 def stands_out_alone(survey: Survey, clique: Vertices) -> bool:
     """The four tests, for a clique so large that a sample of the degrees revealed it and would reveal a larger one."""
-    graph, p, size = survey.graph, survey.density, len(clique)
-    if size * (1 - p) < _VISIBLE * math.sqrt(graph.n * p * (1 - p)) or not _far_beyond_chance(graph.n, size, p):
+    n = survey.graph.n
+    p = survey.density
+    # A member's degree exceeds the usual one by the number of members that an outsider misses.
+    lead = len(clique) * (1 - p)
+    if lead < _VISIBLE * math.sqrt(n * p * (1 - p)) or not _far_beyond_chance(n, len(clique), p):
         return False
-    witnesses = clique[:: max(1, round(size * (1 - p) * 2 / _WITNESSES))]
-    most = int(np.delete(graph.count_in(witnesses), clique).max(initial=0))
-    return _within_chance(graph.n, len(witnesses), p, most) and look_even(survey.degrees_outside(clique), graph.n)
+    spacing = max(1, round(lead / _MISSED_WITNESSES))
+    witnesses = clique[::spacing]
+    links = np.delete(survey.graph.count_in(witnesses), clique)
+    if not _within_chance(n, len(witnesses), p, int(links.max(initial=0))):
+        return False
+    return look_even(survey.degrees_outside(clique), n)
 
 
 class Judge(Engine):
@@ -74,51 +99,53 @@ class Judge(Engine):
 
     def __init__(self, graph: Adjacency, seed: int) -> None:
         super().__init__()
-        self.graph, self._seed = graph, seed
-        #: The size of the last clique that was taken up, and the look for a larger one if that is still going on.
+        self.graph = graph
+        self._seed = seed
+        #: The size of the last clique that was taken up.
         self._judged = 0
+        #: The look for a larger one, if that is still going on, and the rest that it searches.
         self._look: Look | None = None
-        #: For that clique: the vertices of the hidden cliques that are set aside, and the number of those cliques.
-        self._aside = no_vertices()
-        self._cliques = 0
-        #: The degrees and the density of the rest.
-        self._degrees: Array = np.empty(0)
-        self._p = 0.0
+        self._rest: _RestOfGraph | None = None
 
     def _round(self, incumbent: Incumbent) -> float:
         if len(incumbent.best) > self._judged:
             self._take_up(incumbent.best)
-        if self._look is None:
+        rest = self._rest
+        if self._look is None or rest is None:
             return _NAP
-        if (step := self._look.step()) is None:
-            return self._conclude()
-        vertices, found_by, work = step
-        incumbent.offer(vertices, found_by)
+        found = self._look.step()
+        if found is None:
+            # The look found nothing larger, so the last test decides.
+            self._look = None
+            self.finished = look_even(rest.degrees)
+            return 0.0
+        incumbent.offer(found.vertices, found.found_by)
         if len(incumbent.best) > self._judged:
-            return work
-        if _far_beyond_chance(self.graph.n, len(np.setdiff1d(vertices, self._aside, assume_unique=True)), self._p):
+            return found.work
+        new_vertices = np.setdiff1d(found.vertices, rest.aside, assume_unique=True)
+        if _far_beyond_chance(self.graph.n, len(new_vertices), rest.density):
             # A smaller hidden clique draws the messages to itself, and could hide a larger one.
-            self._aside, self._cliques = np.union1d(self._aside, vertices), self._cliques + 1
-            _, self._degrees, self._p = _rest(self.graph, self._aside)
-            self._start_look()
-        return work
+            aside = np.union1d(rest.aside, found.vertices)
+            self._start_look(_rest_without(self.graph, aside, rest.cliques + 1))
+        return found.work
 
     def _take_up(self, clique: Vertices) -> None:
         """Apply the first two tests to a new clique, and if it passes, start the look."""
-        n, size = self.graph.n, len(clique)
-        self._judged, self._look, self._aside, self._cliques = size, None, clique, 1
-        counts, self._degrees, self._p = _rest(self.graph, clique)
-        unusual = 0 < self._p < 1 and _far_beyond_chance(n, size, self._p)
-        if unusual and counts.max() < size and _within_chance(n, size, self._p, int(counts.max())):
-            self._start_look()
+        n = self.graph.n
+        size = len(clique)
+        self._judged = size
+        self._look = None
+        rest = _rest_without(self.graph, clique, 1)
+        if not 0 < rest.density < 1 or not _far_beyond_chance(n, size, rest.density):
+            return
+        most_links = int(rest.links.max())
+        if most_links < size and _within_chance(n, size, rest.density, most_links):
+            self._start_look(rest)
 
-    def _start_look(self) -> None:
-        possible = 0 < self._p < 1 and self._cliques <= _MOST_CLIQUES
-        self._look = (
-            Look(self.graph, self._judged + 1, self._p, self._aside, self._seed, self.counts) if possible else None
-        )
-
-    def _conclude(self) -> float:
-        """The look found nothing larger, so the last test decides."""
-        self._look, self.finished = None, look_even(self._degrees)
-        return 0.0
+    def _start_look(self, rest: _RestOfGraph) -> None:
+        """Start the look in a rest, unless that is plainly no random graph."""
+        self._rest = rest
+        if 0 < rest.density < 1 and rest.cliques <= _MOST_CLIQUES:
+            self._look = Look(self.graph, self._judged + 1, rest.density, rest.aside, self._seed, self.counts)
+        else:
+            self._look = None

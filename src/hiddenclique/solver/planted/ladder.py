@@ -3,13 +3,11 @@
 import math
 from functools import partial
 
-import numpy as np
-
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.recovery.cleaning import clean_shortlist
 from hiddenclique.recovery.guessing import Band, Families, round_of
-from hiddenclique.recovery.hunt import Hunt
+from hiddenclique.recovery.hunt import BY_GUESSING, Hunt
 from hiddenclique.recovery.message_passing_kernel import PlantedModel
 from hiddenclique.solver.engine import Answer, Engine, Piece
 from hiddenclique.solver.problem import Problem
@@ -20,8 +18,15 @@ from hiddenclique.theory.thresholds import message_passing_threshold, natural_cl
 _RUNGS = (1.3, 0.95, 0.84, 0.74, 0.66)
 #: A rung is given up when its guesses should have found a clique of its size this many times.
 _RUNG_PATIENCE = 8.0
+#: The least size to assume is this far above the clique that chance gives, so that it stands out from those.
+_ABOVE_CHANCE = 2
 #: The work of a round of guesses on another machine.
 _LENT_ROUND = 5e7
+
+
+def _work_of(band: Band, roots: Vertices) -> float:
+    """The work of trying the families of some roots."""
+    return len(roots) * band.levels[0].work
 
 
 class _Guesses(Engine):
@@ -31,16 +36,23 @@ class _Guesses(Engine):
 
     def __init__(self, problem: Problem, families: Families, band: Band, roots: Vertices) -> None:
         super().__init__()
-        self.problem, self._families, self._band, self._roots = problem, families, band, roots
+        self.problem = problem
+        self._families = families
+        self._band = band
+        #: The roots that are still to be tried.
+        self._roots = roots
 
     def _round(self, incumbent: Incumbent) -> float:
-        graph, families = self.problem.graph, self._families
-        roots, self._roots = np.split(self._roots, [round_of(self._band, _LENT_ROUND)])
-        outcome = families.follow(graph, self._band, roots)
-        found = clean_shortlist(graph, outcome.candidates, families.k, families.model.q)
+        count = round_of(self._band, _LENT_ROUND)
+        roots = self._roots[:count]
+        self._roots = self._roots[count:]
+        graph = self.problem.graph
+        outcome = self._families.follow(graph, self._band, roots)
+        found = clean_shortlist(graph, outcome.candidates, self._families.k, self._families.model.q)
         self.counts["guesses"] += outcome.guesses
-        self.finished = self.problem.offer(incumbent, found, "amp+guessing") or not len(self._roots)
-        return len(roots) * self._band.levels[0].work
+        is_answer = self.problem.offer(incumbent, found, BY_GUESSING)
+        self.finished = is_answer or not len(self._roots)
+        return _work_of(self._band, roots)
 
 
 class Ladder(Engine):
@@ -53,20 +65,28 @@ class Ladder(Engine):
 
     def __init__(self, problem: Problem) -> None:
         super().__init__()
-        self.problem, self._size, self._rungs = problem, problem.k or 0, [] if problem.k else list(_RUNGS)
+        self.problem = problem
+        #: The size that is assumed now, and the rungs that are still to come.
+        self._size = problem.k or 0
+        self._rungs = [] if problem.k else list(_RUNGS)
         self.hunt: Hunt | None = None
         #: The latest fields of message passing.
         self.scores: Array | None = None
 
     def _round(self, incumbent: Incumbent) -> float:
-        while (found := next(self.hunt, None) if self.hunt else None) is None:
-            if self.hunt and self.hunt.patience == math.inf:
-                # Nothing is left to guess. Infinite work hands all later turns to the other engines.
-                self.hunt, self.finished = self._next_hunt(incumbent), self.problem.q < 1
-                return math.inf
+        if self.hunt is None:
             self.hunt = self._next_hunt(incumbent)
+        found = next(self.hunt, None)
+        while found is None:
+            was_last = self.hunt.patience == math.inf
+            self.hunt = self._next_hunt(incumbent)
+            if was_last:
+                # Nothing is left to guess. Infinite work hands all later turns to the other engines.
+                self.finished = self.problem.q < 1
+                return math.inf
+            found = next(self.hunt, None)
         self._offer(incumbent, found.vertices, found.found_by)
-        self.scores = self.hunt.scores if self.hunt else None
+        self.scores = self.hunt.scores
         return found.work
 
     def _offer(self, incumbent: Incumbent, vertices: Vertices, found_by: str) -> None:
@@ -76,28 +96,35 @@ class Ladder(Engine):
             self.finished = True
 
     def can_lend(self, incumbent: Incumbent) -> bool:
-        return bool(self.hunt and self.hunt.guessing)
+        return self.hunt is not None and self.hunt.guessing is not None
 
     def lend(self, incumbent: Incumbent, work: float, ways: int) -> Piece | None:
-        guessing = self.hunt and self.hunt.guessing
-        if not guessing or (taken := guessing.take(work)) is None:
+        guessing = None if self.hunt is None else self.hunt.guessing
+        if guessing is None:
+            return None
+        taken = guessing.take(work)
+        if taken is None:
             return None
         band, roots = taken
         engine = partial(_Guesses, families=guessing.families, band=band, roots=roots)
-        return Piece(engine, len(roots) * band.levels[0].work)
+        return Piece(engine, _work_of(band, roots))
 
     def receive(self, piece: Piece, answer: Answer, incumbent: Incumbent) -> None:
         self._offer(incumbent, answer.best, answer.found_by)
 
     def _next_hunt(self, incumbent: Incumbent) -> Hunt:
-        graph, p, beyond = self.problem.graph, self.problem.p, len(incumbent.best) + 1
-        if self.problem.q < 1:
-            return Hunt(graph, self._size, PlantedModel(p, self.problem.q), counts=self.counts)
+        """The hunt for the next rung. Once there is none, it is one that never gives up."""
+        graph = self.problem.graph
+        model = PlantedModel(self.problem.p, self.problem.q)
+        if model.q < 1:
+            return Hunt(graph, self._size, model, counts=self.counts)
+        beyond_best = len(incumbent.best) + 1
         if not self._rungs:
-            return Hunt(graph, max(self._size, beyond), PlantedModel(p, 1.0), counts=self.counts)
-        rung = round(self._rungs.pop(0) * message_passing_threshold(graph.n, p))
-        self._size = max(rung, natural_clique_size(graph.n, p) + 2, beyond)
+            return Hunt(graph, max(self._size, beyond_best), model, counts=self.counts)
+        rung = round(self._rungs.pop(0) * message_passing_threshold(graph.n, model.p))
+        beyond_chance = natural_clique_size(graph.n, model.p) + _ABOVE_CHANCE
+        self._size = max(rung, beyond_chance, beyond_best)
         if self._size > rung:
             # Lower rungs would only assume this size again.
             self._rungs.clear()
-        return Hunt(graph, self._size, PlantedModel(p, 1.0), _RUNG_PATIENCE, counts=self.counts)
+        return Hunt(graph, self._size, model, _RUNG_PATIENCE, counts=self.counts)

@@ -6,7 +6,6 @@ members' high degrees, so they miss a clique whose members have been given low o
 
 import math
 from collections import Counter
-from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +14,7 @@ from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.core.seeds import stream
 from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.recovery.cleaning import grow
-from hiddenclique.recovery.hunt import Hunt
+from hiddenclique.recovery.hunt import Find, Hunt
 from hiddenclique.recovery.message_passing_kernel import PlantedModel
 from hiddenclique.solver.local.walk import Walk, most_walked, work_to_find
 from hiddenclique.solver.problem import Problem
@@ -26,18 +25,11 @@ _GUESSING_PATIENCE = 20.0
 #: Local search ends after this many times its estimated work. Five times would miss one clique in a hundred, and the
 #: rest allows for an estimate that is too low.
 _WALKING_PATIENCE = 8.0
-#: The most work for each, in nanoseconds. A clique that takes longer is often missed within the default time limit
+#: The most work for guessing, in nanoseconds. A clique that takes longer is often missed within the default time limit
 #: even when it is alone.
 _MOST_GUESSING = 3e9
+#: The same for local search.
 _MOST_WALKING = 1e10
-
-
-class Sighting(NamedTuple):
-    """What one step of the look came to: a clique, which may be empty, what found it, and the work."""
-
-    vertices: Vertices
-    found_by: str
-    work: float
 
 
 class Look:
@@ -52,7 +44,8 @@ class Look:
         self._walk: Walk | None = None
         self._walked = self._sample(np.delete(np.arange(graph.n), aside))
         self._best_walked = Incumbent(len(self._walked))
-        expected = self._expected_work(k * len(self._walked) / (graph.n - len(aside)), p)
+        walked_members = k * len(self._walked) / (graph.n - len(aside))
+        expected = self._expected_work(walked_members, p)
         wanted = _WALKING_PATIENCE * expected
         #: The work that each engine may still do. Local search does none if it is unlikely to succeed even once.
         self._walking_left = min(wanted, _MOST_WALKING) if expected < _MOST_WALKING else 0.0
@@ -69,21 +62,26 @@ class Look:
         return np.sort(stream(self._seed, "search/look").choice(rest, most, replace=False))
 
     def _expected_work(self, k: float, p: float) -> float:
+        """The work in which local search should find a clique of k among the vertices that it walks."""
         graph = self._graph
-        too_costly_to_copy = graph.n > most_walked(graph) and not (graph.bits_at_hand or graph.lists_at_hand)
-        return math.inf if too_costly_to_copy else work_to_find(len(self._walked), k, p)
+        is_stored = graph.bits_at_hand or graph.lists_at_hand
+        if graph.n > most_walked(graph) and not is_stored:
+            # Even copying the sample would cost too much.
+            return math.inf
+        return work_to_find(len(self._walked), k, p)
 
-    def step(self) -> Sighting | None:
-        """Do one round of the engine whose turn it is. Returns None when the look is over."""
+    def step(self) -> Find | None:
+        """Do one round of the engine whose turn it is. Its clique may be empty. Returns None when the look is over."""
         if self._walking_left > 0 and not self._hunt.passes_messages:
             return self._step_walk()
-        if self._guessing_left <= 0 or (found := next(self._hunt, None)) is None:
+        if self._guessing_left <= 0:
             return None
-        if found.guessed:
+        found = next(self._hunt, None)
+        if found is not None and found.guessed:
             self._guessing_left -= found.work
-        return Sighting(found.vertices, found.found_by, found.work)
+        return found
 
-    def _step_walk(self) -> Sighting:
+    def _step_walk(self) -> Find:
         if self._walk is None:
             self._walk = Walk(Problem(self._graph.subgraph(self._walked)), self._seed)
             self._walk.counts = self._hunt.counts
@@ -91,5 +89,7 @@ class Look:
         work = self._walk.step(self._best_walked)
         self._walking_left -= work
         if self._best_walked.value == size_before:
-            return Sighting(no_vertices(), "local-search", work)
-        return Sighting(grow(self._graph, self._walked[self._best_walked.best]), "local-search", work)
+            clique = no_vertices()
+        else:
+            clique = grow(self._graph, self._walked[self._best_walked.best])
+        return Find(clique, "local-search", work)
