@@ -9,9 +9,12 @@ from importlib import import_module
 from pathlib import Path
 
 import numpy as np
+import pytest
+from clocks import counting_clock
 from numba.extending import is_jitted
 
 import hiddenclique as hc
+from hiddenclique.graph.graph import adjacency_of
 from hiddenclique.native.bits import count_rows
 from hiddenclique.native.numba_internals import kernel_sources
 
@@ -31,7 +34,8 @@ def search_cliques():
     hc.find(hc.plant(5000, 0, rng=0).graph, 25, time_limit=0.5)
     assert hc.find(hc.plant(64, 64, rng=0).graph).size == 64
 
-    batch = hc.plant(513, 0, rng=0).graph.neighbourhoods([[0], [512]], np.ones(513))
+    # No search can be told to take a batch that ends at the graph's last vertex, so this asks the storage for one.
+    batch = adjacency_of(hc.plant(513, 0, rng=0).graph).neighbourhoods([[0], [512]], np.ones(513))
     batch.add_products(*np.zeros((2, batch.length), np.float32))
 
     assert hc.plant(16_500, 0, rng=0).graph.subgraph(np.arange(3, 16_450)).m
@@ -47,8 +51,8 @@ def solve():
         weights = np.arange(graph.n) % 7
         assert hc.find(graph, weights=weights, method="exact").optimal
         hc.find(graph, weights=weights, method="local-search", time_limit=0.05)
-        for own in None, weights:
-            assert hc.find_independent_set(graph, weights=own, time_limit=0.2).is_clique
+        for given in None, weights:
+            assert hc.find_independent_set(graph, weights=given, time_limit=0.2).is_clique
     for graph in hc.plant(129, 65, 0.1, rng=0).graph, hc.plant(1025, 66, 0.01, rng=0).graph:
         assert len(list(hc.maximal_cliques(graph, 3))) == hc.count_maximal_cliques(graph, 3)
         assert len(list(hc.cliques(graph, 64))) == hc.count_cliques(graph)[64]
@@ -100,6 +104,8 @@ def refuses_a_bad_index():
 
 
 if __name__ == "__main__":
+    # The time limits count looks at the clock, so that the same kernels are reached on any machine.
+    counting_clock(pytest.MonkeyPatch(), tick=0.001)
     search_cliques()
     solve()
     search_groups()

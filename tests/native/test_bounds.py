@@ -18,6 +18,8 @@ from pathlib import Path
 def test_no_kernel_indexes_an_array_out_of_bounds():
     # Light optimisation keeps every check, and compiles faster.
     environment = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "1"}
+    # The workload imports the helpers of the tests, as this process does.
+    environment["PYTHONPATH"] = os.pathsep.join(sys.path)
     workload = Path(__file__).with_name("every_kernel.py")
     done = subprocess.run([sys.executable, workload], env=environment, capture_output=True, text=True, timeout=600)
     assert done.returncode == 0, done.stderr

@@ -9,18 +9,17 @@ import stat
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from types import SimpleNamespace
 
 import numba
 import numpy as np
 import pytest
+from clocks import stopped_clock
 
 import hiddenclique as hc
 from hiddenclique.core import clock
-from hiddenclique.native import jit
-from hiddenclique.native import numba_internals as internals
+from hiddenclique.native import jit, numba_internals
 
 CALLEE = """
 from hiddenclique.native.jit import routine
@@ -58,8 +57,8 @@ print(json.dumps([answer, len(compilations)]))
 def probe(tmp_path):
     """Calls the tiny kernel in a new process. Gives its answer and the number of compilations."""
     shutil.copytree(Path(hc.__file__).parent, tmp_path / "hiddenclique")
-    (tmp_path / "hiddenclique.native.callee.py").write_text(CALLEE)
-    (tmp_path / "hiddenclique.graph.caller_kernel.py").write_text(CALLER)
+    (tmp_path / "hiddenclique" / "native" / "callee.py").write_text(CALLEE)
+    (tmp_path / "hiddenclique" / "graph" / "caller_kernel.py").write_text(CALLER)
 
     def run(**settings):
         environment = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
@@ -73,7 +72,7 @@ def probe(tmp_path):
 def compilations(tmp_path, monkeypatch):
     """An empty cache for this process, and a list that grows with each compilation."""
     seen = []
-    monkeypatch.setattr(internals, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(numba_internals, "cache_folder", lambda: tmp_path)
     monkeypatch.setattr(jit, "on_compile", [lambda: seen.append(True)])
     return seen
 
@@ -84,7 +83,7 @@ def double(x):
 
 def test_editing_a_routine_in_another_file_recompiles_its_caller(probe, tmp_path):
     assert [probe(), probe()] == [[6, 1], [6, 0]]
-    (tmp_path / "hiddenclique.native.callee.py").write_text(CALLEE.replace("x + 1", "x + 100"))
+    (tmp_path / "hiddenclique" / "native" / "callee.py").write_text(CALLEE.replace("x + 1", "x + 100"))
     assert [probe(), probe()] == [[105, 1], [105, 0]]
 
 
@@ -108,12 +107,12 @@ def test_settings_that_change_the_code_recompile_and_others_do_not(probe):
 
 
 def test_every_setting_in_the_key_exists():
-    assert [name for name in internals.SETTINGS if not hasattr(numba.config, name)] == []
+    assert [name for name in numba_internals.SETTINGS if not hasattr(numba.config, name)] == []
 
 
 def test_another_processor_recompiles(compilations, monkeypatch):
     jit.kernel(double)(1)
-    monkeypatch.setattr(internals, "_processor", lambda: ("another", "processor", ""))
+    monkeypatch.setattr(numba_internals, "_processor", lambda: ("another", "processor", ""))
     jit.kernel(double)(1)
     assert len(compilations) == 2
 
@@ -150,7 +149,7 @@ def cached(compilations, monkeypatch):
     with tempfile.TemporaryDirectory() as name:
         Path(name).chmod(0o755)
         folder = Path(name, "home", "cache", "version")
-        monkeypatch.setattr(internals, "cache_folder", lambda: folder)
+        monkeypatch.setattr(numba_internals, "cache_folder", lambda: folder)
         umask = os.umask(0)
         try:
             jit.kernel(double)(1)
@@ -285,12 +284,17 @@ def test_a_routine_is_compiled_once_for_all_constants(compilations):
     assert len(callee.signatures) == 1
 
 
-def test_the_clock_stands_still_while_compiling(compilations):
-    jit.on_compile.append(lambda: time.sleep(0.5))
-    compiled, before = jit.kernel(double), clock.now()
-    compiled(1)
-    assert compilations
-    assert clock.now() - before < 0.25
+def test_the_clock_stands_still_while_compiling(compilations, monkeypatch):
+    fake = stopped_clock(monkeypatch)
+
+    def take_a_minute():
+        fake.seconds += 60
+
+    jit.on_compile.append(take_a_minute)
+    jit.kernel(double)(1)
+    assert (fake.seconds, clock.now()) == (60, 0)
+    take_a_minute()
+    assert clock.now() == 60
 
 
 def test_ctrl_c_that_the_compiler_swallows_still_arrives(compilations):

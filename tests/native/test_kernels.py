@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 import reference
 
-from hiddenclique.solver.exact import branch_and_bound_kernel as branching
-from hiddenclique.solver.exact import lanes
-from hiddenclique.solver.local import metropolis_kernel as metropolis
-from hiddenclique.solver.local import walk_kernel as walks
+from hiddenclique.graph.graph import adjacency_of
+from hiddenclique.solver.exact import branch_and_bound_kernel, lanes
+from hiddenclique.solver.local import metropolis_kernel, walk_kernel
 
-GUARD, GUARD_BYTES = 0x5A, 256
+GUARD = 0x5A
+GUARD_BYTES = 256
 
 
 def arrays(state):
@@ -55,17 +55,18 @@ def assert_resumes(state, advance, turns):
 @pytest.mark.parametrize(("n", "p"), [(2, 1), (65, 1), (513, 1), (90, 0.5), (130, 0.9), (600, 0.95)])
 def test_a_lane_resumes(n, p, sparse, weighted):
     matrix = reference.random_matrix(n, p, n)
-    stored = (reference.sparse if sparse else reference.dense)(matrix)
-    graph, weights = lanes.ordered(stored, stored.peel()[0]), np.full(n, 3) if weighted else None
+    stored = adjacency_of(reference.sparse(matrix) if sparse else reference.dense(matrix))
+    graph = lanes.ordered(stored, stored.peel()[0])
+    weights = np.full(n, 3) if weighted else None
     _, bounds, capacity = lanes.task_bounds(graph, weights)
-    lane = branching.new_lane(graph, capacity, capacity + 1 if weighted else int(bounds.max()), weighted)
+    lane = branch_and_bound_kernel.new_lane(graph, capacity, capacity + 1 if weighted else int(bounds.max()), weighted)
     lanes.assign(lane, range(n - 1, -1, -1))
 
     def advance(lane):
-        turn = branching.Turn((1 + 2 * weighted) * len(lane.clique()), 3 * n, 200_000 * n // 60)
-        return branching.search(pickle.loads(pickle.dumps(graph)), bounds, weights, None, lane, turn), lanes.tasks_of(
-            lane
-        )
+        member_weight = 3 if weighted else 1
+        turn = branch_and_bound_kernel.Turn(member_weight * len(lane.clique()), 3 * n, 200_000 * n // 60)
+        outcome = branch_and_bound_kernel.search(pickle.loads(pickle.dumps(graph)), bounds, weights, None, lane, turn)
+        return outcome, lanes.tasks_of(lane)
 
     assert_resumes(lane, advance, 30)
     clique = graph.order[lane.clique()]
@@ -76,17 +77,19 @@ def test_a_lane_resumes(n, p, sparse, weighted):
 
 
 @pytest.mark.parametrize(("n", "p"), [(1, 0), (64, 1), (512, 1), (513, 0.6)])
-@pytest.mark.parametrize(("walk", "option"), [(walks.wander, True), (walks.wander, False), (walks.tabu_walk, 3)])
+@pytest.mark.parametrize(
+    ("walk", "option"), [(walk_kernel.wander, True), (walk_kernel.wander, False), (walk_kernel.tabu_walk, 3)]
+)
 def test_a_walker_resumes(n, p, walk, option):
-    bits = reference.dense(reference.random_matrix(n, p, n)).bits
-    walker = walks.new_walker(bits, n)
-    walks.place(bits, walker, np.empty(0, np.int64))
+    bits = adjacency_of(reference.dense(reference.random_matrix(n, p, n))).to_bits()
+    walker = walk_kernel.new_walker(bits, n)
+    walk_kernel.place(bits, walker, np.empty(0, np.int64))
     assert_resumes(walker, lambda walker: walk(bits, walker, option, n + 1, 300), 5)
     assert walker.record > 0
 
 
 def test_a_chain_resumes():
-    bits = reference.dense(reference.random_matrix(65, 0.7, 0)).bits
-    chains = metropolis.new_chains(bits, -np.arange(66), np.array([2, 1, 0.5]), 1)
-    assert_resumes(chains, lambda chains: metropolis.walk(bits, chains, 100, 10, 200), 5)
+    bits = adjacency_of(reference.dense(reference.random_matrix(65, 0.7, 0))).to_bits()
+    chains = metropolis_kernel.new_chains(bits, -np.arange(66), np.array([2, 1, 0.5]), 1)
+    assert_resumes(chains, lambda chains: metropolis_kernel.walk(bits, chains, 100, 10, 200), 5)
     assert len(chains.clique()) > 5

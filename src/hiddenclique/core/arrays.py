@@ -25,7 +25,8 @@ def largest(scores: Array, count: int) -> Vertices:
         return no_vertices()
     cut = np.partition(scores, len(scores) - count)[len(scores) - count]
     above = np.flatnonzero(scores > cut)
-    return np.sort(np.concatenate([above, np.flatnonzero(scores == cut)[: count - len(above)]]))
+    tied = np.flatnonzero(scores == cut)
+    return np.sort(np.concatenate([above, tied[: count - len(above)]]))
 
 
 def read_only(array: Array) -> Array:

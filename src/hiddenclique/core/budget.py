@@ -93,12 +93,14 @@ _current: ContextVar[Budget | None] = ContextVar("budget", default=None)
 
 def current() -> Budget:
     """The active budget; outside any search, one with no deadline."""
-    return _current.get() or Budget()
+    budget = _current.get()
+    return Budget() if budget is None else budget
 
 
 def check() -> None:
     """Unwind the active search, if there is one and it must stop."""
-    if budget := _current.get():
+    budget = _current.get()
+    if budget is not None:
         budget.check()
 
 
@@ -117,7 +119,9 @@ def uncounted() -> Iterator[None]:
 @contextmanager
 def unhurried(threads: int | None = None) -> Iterator[None]:
     """A context with no deadline, on `threads` threads or else on those of the current budget."""
-    token = _current.set(Budget(threads=threads or current().threads))
+    if threads is None:
+        threads = current().threads
+    token = _current.set(Budget(threads=threads))
     try:
         yield
     finally:
@@ -138,8 +142,9 @@ def limits(time_limit: float | None, threads: int | None, rng: Seed = 0) -> Iter
 
 def new_budget(time_limit: float | None, threads: int | None, rng: Seed = 0) -> Budget:
     """The caller's limits, checked."""
+    seconds = checks.time_limit(time_limit)
     return Budget(
-        time_limit=checks.time_limit(time_limit) or math.inf,
+        time_limit=math.inf if seconds is None else seconds,
         threads=current().threads if threads is None else checks.whole("threads", threads, 1),
         seed=resolve_seed(rng),
     )

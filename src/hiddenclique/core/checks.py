@@ -24,7 +24,9 @@ def number(name: str, value: object, low: float = -math.inf, high: float = math.
 
 def time_limit(seconds: object) -> float | None:
     """A time limit, or None for none, which infinity also means."""
-    return None if seconds is None or seconds == math.inf else number("the time limit", seconds, 0)
+    if seconds is None or seconds == math.inf:
+        return None
+    return number("the time limit", seconds, 0)
 
 
 def set_size(k: object, n: int, least: int = 1) -> int:
@@ -37,10 +39,20 @@ def set_size(k: object, n: int, least: int = 1) -> int:
 
 def shape(name: str, value: object, least: int) -> tuple[int, int]:
     """`value` as the numbers of rows and of columns. One number stands for both."""
-    pair = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value, value]
+    pair = [value, value]
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        pair = list(value)
     if len(pair) != 2:
         raise InputError(f"{name} must be the numbers of rows and of columns, not {value!r}")
-    return whole(f"the rows of {name}", pair[0], least), whole(f"the columns of {name}", pair[1], least)
+    rows = whole(f"the rows of {name}", pair[0], least)
+    columns = whole(f"the columns of {name}", pair[1], least)
+    return rows, columns
+
+
+def block_fits(block_shape: tuple[int, int], matrix_shape: tuple[int, int]) -> None:
+    """Refuse a block that has more rows or more columns than its matrix."""
+    if block_shape[0] > matrix_shape[0] or block_shape[1] > matrix_shape[1]:
+        raise InputError(f"a block of shape {block_shape} does not fit in a matrix of shape {matrix_shape}")
 
 
 def inner_density(q: object, p: float | None = None) -> float:

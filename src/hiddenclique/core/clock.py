@@ -6,15 +6,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 _lock = threading.Lock()
+#: The number of pauses in progress.
 _pauses = 0
+#: When the clock last stopped.
 _paused_at = 0.0
+#: The seconds that all finished pauses took.
 _lost = 0.0
 
 
 def now() -> float:
     """Seconds since an arbitrary start."""
     with _lock:
-        return (_paused_at if _pauses else time.perf_counter()) - _lost
+        moment = _paused_at if _pauses else time.perf_counter()
+        return moment - _lost
 
 
 def is_paused() -> bool:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Hashable, Iterable, Sequence
 from html import escape
 
+#: The start of a cell that a spreadsheet would run. A sign is harmless where the rest of the cell is a number.
 _FORMULA = re.compile(r"\s*(?:[=@]|[-+](?![\d.]+(?:e[-+]?\d+)?\Z))|[\t\r]")
 
 
@@ -16,27 +17,41 @@ def harmless(text: object) -> str:
 
 def shortened(text: str, longest: int) -> str:
     """Text of at most `longest` characters. The middle is cut, because long names often differ only at their ends."""
+    if len(text) <= longest:
+        return text
     tail = (longest - 1) // 3
-    return text if len(text) <= longest else f"{text[: longest - 1 - tail]}…{text[len(text) - tail :]}"
+    head = longest - 1 - tail
+    return f"{text[:head]}…{text[len(text) - tail :]}"
 
 
 def excerpt(labels: Sequence[Hashable], most: int = 40, longest: int = 200) -> str:
     """The first `most` of many labels, each cut to `longest` characters."""
     names = ", ".join(shortened(harmless(label), longest) for label in labels[:most])
-    return names + (f", and {len(labels) - most} more" if len(labels) > most else "")
+    if len(labels) > most:
+        return f"{names}, and {len(labels) - most} more"
+    return names
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     """A count and its noun."""
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+    if count == 1:
+        return f"{count:,} {noun}"
+    if plural is None:
+        plural = f"{noun}s"
+    return f"{count:,} {plural}"
 
 
 def html_table(caption: str, titles: list[str], rows: Iterable[Sequence[object]]) -> str:
     """A table for a notebook. Its classes keep MathJax away from the labels."""
-    head = "".join(f"<th>{escape(title)}</th>" for title in titles)
-    body = "".join("<tr>" + "".join(f"<td>{escape(str(cell))}</td>" for cell in row) + "</tr>" for row in rows)
-    plain = 'class="tex2jax_ignore mathjax_ignore"'
-    return f"<p {plain}>{escape(caption)}</p><table {plain}><tr>{head}</tr>{body}</table>"
+    head = _html_row("th", titles)
+    body = "".join(_html_row("td", row) for row in rows)
+    no_math = 'class="tex2jax_ignore mathjax_ignore"'
+    return f"<p {no_math}>{escape(caption)}</p><table {no_math}>{head}{body}</table>"
+
+
+def _html_row(tag: str, cells: Iterable[object]) -> str:
+    content = "".join(f"<{tag}>{escape(str(cell))}</{tag}>" for cell in cells)
+    return f"<tr>{content}</tr>"
 
 
 def guarded(text: str) -> str:
@@ -54,6 +69,7 @@ def unguarded(texts: list[str]) -> list[str]:
 def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
     """Rows as CSV. Text that a spreadsheet would run as a formula gets an apostrophe before it."""
     out = io.StringIO()
+    writer = csv.writer(out)
     for row in rows:
-        csv.writer(out).writerow(guarded(cell) if isinstance(cell, str) else cell for cell in row)
+        writer.writerow(guarded(cell) if isinstance(cell, str) else cell for cell in row)
     return out.getvalue().encode()

@@ -14,6 +14,15 @@ class Bound(NamedTuple):
     reason: str
 
 
+class _Offer(NamedTuple):
+    """A set that was offered to the incumbent, with all that is kept of it."""
+
+    vertices: Vertices
+    merit: float
+    value: int
+    found_by: str
+
+
 class Incumbent:
     """The best set found in a graph of `n` vertices, which only improves, and the bounds, which only tighten.
 
@@ -21,10 +30,12 @@ class Incumbent:
     """
 
     def __init__(self, n: int, weights: Array | None = None) -> None:
-        self._weights, self._found = weights, (no_vertices(), -math.inf, 0, "")
-        self._bounds = [Bound(self._most(n), "the number of vertices")]
+        self._weights = weights
+        self._best = _Offer(no_vertices(), merit=-math.inf, value=0, found_by="")
+        self._bounds = [Bound(self._highest_value(n), "the number of vertices")]
 
-    def _most(self, size: int) -> int:
+    def _highest_value(self, size: int) -> int:
+        """The highest value that a set of this size can have."""
         return int(size) if self._weights is None else heaviest_sum(self._weights, size)
 
     @property
@@ -39,17 +50,17 @@ class Incumbent:
     @property
     def best(self) -> Vertices:
         """The best set."""
-        return self._found[0]
+        return self._best.vertices
 
     @property
     def value(self) -> int:
         """The value of the best set."""
-        return self._found[2]
+        return self._best.value
 
     @property
     def found_by(self) -> str:
         """The name of what found it, for people to read. Nothing may depend on it."""
-        return self._found[3]
+        return self._best.found_by
 
     @property
     def upper_bound(self) -> int:
@@ -67,11 +78,12 @@ class Incumbent:
         Sets are compared by their value, unless the caller gives a `merit`, as a search for dense sets does.
         """
         value = self.value_of(vertices)
-        merit = value if merit is None else merit
-        if merit <= self._found[1]:
+        if merit is None:
+            merit = value
+        if merit <= self._best.merit:
             return False
         # This is one assignment, so that Ctrl-C cannot part a set from its value.
-        self._found = vertices, merit, value, found_by
+        self._best = _Offer(vertices, merit, value, found_by)
         return True
 
     def tighten(self, value: int, reason: str) -> None:
@@ -81,7 +93,7 @@ class Incumbent:
 
     def limit_size(self, size: int, reason: str) -> None:
         """Record a proof that no clique has more than `size` vertices."""
-        self.tighten(self._most(size), reason)
+        self.tighten(self._highest_value(size), reason)
 
     def proves_optimal(self, value: int) -> bool:
         """Whether a clique of this value, which the caller has checked on the graph, is a best one."""

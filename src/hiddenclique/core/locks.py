@@ -34,7 +34,7 @@ def reserved(path: Path, refusal: str) -> Iterator[None]:
         try:
             descriptor = os.open(marker, os.O_RDWR | os.O_CREAT, 0o666)
         except OSError:
-            break
+            break  # The folder takes no new file, so the caller goes on without a lock.
         try:
             lock(descriptor, refusal)
             # The run that held the file may have removed it between our opening and our locking it.

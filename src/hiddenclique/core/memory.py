@@ -9,7 +9,7 @@ _SMALL = 1 << 26
 
 def available() -> int:
     """The bytes that this process may still take, within every limit that is set on it."""
-    return machine.own_room().size
+    return machine.process_room().size
 
 
 def fits(size: float) -> bool:
@@ -20,7 +20,7 @@ def fits(size: float) -> bool:
 def require(size: float, what: str) -> None:
     """Raise `TooLargeError` unless `size` more bytes can be had."""
     if not fits(size):
-        room = machine.own_room()
+        room = machine.process_room()
         within = f" within {room.limit}" if room.limit else ""
         raise TooLargeError(
             f"too large: {what} needs {_amount(size)} of memory, and {_amount(room.size)} is free{within}"

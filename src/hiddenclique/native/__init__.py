@@ -1,6 +1,9 @@
-"""The inner loops, which Numba compiles, and the thread pool that runs them. These words are used throughout.
+"""What compiled code is built from: Numba's decorators and cache, the thread pool, and words, vectors and bit rows.
+
+A feature's own compiled code lies beside it, in files whose names end in `_kernel.py`. All of them use these words.
 
 - A kernel is a compiled function that Python calls. It takes arrays, and allocates nothing.
+- A routine is a compiled function that only kernels call.
 - Scratch is an array that the caller provides for the kernel's own use.
 - A word is 64 bits, and a vector is 64 bytes on which one instruction works at once.
 - A row is a set of vertices, with one bit for each. A bit matrix has a row of neighbours for each vertex, and its

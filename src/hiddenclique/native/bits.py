@@ -38,12 +38,13 @@ _TILES = 520
 _FETCHED = 80
 #: A copy of this many vertices is too large for the second cache, so it is written straight to memory.
 _STREAMED = 4000
+#: The words of the eight sets of tiles that a large copy works on at once.
 _ALL_TILES = 8 * _TILES
 
 
 def row_words(n: int) -> int:
     """The words in a row of `n` columns: a whole number of 64-byte blocks."""
-    return 8 * -(-n // 512)
+    return 8 * ((n + 511) // 512)
 
 
 def _address(array: Array) -> int:
@@ -60,9 +61,10 @@ def aligned_zeros(*shape: int, dtype: type = np.int64) -> Array:
 
 def aligned_empty(*shape: int) -> Array:
     """An array of words that starts on a cache line, and holds anything."""
-    raw = np.empty(math.prod(shape) + 8, np.int64)
-    start = -_address(raw) % 64 // 8
-    return raw[start : start + len(raw) - 8].reshape(shape)
+    words = math.prod(shape)
+    raw = np.empty(words + 8, np.int64)
+    start = (-_address(raw) % 64) // 8
+    return raw[start : start + words].reshape(shape)
 
 
 def unpack(rows: Bits, n: int) -> Array:
@@ -79,7 +81,7 @@ def pack_into(rows: Bits, flags: Array) -> None:
 @inline
 def stride_for(n: int) -> int:
     """`row_words`, inside a kernel."""
-    return (n + 511) >> 9 << 3
+    return ((n + 511) >> 9) << 3
 
 
 @inline
@@ -115,7 +117,7 @@ def list_row(row: Pointer, words: int, out: Pointer) -> int:
 def fill_row(row: Pointer, words: int, n: int) -> None:
     """Make a row hold the columns below `n`, and no others."""
     for w in range(words):
-        row[w] = -1 if w < n >> 6 else 0
+        row[w] = -1 if w < (n >> 6) else 0
     if n & 63:
         row[n >> 6] = ~(-1 << (n & 63))
 
@@ -131,8 +133,9 @@ def count_rows(bits: Bits, start: int, stop: int, out: Array) -> None:
 @kernel
 def fill_complete(bits: Bits) -> None:
     """Make the matrix that of the complete graph."""
-    for v in range(len(bits)):
-        fill_row(at(bits, v * bits.shape[1]), bits.shape[1], len(bits))
+    n, stride = bits.shape
+    for v in range(n):
+        fill_row(at(bits, v * stride), stride, n)
         bits[v, v >> 6] ^= bit(v)
 
 
@@ -196,7 +199,10 @@ def _transpose_rows(source: Pointer, stride: int, rows: Pointer, height: int, st
 @inline
 def _column(strip: Pointer, column: int) -> int:
     """One column of the transposed rows. For each 512 columns, a strip has a row of eight tiles for each of 64."""
-    return int(strip[(column & ~511) | (column & 63) << 3 | (column >> 6 & 7)])
+    first = column & ~511
+    row = column & 63
+    tile = (column >> 6) & 7
+    return int(strip[first | (row << 3) | tile])
 
 
 @routine
@@ -245,10 +251,21 @@ def _spread_words(source: Pointer, starts: Pointer, tiles: Pointer) -> None:
     c, d = weave(load(source, starts[128]), load(source, starts[192]), 1)
     e, f = weave(load(source, starts[256]), load(source, starts[320]), 1)
     g, h = weave(load(source, starts[384]), load(source, starts[448]), 1)
-    (a, c), (b, d), (e, g), (f, h) = weave(a, c, 2), weave(b, d, 2), weave(e, g, 2), weave(f, h, 2)
+    a, c = weave(a, c, 2)
+    b, d = weave(b, d, 2)
+    e, g = weave(e, g, 2)
+    f, h = weave(f, h, 2)
     for t, (low, high) in enumerate((weave(a, e, 4), weave(b, f, 4), weave(c, g, 4), weave(d, h, 4))):
         store(tiles, _TILES * t, low)
         store(tiles, _TILES * (t + 4), high)
+
+
+@inline
+def _fetch_rows(source: Pointer, starts: Pointer, start: int, stop: int) -> None:
+    """Fetch some words of 512 rows. Memory is several times quicker when it is read along the rows than across them."""
+    for i in range(512):
+        for w in range(start, stop, 8):
+            prefetch(source, starts[i] + w)
 
 
 @routine
@@ -260,7 +277,10 @@ def induce_chosen(
     `out` must start on a cache line. It gets the columns from `start`, which is a multiple of 512, up to `stop`.
     The lanes of a tile come from different rows, so that each column that is kept is a whole vector of the copy.
     """
-    tiles, starts, real = stack(np.int64, _ALL_TILES), stack(np.int64, 512), stack(np.int64, 8)
+    all_tiles = stack(np.int64, _ALL_TILES)
+    # The rows are taken 512 at a time. The last turn repeats a row to make up that number, and `real` masks it out.
+    starts = stack(np.int64, 512)
+    real = stack(np.int64, 8)
     out_stride = stride_for(count)
     for first in range(start, stop, 512):
         for i in range(512):
@@ -268,23 +288,23 @@ def induce_chosen(
         fill_row(real, 8, min(512, count - first))
         target = at(out, first >> 6)
         for w in range(0, stride, 8):
-            # Memory is several times quicker when it is read along the rows than across them.
-            for i in range(0 if w % _FETCHED else 512):
-                for x in range(w, min(stride, w + _FETCHED), 8):
-                    prefetch(source, starts[i] + x)
+            if w % _FETCHED == 0:
+                _fetch_rows(source, starts, w, min(stride, w + _FETCHED))
             for i in range(64):
-                _spread_words(at(source, w), at(starts, i), at(tiles, 8 * i))
+                _spread_words(at(source, w), at(starts, i), at(all_tiles, 8 * i))
             for t in range(8):
-                columns, own = chosen[w + t], at(tiles, _TILES * t)
+                columns = chosen[w + t]
+                tiles = at(all_tiles, _TILES * t)
                 if columns:
-                    transpose_tiles(own)
+                    transpose_tiles(tiles)
                 while columns:
-                    column = load(own, 8 * lowest(columns)) & load(real, 0)
+                    column = load(tiles, 8 * lowest(columns)) & load(real, 0)
                     if count >= _STREAMED:
                         stream(target, column)
                     else:
                         store(target, 0, column)
-                    target, columns = at(target, out_stride), without_lowest(columns)
+                    target = at(target, out_stride)
+                    columns = without_lowest(columns)
     if count >= _STREAMED:
         finish_streaming()
 

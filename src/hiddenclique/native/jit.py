@@ -1,7 +1,7 @@
 """The three decorators that compile functions: `kernel`, `routine` and `inline`.
 
 A kernel is a compiled function that Python calls. It releases the GIL, allocates nothing, and is compiled on first
-use for the user's own processor. `internals.py` then keeps it on disk. Routines are the functions that kernels call.
+use for the user's own processor. `numba_internals.py` then keeps it on disk. Routines are what kernels call.
 """
 
 import signal
@@ -15,7 +15,7 @@ import numba
 
 from hiddenclique.core import clock
 from hiddenclique.core.errors import InputError
-from hiddenclique.native import numba_internals as internals
+from hiddenclique.native import numba_internals
 
 if numba.config.DISABLE_JIT:
     raise InputError(
@@ -33,6 +33,16 @@ on_compile: list[Callable[[], None]] = []
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
+def _stop_handlers() -> dict[int, Callable[[int, FrameType | None], Any]]:
+    """The Python functions that now handle the signals to stop, by the signal's number."""
+    handlers = {}
+    for number in signal.SIGINT, signal.SIGTERM:
+        handler = signal.getsignal(number)
+        if callable(handler):
+            handlers[int(number)] = handler
+    return handlers
+
+
 @contextmanager
 def _surviving_interrupts() -> Iterator[None]:
     """See that a signal's `KeyboardInterrupt` comes out of the compiler as itself.
@@ -42,8 +52,7 @@ def _surviving_interrupts() -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    stops = signal.SIGINT, signal.SIGTERM
-    handlers = {int(number): handler for number in stops if callable(handler := signal.getsignal(number))}
+    handlers = _stop_handlers()
     interrupted = False
 
     def watch(number: int, frame: FrameType | None) -> None:
@@ -82,13 +91,13 @@ def _announce() -> None:
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls."""
     dispatcher = numba.njit(function, nogil=True, **_OPTIONS)
-    internals.use_our_cache(dispatcher, guard=_in_compiler(), on_miss=_announce)
+    numba_internals.use_our_cache(dispatcher, guard=_in_compiler(), on_miss=_announce)
     return cast(Function, dispatcher)
 
 
 def _callee(function: Function, forceinline: bool) -> Function:
     dispatcher = numba.njit(function, no_cpython_wrapper=True, forceinline=forceinline, **_OPTIONS)
-    internals.ignore_constants(dispatcher)
+    numba_internals.ignore_constants(dispatcher)
     return cast(Function, dispatcher)
 
 

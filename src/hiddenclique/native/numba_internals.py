@@ -10,7 +10,7 @@ where no other user but root could have changed it, which `native/trust.py` deci
 **One compilation for each routine.** Numba compiles a callee again for each constant that it is called with. The
 public `register_jitable` avoids that, but compiles it again for each kind of caller, which takes a tenth longer.
 
-These are all the private members that we rely on, and `tests/test_jit.py` exercises each:
+These are all the private members that we rely on, and `tests/native/test_jit.py` exercises each:
 
 - a dispatcher's `_cache`, on which it calls `load_overload` and `save_overload`;
 - its `_compile_for_args`, which it calls when Python passes it new types of arguments;
@@ -38,8 +38,9 @@ from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
 
 from hiddenclique.core.display import harmless
+from hiddenclique.core.drafts import PRIVATE
 from hiddenclique.core.errors import InputError
-from hiddenclique.core.files import PRIVATE, whole_file
+from hiddenclique.core.files import whole_file
 from hiddenclique.native.trust import check_file, trusted_folder
 
 #: The members of `numba.config` that change the machine code.
@@ -79,9 +80,16 @@ def kernel_sources() -> list[Path]:
 def cache_folder() -> Path:
     """Where the kernels that come from these sources and this compiler are kept."""
     sources = [hashlib.sha256(path.read_bytes()).digest() for path in kernel_sources()]
-    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111 (never raises)
-    root = os.environ.get("HIDDENCLIQUE_CACHE") or Path(home, "hiddenclique")
-    return Path(root, _name_for((sys.version, numba.__version__, llvmlite.__version__, sources)))
+    return _cache_root() / _name_for((sys.version, numba.__version__, llvmlite.__version__, sources))
+
+
+def _cache_root() -> Path:
+    """The folder for the kernels of all versions. A variable that is empty counts as not set."""
+    if os.environ.get("HIDDENCLIQUE_CACHE"):
+        return Path(os.environ["HIDDENCLIQUE_CACHE"])
+    if os.environ.get("XDG_CACHE_HOME"):
+        return Path(os.environ["XDG_CACHE_HOME"], "hiddenclique")
+    return Path(os.path.expanduser("~/.cache"), "hiddenclique")  # noqa: PTH111 (never raises)
 
 
 @cache
@@ -150,7 +158,8 @@ class _Cache:
         """The compiled kernel for these types of arguments, or None to have Numba compile it."""
         path = self._path(arguments)
         stored = _stored(path) if _is_usable(path.parent) else b""
-        checksum, content = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+        checksum = stored[:_CHECKSUM_BYTES]
+        content = stored[_CHECKSUM_BYTES:]
         if checksum == _checksum(path, content):
             return CompileResult._rebuild(context, *pickle.loads(content))
         self.on_miss()
@@ -158,7 +167,8 @@ class _Cache:
 
     def save_overload(self, arguments: Any, compiled: Any) -> None:
         """Keep a kernel that Numba has just compiled."""
-        path, content = self._path(arguments), dumps(compiled._reduce())
+        path = self._path(arguments)
+        content = dumps(compiled._reduce())
         if not _is_usable(path.parent):
             return
         try:
@@ -167,7 +177,7 @@ class _Cache:
             with whole_file(path, mode=PRIVATE) as stream:
                 stream.write(_checksum(path, content) + content)
         except (OSError, InputError) as error:
-            cause = error.__cause__ or error
+            cause = error if error.__cause__ is None else error.__cause__
             _note(f"new kernels cannot be saved in {path.parent}: {getattr(cause, 'strerror', cause)}")
 
 
@@ -183,4 +193,8 @@ def use_our_cache(dispatcher: Any, guard: Callable[[Any], Any], on_miss: Callabl
 def ignore_constants(dispatcher: Any) -> None:
     """Compile a routine once for each type of argument, and not again for each constant of that type."""
     resolve = dispatcher.get_call_template
-    dispatcher.get_call_template = lambda kinds, keywords: resolve(tuple(map(numba.types.unliteral, kinds)), keywords)
+
+    def resolve_without_constants(kinds: Any, keywords: Any) -> Any:
+        return resolve(tuple(numba.types.unliteral(kind) for kind in kinds), keywords)
+
+    dispatcher.get_call_template = resolve_without_constants

@@ -1,5 +1,6 @@
 """The one thread pool. Kernels release the GIL, so plain threads run them side by side."""
 
+import math
 import os
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -14,6 +15,7 @@ Second = TypeVar("Second")
 
 #: Work is counted in nanoseconds of one ordinary core. Waking a thread costs about this much.
 _WORTH_A_THREAD = 150_000
+#: The size of the pool. Threads start only when they are needed, so this can exceed any machine's cores.
 MOST_THREADS = 256
 
 
@@ -29,7 +31,7 @@ if hasattr(os, "register_at_fork"):
 def spread(job: Callable[[int], object], count: int, work: float) -> None:
     """Call `job(0)` to `job(count - 1)` on the current budget's threads, watching its deadline between calls."""
     budget = current()
-    waiting = list(range(count - 1, -1, -1))
+    waiting = list(reversed(range(count)))
 
     def drain() -> None:
         try:
@@ -41,6 +43,7 @@ def spread(job: Callable[[int], object], count: int, work: float) -> None:
                 budget.check()
                 job(index)
         finally:
+            # If one thread fails or runs out of time, the others start no further job.
             waiting.clear()
 
     threads = min(budget.threads, count, int(work / _WORTH_A_THREAD))
@@ -48,6 +51,7 @@ def spread(job: Callable[[int], object], count: int, work: float) -> None:
     try:
         drain()
     finally:
+        # A helper that has not started yet is no longer needed.
         helpers = [helper for helper in helpers if not helper.cancel()]
         _wait_out(helpers)
     for helper in helpers:
@@ -56,8 +60,13 @@ def spread(job: Callable[[int], object], count: int, work: float) -> None:
 
 def both(first: Callable[[], First], second: Callable[[], Second], work: float) -> tuple[First, Second]:
     """The results of two calls, which run side by side if the work is worth a second thread."""
-    calls, results = (first, second), dict[int, Any]()
-    spread(lambda i: results.update({i: calls[i]()}), 2, work)
+    calls = [first, second]
+    results: dict[int, Any] = {}
+
+    def call(index: int) -> None:
+        results[index] = calls[index]()
+
+    spread(call, len(calls), work)
     return results[0], results[1]
 
 
@@ -80,6 +89,11 @@ def spread_range(job: Callable[[int, int], object], size: int, work: float, step
         job(0, size)
         return
     threads = max(1, min(current().threads, int(work / _WORTH_A_THREAD)))
-    pieces = threads * (1 + int(work / threads / SLICE_WORK))
-    length = step * -(-size // (step * pieces))
-    spread(lambda i: job(i * length, min(size, (i + 1) * length)), -(-size // length), work)
+    slices_per_thread = 1 + int(work / threads / SLICE_WORK)
+    length = step * math.ceil(size / (step * threads * slices_per_thread))
+
+    def piece(index: int) -> None:
+        start = index * length
+        job(start, min(size, start + length))
+
+    spread(piece, math.ceil(size / length), work)

@@ -5,7 +5,10 @@ import numpy as np
 from hiddenclique.native.jit import inline
 from hiddenclique.native.scalars import Status
 
-_STEP, _FIRST, _SECOND = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
+#: The generator's published constants: what each draw adds to the state, and the two multipliers that mix it.
+_STEP = np.uint64(0x9E3779B97F4A7C15)
+_FIRST = np.uint64(0xBF58476D1CE4E5B9)
+_SECOND = np.uint64(0x94D049BB133111EB)
 #: The number of values that `uniform` can take, which is within what `below` can draw.
 _RESOLUTION = 1 << 30
 
@@ -17,7 +20,9 @@ def below(status: Status, count: int) -> int:
     status.random = x
     x = (x ^ (x >> np.uint64(30))) * _FIRST
     x = (x ^ (x >> np.uint64(27))) * _SECOND
-    return int(np.int64(x >> np.uint64(32)) * count >> 32)
+    # The top 32 bits are a fraction of 2³², and the answer is that fraction of the count.
+    fraction = np.int64(x >> np.uint64(32))
+    return int((fraction * count) >> 32)
 
 
 @inline

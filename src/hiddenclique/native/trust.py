@@ -10,7 +10,7 @@ import stat
 import sys
 from pathlib import Path
 
-from hiddenclique.core.files import access_lists
+from hiddenclique.core.drafts import access_lists
 
 _ROOT = 0
 _PRIVATE_FOLDER = 0o700
@@ -24,7 +24,9 @@ def _refusal(path: Path, reason: str) -> OSError:
 
 def trusted_folder(path: Path) -> None:
     """See that a folder exists and is trusted, or raise `OSError`. Missing folders are made for this user alone."""
-    reached, ahead, links = Path(), list(path.absolute().parts), 0
+    reached = Path()
+    ahead = list(path.absolute().parts)
+    links = 0
     while ahead:
         step = reached / ahead.pop(0)
         if not os.path.lexists(step):
@@ -38,7 +40,7 @@ def trusted_folder(path: Path) -> None:
         links += 1
         if links > _MOST_LINKS:
             raise OSError(errno.ELOOP, os.strerror(errno.ELOOP), str(path))
-        ahead[:0] = step.readlink().parts
+        ahead = [*step.readlink().parts, *ahead]
 
 
 def check_file(path: Path) -> None:
@@ -75,7 +77,8 @@ def _is_own_group(number: int) -> bool:
     import pwd
 
     try:
-        user, group = pwd.getpwuid(os.geteuid()), grp.getgrgid(number)
+        user = pwd.getpwuid(os.geteuid())
+        group = grp.getgrgid(number)
     except KeyError:
         return False
     if number == _ROOT:  # Containers put any user in root's group without listing them.

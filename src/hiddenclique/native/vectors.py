@@ -4,7 +4,8 @@ SIMD means one instruction that works on several numbers at once. Each number's 
 Nothing checks the index of a `load` or a `store`, which touch 64 bytes and need no alignment.
 
 These are generic LLVM vectors, so one source becomes AVX-512, AVX2 or NEON. A scalar operand is broadcast,
-`>>` on a vector shifts in zeros, integers wrap, and a comparison gives a mask.
+`>>` on a vector shifts in zeros, integers wrap, and a comparison gives a mask. `scalars.py` says how a `builtin`
+is written.
 """
 
 import operator
@@ -20,24 +21,32 @@ from hiddenclique.native.scalars import address, builtin
 #: A vector, inside a kernel.
 Vector: TypeAlias = Any
 
-_I32, _I64 = ir.IntType(32), ir.IntType(64)
+_VECTOR_BITS = 512
+_I32 = ir.IntType(32)
+_I64 = ir.IntType(64)
 
 
 class _Vector(types.Type):  # type: ignore[misc]
+    """Numba's type for a vector of `dtype`. Unless `lanes` is given, it has as many as fill 64 bytes."""
+
     def __init__(self, dtype: Any, lanes: int | None = None) -> None:
-        self.dtype, self.lanes = dtype, lanes or 512 // dtype.bitwidth
+        self.dtype = dtype
+        self.lanes = _VECTOR_BITS // dtype.bitwidth if lanes is None else lanes
         self.is_float = isinstance(dtype, types.Float)
         super().__init__(f"Vector({dtype}, {self.lanes})")
 
 
 @register_model(_Vector)
-class _Model(models.PrimitiveModel):  # type: ignore[misc]
+class _VectorLayout(models.PrimitiveModel):  # type: ignore[misc]
+    """Tells Numba that such a value is one LLVM vector."""
+
     def __init__(self, manager: Any, vector: _Vector) -> None:
         lane = manager.lookup(vector.dtype).get_value_type()
         super().__init__(manager, vector, ir.VectorType(lane, vector.lanes))
 
 
 def _broadcast(context: Any, builder: Any, value: Any, given: Any, vector: _Vector) -> Any:
+    """Emit a value of the type `given` as a vector: a scalar goes into every lane, and a vector stays as it is."""
     if isinstance(given, _Vector):
         return value
     empty = ir.Constant(context.get_value_type(vector), None)
@@ -58,14 +67,17 @@ def _define(operations: list[Any], emit: Callable[[Any, _Vector, Any, Any], Any]
 
     def typer(left: Any, right: Any) -> Any:
         vector = left if isinstance(left, _Vector) else right
-        if isinstance(vector, _Vector) and all(x == vector or isinstance(x, types.Number) for x in (left, right)):
-            return _Vector(types.boolean, vector.lanes) if mask else vector
-        return None
+        if not isinstance(vector, _Vector):
+            return None
+        if not all(operand == vector or isinstance(operand, types.Number) for operand in (left, right)):
+            return None
+        return _Vector(types.boolean, vector.lanes) if mask else vector
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         vector = next(given for given in signature.args if isinstance(given, _Vector))
-        pairs = zip(values, signature.args, strict=True)
-        return emit(builder, vector, *(_broadcast(context, builder, *pair, vector) for pair in pairs))
+        left = _broadcast(context, builder, values[0], signature.args[0], vector)
+        right = _broadcast(context, builder, values[1], signature.args[1], vector)
+        return emit(builder, vector, left, right)
 
     for operation in operations:
         type_callable(operation)(lambda _: typer)
@@ -74,6 +86,8 @@ def _define(operations: list[Any], emit: Callable[[Any, _Vector, Any, Any], Any]
 
 
 def _arithmetic(name: str, on_integers: str, on_floats: str = "") -> None:
+    """Define the operator that Python calls `name`, and its in-place form, by the names of LLVM's instructions."""
+
     def emit(builder: Any, vector: _Vector, a: Any, b: Any) -> Any:
         if vector.is_float:
             return getattr(builder, on_floats)(a, b, flags=["contract"])
@@ -84,7 +98,9 @@ def _arithmetic(name: str, on_integers: str, on_floats: str = "") -> None:
 
 def _comparison(operation: Any, sign: str) -> None:
     def emit(builder: Any, vector: _Vector, a: Any, b: Any) -> Any:
-        return (builder.fcmp_ordered if vector.is_float else builder.icmp_signed)(sign, a, b)
+        if vector.is_float:
+            return builder.fcmp_ordered(sign, a, b)
+        return builder.icmp_signed(sign, a, b)
 
     _define([operation], emit, mask=True)
 
@@ -108,17 +124,26 @@ _comparison(operator.gt, ">")
 def splat(_: Any, value: Any) -> Any:
     """A vector with `value` in every lane."""
     vector = _Vector(types.unliteral(value))
-    return vector(vector.dtype), lambda c, b, s, v: _broadcast(c, b, v[0], vector.dtype, vector)
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return _broadcast(context, builder, values[0], vector.dtype, vector)
+
+    return vector(vector.dtype), emit
 
 
 @builtin
 def lane_numbers(_: Any, dtype: Any) -> Any:
     """The vector 0, 1, 2, ... of `dtype`."""
     vector = _Vector(dtype.instance_type)
-    return vector(dtype), lambda c, b, s, v: ir.Constant(c.get_value_type(vector), list(range(vector.lanes)))
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return ir.Constant(context.get_value_type(vector), list(range(vector.lanes)))
+
+    return vector(dtype), emit
 
 
 def _slot(context: Any, builder: Any, signature: Any, values: Any, vector: _Vector) -> Any:
+    """Emit the address of a vector, for a builtin whose first two arguments are an array or pointer and an index."""
     start = address(context, builder, signature.args[0], values[0], values[1])
     return builder.bitcast(start, context.get_value_type(vector).as_pointer())
 
@@ -127,17 +152,23 @@ def _slot(context: Any, builder: Any, signature: Any, values: Any, vector: _Vect
 def load(_: Any, source: Any, index: Any) -> Any:
     """The 64 bytes of an array or pointer that start at element `index`."""
     vector = _Vector(source.dtype)
-    return vector(source, types.int64), lambda c, b, s, v: b.load(_slot(c, b, s, v, vector), align=1)
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_slot(context, builder, signature, values, vector), align=1)
+
+    return vector(source, types.int64), emit
 
 
 @builtin
 def store(_: Any, target: Any, index: Any, vector: Any) -> Any:
     """Write a vector at element `index`."""
+    if target.dtype != vector.dtype:
+        return None
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         builder.store(values[2], _slot(context, builder, signature, values, vector), align=1)
 
-    return (types.void(target, types.int64, vector), emit) if target.dtype == vector.dtype else None
+    return types.void(target, types.int64, vector), emit
 
 
 @builtin
@@ -158,15 +189,23 @@ def add_scaled(_: Any, target: Any, index: Any, vector: Any, scale: Any) -> Any:
 def convert(_: Any, vector: Any, dtype: Any) -> Any:
     """Integers as floats, or floats truncated to integers."""
     result = _Vector(dtype.instance_type, vector.lanes)
-    name = "fptosi" if vector.is_float else "sitofp"
-    return result(vector, dtype), lambda c, b, s, v: getattr(b, name)(v[0], c.get_value_type(result))
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        instruction = builder.fptosi if vector.is_float else builder.sitofp
+        return instruction(values[0], context.get_value_type(result))
+
+    return result(vector, dtype), emit
 
 
 @builtin
 def reinterpret(_: Any, vector: Any, dtype: Any) -> Any:
     """The same bits as a vector of `dtype`."""
     result = _Vector(dtype.instance_type)
-    return result(vector, dtype), lambda c, b, s, v: b.bitcast(v[0], c.get_value_type(result))
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.bitcast(values[0], context.get_value_type(result))
+
+    return result(vector, dtype), emit
 
 
 @builtin
@@ -174,10 +213,12 @@ def weave(_: Any, a: Any, b: Any, run: Any) -> Any:
     """Cut two vectors into runs of a constant length. One result takes their even runs in turn, and one the odd."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        length, lanes = run.literal_value, a.lanes
-        even = [i - length + lanes if i & length else i for i in range(lanes)]
-        masks = (ir.Constant(ir.VectorType(_I32, lanes), [i + odd for i in even]) for odd in (0, length))
-        pair = [builder.shuffle_vector(values[0], values[1], mask) for mask in masks]
+        length = run.literal_value
+        # A shuffle numbers the lanes of `b` after those of `a`.
+        even = [i - length + a.lanes if i & length else i for i in range(a.lanes)]
+        odd = [i + length for i in even]
+        lane_list = ir.VectorType(_I32, a.lanes)
+        pair = [builder.shuffle_vector(values[0], values[1], ir.Constant(lane_list, lanes)) for lanes in (even, odd)]
         return context.make_tuple(builder, signature.return_type, pair)
 
     return types.UniTuple(a, 2)(a, b, run), emit
@@ -186,7 +227,11 @@ def weave(_: Any, a: Any, b: Any, run: Any) -> Any:
 @builtin
 def select(_: Any, mask: Any, yes: Any, no: Any) -> Any:
     """The vector `yes` where the mask holds, and the vector or scalar `no` elsewhere."""
-    return yes(mask, yes, no), lambda c, b, s, v: b.select(v[0], v[1], _broadcast(c, b, v[2], no, yes))
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.select(values[0], values[1], _broadcast(context, builder, values[2], no, yes))
+
+    return yes(mask, yes, no), emit
 
 
 @builtin
@@ -204,21 +249,32 @@ def where_bits(_: Any, word: Any, vector: Any) -> Any:
 @builtin
 def to_word(_: Any, mask: Any) -> Any:
     """A mask as the low bits of an integer."""
-    return types.int64(mask), lambda c, b, s, v: b.zext(b.bitcast(v[0], ir.IntType(mask.lanes)), _I64)
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.zext(builder.bitcast(values[0], ir.IntType(mask.lanes)), _I64)
+
+    return types.int64(mask), emit
 
 
 @builtin
 def popcounts(_: Any, vector: Any) -> Any:
     """The number of set bits in each lane."""
-    return vector(vector), lambda c, b, s, v: _call(b, "ctpop", v[0].type, [v[0]])
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return _call(builder, "ctpop", values[0].type, [values[0]])
+
+    return vector(vector), emit
 
 
 def _reduction(on_integers: str, on_floats: str) -> Any:
+    """A builtin that combines a vector's lanes into one number, by the names of LLVM's reductions."""
+
     def typer(_: Any, vector: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
             lane = values[0].type.element
             if not vector.is_float:
                 return _call(builder, f"vector.reduce.{on_integers}", lane, [values[0]])
+            # Of these reductions, only the sum of floats takes a value to start from.
             start = [lane(0)] if on_floats == "fadd" else []
             name = f"vector.reduce.{on_floats}"
             return _call(builder, name, lane, [*start, values[0]], fastmath=("reassoc", "nnan"))
