@@ -5,6 +5,7 @@ import pytest
 
 import hiddenclique as hc
 from hiddenclique import theory
+from hiddenclique.graph.graph import adjacency_of
 from hiddenclique.recovery.message_passing import MessagePassing
 from hiddenclique.recovery.message_passing_kernel import PlantedModel
 
@@ -43,7 +44,7 @@ def test_message_passing_follows_state_evolution():
     leads = []
     for seed in range(10):
         instance = hc.plant(20_000, 78, rng=seed)
-        steps = islice(MessagePassing(instance.graph, 78, PlantedModel(0.5, 1, 1, 0)), 3)
+        steps = islice(MessagePassing(adjacency_of(instance.graph), 78, PlantedModel(0.5, 1, 1, 0)), 3)
         leads.append([(fields[instance.planted].mean() - fields.mean()) / fields.std() for fields, _ in steps])
     assert np.mean(leads, axis=0) == pytest.approx(theory.state_evolution(20_000, 78, iterations=3), rel=0.15)
 

@@ -1,34 +1,14 @@
-"""What the theory says: thresholds, the papers' constants, and significance."""
+"""What the theory says: thresholds, the papers' constants, and significance. These words are used throughout.
 
-from hiddenclique.theory.blocks import block_message_passing_threshold, block_signal, block_significance_threshold
-from hiddenclique.theory.dgp import c_tilde, degree_failure_bound, failure_exponents, optimum, rho, tau
-from hiddenclique.theory.regimes import regime
-from hiddenclique.theory.spectra import sin_theta_bound, spectral_outlier, spectral_overlap
-from hiddenclique.theory.thresholds import (
-    log10_expected_cliques,
-    message_passing_threshold,
-    natural_clique_size,
-    signal,
-    state_evolution,
-)
+- G(n, p, k, q) is the random graph in which k *hidden* vertices link with probability q, and all other pairs with p.
+- The *signal* s is what one pair says about whether both its ends are hidden, and c = k √(s/n).
+- A *lead* is how far the hidden vertices stand out from the others, in standard deviations.
+- The *null model* is a random graph with the observed degrees and nothing hidden in it.
+- The *price* of a search is the logarithm of the number of sets that it could have chosen. A set's *surprise* is the
+  evidence against the null model, less that price.
+"""
 
-__all__ = [
-    "block_message_passing_threshold",
-    "block_signal",
-    "block_significance_threshold",
-    "c_tilde",
-    "degree_failure_bound",
-    "failure_exponents",
-    "log10_expected_cliques",
-    "message_passing_threshold",
-    "natural_clique_size",
-    "optimum",
-    "regime",
-    "rho",
-    "signal",
-    "sin_theta_bound",
-    "spectral_outlier",
-    "spectral_overlap",
-    "state_evolution",
-    "tau",
-]
+import lazy_loader
+
+# The public names are listed in `__init__.pyi`.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

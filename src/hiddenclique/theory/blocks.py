@@ -6,7 +6,6 @@ A shape is the numbers of rows and of columns, or one number for both.
 import math
 
 from hiddenclique.core import checks
-from hiddenclique.core.errors import InputError
 from hiddenclique.theory.price_kernel import log_choose
 from hiddenclique.theory.significance import SIGNIFICANT
 
@@ -14,9 +13,10 @@ Shape = int | tuple[int, int]
 
 
 def _sides(shape: Shape, block_shape: Shape) -> tuple[int, int, int, int]:
-    (r, c), (a, b) = checks.shape("shape", shape, 1), checks.shape("block_shape", block_shape, 1)
-    if a > r or b > c:
-        raise InputError(f"a block of shape {(a, b)} does not fit in a matrix of shape {(r, c)}")
+    """The matrix's r rows and c columns, and the block's a rows and b columns."""
+    r, c = checks.shape("shape", shape, 1)
+    a, b = checks.shape("block_shape", block_shape, 1)
+    checks.block_fits((a, b), (r, c))
     return r, c, a, b
 
 
@@ -42,8 +42,9 @@ def block_message_passing_threshold(shape: Shape, block_shape: Shape) -> float:
     from scipy.optimize import brentq
 
     r, c, a, b = _sides(shape, block_shape)
-    ratio = math.log(a * a / r * c / (b * b))
-    x = math.exp(brentq(lambda log_x: 2 * log_x + 2 * math.sinh(log_x) - ratio, -10, 10))
+    log_ratio = math.log(a * a / r * c / (b * b))
+    # Dividing one equation by the other at y = 1/x leaves x² exp(x - 1/x) = ratio. No matrix puts ln x beyond ±10.
+    x = math.exp(brentq(lambda log_x: 2 * log_x + 2 * math.sinh(log_x) - log_ratio, -10, 10))
     return math.sqrt(x * math.exp(-1 / x) * r / (a * a))
 
 
@@ -56,6 +57,13 @@ def block_significance_threshold(shape: Shape, block_shape: Shape, *, symmetric:
     0.39
     """
     r, c, a, b = _sides(shape, block_shape)
-    choices = log_choose(r, a) + (0 if symmetric else log_choose(c, b))
-    cells = a * (a - 1) / 2 if symmetric else a * b
-    return math.sqrt(2 * (choices + math.log(2) - SIGNIFICANT * math.log(10)) / cells) if cells else math.inf
+    if symmetric:
+        price = log_choose(r, a)
+        cells = a * (a - 1) / 2
+    else:
+        price = log_choose(r, a) + log_choose(c, b)
+        cells = a * b
+    if cells == 0:
+        return math.inf
+    # The ln 2 pays for looking at lowered blocks as well as raised ones.
+    return math.sqrt(2 * (price + math.log(2) - SIGNIFICANT * math.log(10)) / cells)

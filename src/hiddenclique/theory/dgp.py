@@ -7,6 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+#: At this c a round keeps every hidden vertex that it can, so no larger c does better.
+_LARGEST_C = 1e3
+
 
 def upper_tail(x: Any) -> Any:
     """Φ̄(x), the chance that a standard normal exceeds x."""
@@ -47,7 +50,9 @@ def c_tilde(alpha: float, beta: float, eta: float | None = None) -> float:
     def gain(c: float) -> float:
         return float(rho(alpha, beta, c, eta) - math.sqrt(tau(alpha, beta)))
 
-    return float(brentq(gain, 0, 1e3)) if 0 < alpha < 1 and gain(0) < 0 < gain(1e3) else math.inf
+    if 0 < alpha < 1 and gain(0) < 0 < gain(_LARGEST_C):
+        return float(brentq(gain, 0, _LARGEST_C))
+    return math.inf
 
 
 class Optimum(NamedTuple):
@@ -68,6 +73,7 @@ def optimum(refined: bool = False) -> Optimum:
     """
     from scipy.optimize import minimize
 
+    # The search starts from an α, β and η near the paper's.
     start = [0.7, 2.0, 1.0] if refined else [0.5, 1.0]
     best = minimize(lambda x: c_tilde(*x), start, method="Nelder-Mead", options={"xatol": 1e-6, "fatol": 1e-10})
     return Optimum(float(best.fun), *best.x.tolist())
@@ -94,7 +100,8 @@ class Exponents(NamedTuple):
 
 def failure_exponents(alpha: float, beta: float, c: float, eta: float | None = None) -> Exponents:
     """The exponents of Lemma 2.10. For c ≤ c̃ it promises nothing, and ε₀ is 0."""
-    kept, hidden = float(tau(alpha, beta)), float(rho(alpha, beta, c, eta))
+    kept = float(tau(alpha, beta))
+    hidden = float(rho(alpha, beta, c, eta))
     if hidden**2 <= kept:
         return Exponents(math.inf, math.inf, 0.0, 0.0)
     a = -math.log(kept) / math.log(hidden**2 / kept)

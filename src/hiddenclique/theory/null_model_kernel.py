@@ -13,22 +13,31 @@ import math
 from hiddenclique.core.arrays import Array
 from hiddenclique.native.jit import kernel, routine
 
-_TOLERANCE, _ROUNDS = 1e-4, 500
+#: The fit ends when every expected degree is within this share of the observed one.
+_TOLERANCE = 1e-4
+#: Some degrees have no exact fit, such as those of a star, and x would then move without end.
+_MOST_ROUNDS = 500
 
 
 @routine
 def _reach(x: Array, counts: Array, start: int, stop: int, first: int, last: int, out: Array) -> None:
     """For the classes from `start` to `stop`, the expected links to those from `first` to `last`."""
     # Both sums only grow, so that no small one is the difference of two large ones.
-    j, total = first, 0.0
+    # The first is over the pairs whose product is below 1.
+    j = first
+    total = 0.0
     for i in range(stop - 1, start - 1, -1):
         while j < last and x[i] * x[j] < 1:
-            j, total = j + 1, total + x[j] * counts[j]
+            total += x[j] * counts[j]
+            j += 1
         out[i] = x[i] * total
-    j, total = last, 0.0
+    # The second is over the others, which are linked for certain.
+    j = last
+    total = 0.0
     for i in range(start, stop):
         while j > first and x[i] * x[j - 1] >= 1:
-            j, total = j - 1, total + counts[j - 1]
+            j -= 1
+            total += counts[j]
         out[i] += total
 
 
@@ -39,6 +48,7 @@ def _expect(x: Array, counts: Array, cut: int, out: Array) -> None:
         _reach(x, counts, cut, len(x), 0, cut, out)
     else:
         _reach(x, counts, 0, len(x), 0, len(x), out)
+        # A vertex is not linked to itself.
         for i in range(len(x)):
             out[i] -= min(1.0, x[i] * x[i])
 
@@ -52,12 +62,13 @@ def expect(x: Array, counts: Array, cut: int, out: Array) -> None:
 @kernel
 def fit(degrees: Array, counts: Array, cut: int, x: Array, expected: Array) -> None:
     """The x of each class, from its degree."""
+    first_side = cut if cut else len(x)
     total = 0.0
-    for i in range(cut or len(x)):
+    for i in range(first_side):
         total += degrees[i] * counts[i]
     for i in range(len(x)):
         x[i] = degrees[i] / math.sqrt(total)
-    for _ in range(_ROUNDS):
+    for _ in range(_MOST_ROUNDS):
         _expect(x, counts, cut, expected)
         worst = 0.0
         for i in range(len(x)):
@@ -66,7 +77,10 @@ def fit(degrees: Array, counts: Array, cut: int, x: Array, expected: Array) -> N
             break
         for i in range(len(x)):
             # The square root shares the correction between an edge's two ends.
-            x[i] = max(x[i] * math.sqrt(degrees[i] / expected[i]), x[i - 1] if i and i != cut else 0.0)
+            x[i] *= math.sqrt(degrees[i] / expected[i])
+            # Within a side, x must keep ascending.
+            if i != 0 and i != cut:
+                x[i] = max(x[i], x[i - 1])
     if cut:
         # Only the products across two sides matter. With equal maxima, no x is over 1 unless some product is.
         ratio = math.sqrt(x[len(x) - 1] / x[cut - 1])

@@ -19,33 +19,53 @@ SIGNIFICANT = -2.0
 #: Above this density the fit's tolerance would swamp the few missing edges, so the model is fitted to those.
 _NEARLY_COMPLETE = 0.99
 
+#: Each test of `look_even` leaves G(n, p) about one chance in this many of failing.
+_ODDS = 1e4
+#: A normal variable strays by this many standard deviations about that seldom.
+_DEVIATIONS = 4
+#: The degrees' variance may be off by this further share, which only matters where a large sample makes the test sharp.
+_VARIANCE_SLACK = 0.02
+
 
 def fit_weights(degrees: Array, sides: Array | None = None) -> Array:
     """The null model's x for each vertex. Vertices of one degree and side share it, so the fit is over degrees."""
     # The formulas of this package are of use without Numba, which is slow to import.
-    from hiddenclique.theory import null_model_kernel as fitting
+    from hiddenclique.theory import null_model_kernel
 
-    span = 1 if sides is None else int(degrees.max(initial=0)) + 1
-    keys = degrees if sides is None else (degrees + span * (sides == 1)) * (degrees > 0)
+    # A class's key is its degree, plus `span` on the second side. All isolated vertices have the key 0, and x = 0.
+    span = int(degrees.max(initial=0)) + 1
+    keys = degrees
+    if sides is not None:
+        keys = np.where((sides == 1) & (degrees > 0), degrees.astype(np.int64) + span, degrees)
     counts = np.bincount(keys, minlength=1)
     counts[0] = 0
-    (classes,), by_key = counts.nonzero(), np.zeros(len(counts))
-    own, cut = (classes, 0) if sides is None else (classes % span, int(classes.searchsorted(span)))
+    classes = np.flatnonzero(counts)
+    cut = 0 if sides is None else int(classes.searchsorted(span))
     x = np.empty(len(classes))
-    fitting.fit(own, counts[classes], cut, x, np.empty(len(classes)))
-    by_key[classes] = x
-    return by_key[keys]
+    null_model_kernel.fit(classes % span, counts[classes], cut, x, np.empty(len(classes)))
+    x_by_key = np.zeros(len(counts))
+    x_by_key[classes] = x
+    return x_by_key[keys]
 
 
 def expected_links(weights: Array, sides: Array | None = None) -> Array:
     """For vertices with these x, the links that the null model expects each to have to the others."""
-    from hiddenclique.theory import null_model_kernel as fitting
+    from hiddenclique.theory import null_model_kernel
 
-    order, links = weights.argsort() if sides is None else np.lexsort((weights, sides)), np.zeros(len(weights))
-    cut, expected = 0 if sides is None else int(np.count_nonzero(sides == 0)), np.empty(len(weights))
-    if sides is None or cut:
-        fitting.expect(weights[order].astype(np.float64, copy=False), np.ones(len(weights), np.int64), cut, expected)
-        links[order] = expected
+    links = np.zeros(len(weights))
+    if sides is None:
+        order = weights.argsort()
+        cut = 0
+    else:
+        order = np.lexsort((weights, sides))
+        cut = int(np.count_nonzero(sides == 0))
+        if cut == 0:
+            return links  # They are all on the second side, which the kernel would take for a graph of one side.
+    # Each vertex is a class of its own.
+    counts = np.ones(len(weights), np.int64)
+    expected = np.empty(len(weights))
+    null_model_kernel.expect(weights[order].astype(np.float64, copy=False), counts, cut, expected)
+    links[order] = expected
     return links
 
 
@@ -68,7 +88,9 @@ def log10_p(n: int, size: int, edges: float, expected: float, pairs: float | Non
 
 def set_surprise(n: int, size: int, edges: float, expected: float, pairs: float | None = None) -> float:
     """Minus the natural logarithm of the bound of `log10_p`. It still ranks the sets for which that bound is over 1."""
-    pairs, evidence = size * (size - 1) / 2 if pairs is None else pairs, 0.0
+    if pairs is None:
+        pairs = size * (size - 1) / 2
+    evidence = 0.0
     if edges > expected > 0:
         evidence = edges * math.log(edges / expected)
         if edges < pairs:
@@ -78,7 +100,8 @@ def set_surprise(n: int, size: int, edges: float, expected: float, pairs: float 
 
 def log10_p_of(vertices: Vertices, edges: int, degrees: Array) -> float:
     """`log10_p` for a set with so many edges, in a graph with these degrees."""
-    n, size = len(degrees), len(vertices)
+    n = len(degrees)
+    size = len(vertices)
     if degrees.sum() <= _NEARLY_COMPLETE * n * (n - 1):
         return log10_p(n, size, edges, expected_edges(fit_weights(degrees)[vertices]))
     missing = expected_edges(fit_weights(n - 1 - degrees)[vertices])
@@ -88,13 +111,21 @@ def log10_p_of(vertices: Vertices, edges: int, degrees: Array) -> float:
 def look_even(degrees: Array, n: int | None = None) -> bool:
     """Whether these could be the degrees of G(n, p), or a sample of them: binomial in spread, and with no outlier."""
     count = len(degrees)
-    n, mean = n or count, float(degrees.mean()) if count > 2 else 0.0
+    if count <= 2:
+        return False
+    if n is None:
+        n = count
+    mean = float(degrees.mean())
     if not 0 < mean < n - 1:
         return False
     variance = mean * (1 - mean / (n - 1))
     deviations = np.abs(degrees - mean)
-    # Both tests leave G(n, p) about one chance in 10⁴ of failing: the first by the normal law, the second by
-    # Bernstein's inequality.
-    spread_fits = abs(float((deviations**2).mean()) / variance - 1) < 0.02 + 4 * math.sqrt((2 + 1 / variance) / count)
-    odds = math.log(2e4 * count)
-    return spread_fits and float(deviations.max()) < odds / 3 + math.sqrt(odds**2 / 9 + 2 * variance * odds)
+
+    # The observed variance is about normal around the binomial's.
+    variance_error = abs(float((deviations**2).mean()) / variance - 1)
+    standard_error = math.sqrt((2 + 1 / variance) / count)
+    spread_fits = variance_error < _VARIANCE_SLACK + _DEVIATIONS * standard_error
+    # Bernstein's inequality bounds the farthest degree, on either side.
+    log_odds = math.log(2 * _ODDS * count)
+    farthest = log_odds / 3 + math.sqrt(log_odds**2 / 9 + 2 * variance * log_odds)
+    return spread_fits and float(deviations.max()) < farthest

@@ -29,4 +29,6 @@ def sin_theta_bound(n: int, k: int, p: float = 0.5, q: float = 1.0) -> float:
     0.031
     """
     gap = k * math.sqrt(signal(p, q)) - 3 * math.sqrt(n)
-    return min(math.sqrt(2), 3 * math.sqrt(n) / gap) if gap > 0 else math.sqrt(2)
+    if gap <= 0:
+        return math.sqrt(2)
+    return min(math.sqrt(2), 3 * math.sqrt(n) / gap)

@@ -4,6 +4,9 @@ import math
 
 from hiddenclique.theory.price_kernel import log_choose
 
+#: From this lead on, the next one counts as infinite. Not far beyond it, exp(μ²/2) overflows.
+_LARGEST_LEAD = 30
+
 
 def log10_expected_cliques(n: int, k: int, p: float = 0.5) -> float:
     """log₁₀ of the expected number of k-cliques in G(n, p), which is C(n, k) p^(k(k-1)/2).
@@ -48,7 +51,10 @@ def state_evolution(n: int, k: float, p: float = 0.5, q: float = 1.0, iterations
     >>> [round(mu, 2) for mu in state_evolution(10_000, 100, iterations=3)]
     [1.0, 1.65, 3.89]
     """
-    leads = [0.0]
+    c = k * math.sqrt(signal(p, q) / n)
+    lead = 0.0
+    leads = []
     for _ in range(iterations):
-        leads.append(k * math.sqrt(signal(p, q) / n) * math.exp(leads[-1] ** 2 / 2) if leads[-1] < 30 else math.inf)
-    return leads[1:]
+        lead = c * math.exp(lead**2 / 2) if lead < _LARGEST_LEAD else math.inf
+        leads.append(lead)
+    return leads
