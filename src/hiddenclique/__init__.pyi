@@ -31,9 +31,9 @@ from .models.chung_lu import chung_lu as chung_lu
 from .models.communities import communities as communities
 from .models.partitions import PartitionInstance as PartitionInstance
 from .models.partitions import plant_partition as plant_partition
+from .models.plant_into import plant_into as plant_into
 from .models.planted import Instance as Instance
 from .models.planted import plant as plant
-from .models.planted import plant_into as plant_into
 from .reports.export import export_groups as export_groups
 from .reports.groups import write_report as write_report
 from .solver.find import find as find

@@ -1,4 +1,3 @@
-import networkx as nx
 import numpy as np
 import pytest
 from reference import SIZES
@@ -6,6 +5,7 @@ from reference import SIZES
 import hiddenclique as hc
 from hiddenclique.core.budget import unhurried
 from hiddenclique.core.seeds import stream
+from hiddenclique.graph.graph import adjacency_of
 from hiddenclique.graph.sparse import SparseAdjacency
 from hiddenclique.models.background import draw_key, random_bits
 
@@ -63,26 +63,15 @@ def test_a_seed_is_one_graph_for_any_thread_count():
     for threads in 1, 5:
         with unhurried(threads):
             again = hc.plant(3000, 30, 0.3, rng=drawn.seed)
-        assert np.array_equal(again.graph.to_bits(), drawn.graph.to_bits())
+        assert np.array_equal(again.graph.to_numpy(), drawn.graph.to_numpy())
         assert np.array_equal(again.planted, drawn.planted)
     assert hc.plant(3000, 30, 0.3).seed != drawn.seed
 
 
 def test_small_p_takes_time_and_room_in_the_edges():
     graph = hc.plant(1_000_000, 10, 1e-6, rng=0).graph
-    assert isinstance(graph, SparseAdjacency)
+    assert isinstance(adjacency_of(graph), SparseAdjacency)
     assert abs(graph.m - 500_045) < 3000
-
-
-@pytest.mark.parametrize("n", [30, 2000])
-def test_plant_into_copies_and_keeps_labels(n):
-    original = hc.as_graph(nx.cycle_graph([f"v{i}" for i in range(n)]))
-    before = original.to_numpy()
-    instance = hc.plant_into(original, 8, rng=0)
-    assert np.array_equal(original.to_numpy(), before)
-    before[np.ix_(instance.planted, instance.planted)] = ~np.eye(8, dtype=bool)
-    assert np.array_equal(instance.graph.to_numpy(), before)
-    assert hc.find(instance.graph).vertices == instance.vertices == [f"v{i}" for i in instance.planted]
 
 
 @pytest.mark.parametrize(

@@ -44,17 +44,23 @@ def plant_block(
     >>> instance.matrix.shape, len(instance.rows), len(instance.columns)
     ((300, 200), 20, 10)
     """
-    shape, block_shape = checks.shape("shape", shape, 1), checks.shape("block_shape", block_shape, 0)
-    mean, seed = checks.number("mean", mean), resolve_seed(rng)
-    if block_shape[0] > shape[0] or block_shape[1] > shape[1]:
-        raise InputError(f"a block of shape {block_shape} does not fit in a matrix of shape {shape}")
+    shape = checks.shape("shape", shape, 1)
+    block_shape = checks.shape("block_shape", block_shape, 0)
+    mean = checks.number("mean", mean)
+    seed = resolve_seed(rng)
+    checks.block_fits(block_shape, shape)
     if symmetric and (shape[0] != shape[1] or block_shape[0] != block_shape[1]):
         raise InputError("a symmetric matrix and its block must both be square")
     memory.require(8.0 * shape[0] * shape[1], f"a matrix of {shape[0]:,} by {shape[1]:,}")
-    matrix, hidden = stream(seed, "model/background").standard_normal(shape), stream(seed, "model/hidden")
-    rows, columns = (np.sort(hidden.choice(n, k, replace=False)) for n, k in zip(shape, block_shape, strict=True))
-    columns = rows if symmetric else columns
+
+    matrix = stream(seed, "model/background").standard_normal(shape)
+    draws = stream(seed, "model/hidden")
+    rows = np.sort(draws.choice(shape[0], block_shape[0], replace=False))
+    columns = rows if symmetric else np.sort(draws.choice(shape[1], block_shape[1], replace=False))
     matrix[np.ix_(rows, columns)] += mean
-    for i in range(shape[0] if symmetric else 0):
-        matrix[i, :i], matrix[i, i] = matrix[:i, i], 0
+    if symmetric:
+        # Mirroring a row at a time needs no second matrix.
+        for i in range(shape[0]):
+            matrix[i, :i] = matrix[:i, i]
+        np.fill_diagonal(matrix, 0)
     return BlockInstance(matrix, rows.tolist(), columns.tolist(), seed)

@@ -15,7 +15,7 @@ from hiddenclique.graph.adjacency import DENSE_FROM, empty_bits
 from hiddenclique.graph.dense import DenseAdjacency
 from hiddenclique.graph.graph import Graph
 from hiddenclique.graph.sparse import from_edges, require_room
-from hiddenclique.models.background import bernoulli_places
+from hiddenclique.models.background import bernoulli_pairs
 from hiddenclique.native.bits import set_edges
 
 #: About this many edges are drawn at once, so that a dense graph takes little more memory than its bits.
@@ -51,19 +51,22 @@ def plant_partition(sizes: Iterable[int], probabilities: Any, *, rng: Seed = Non
     >>> instance.graph.m, np.bincount(instance.classes).tolist()
     (9, [3, 4])
     """
-    counts, seed = _checked_sizes(sizes), resolve_seed(rng)
-    matrix, n = _checked_probabilities(probabilities, len(counts)), int(counts.sum())
+    counts = _checked_sizes(sizes)
+    seed = resolve_seed(rng)
+    matrix = _checked_probabilities(probabilities, len(counts))
+    n = int(counts.sum())
     expected = counts @ (matrix @ counts - matrix.diagonal()) / 2
     is_dense = expected >= DENSE_FROM * n * (n - 1) / 2
     require_room(n, 0 if is_dense else expected, copies=2)
 
     # The classes are drawn as ranges of consecutive vertices, which `names` then scatters.
-    names, classes = stream(seed, "model/hidden").permutation(n).astype(np.int32), np.empty(n, np.int64)
+    names = stream(seed, "model/hidden").permutation(n).astype(np.int32)
+    classes = np.empty(n, np.int64)
     classes[names] = np.repeat(np.arange(len(counts)), counts)
     chunks = (names[ends] for ends in _edges(counts, matrix, stream(seed, "model/background")))
     if not is_dense:
-        edges = np.concatenate([np.empty((2, 0), np.int32), *chunks], axis=1)
-        return PartitionInstance(Graph(from_edges(n, *edges)), classes, seed)
+        tails, heads = np.concatenate([np.empty((2, 0), np.int32), *chunks], axis=1)
+        return PartitionInstance(Graph(from_edges(n, tails, heads)), classes, seed)
     bits = empty_bits(n)
     for tails, heads in chunks:
         set_edges(bits, tails, heads)
@@ -72,20 +75,23 @@ def plant_partition(sizes: Iterable[int], probabilities: Any, *, rng: Seed = Non
 
 def _edges(sizes: Array, matrix: Array, rng: np.random.Generator) -> Iterator[Array]:
     """The edges u < v, in chunks of two rows, where each class is a range of consecutive vertices."""
-    firsts = np.append(0, np.cumsum(sizes))
+    firsts = [0, *np.cumsum(sizes).tolist()]
     for a, row in enumerate(matrix):
+        members = range(firsts[a], firsts[a + 1])
         # Consecutive classes that have the same probability are drawn together, which matters when there are many.
         changes = a + np.flatnonzero(np.diff(row[a:], prepend=-1, append=-1))
         for b, end in pairwise(changes):
-            if row[b] == 0:
-                continue
-            width = int(firsts[end] - firsts[b])
-            height = 1 + int(_CHUNK / max(1, row[b] * width))
-            for start in range(firsts[a], firsts[a + 1], height):
-                pairs = min(height, int(firsts[a + 1]) - start) * width
-                u, v = np.divmod(bernoulli_places(pairs, row[b], rng), width)
-                u, v = u + start, v + firsts[b]
-                yield np.array([u[u < v], v[u < v]])
+            if row[b] > 0:
+                yield from _edges_between(members, range(firsts[b], firsts[end]), row[b], rng)
+
+
+def _edges_between(rows: range, columns: range, p: float, rng: np.random.Generator) -> Iterator[Array]:
+    """The edges u < v between two ranges of vertices, in chunks of two rows."""
+    height = 1 + int(_CHUNK / max(1, p * len(columns)))
+    for start in range(0, len(rows), height):
+        u, v = bernoulli_pairs(rows[start : start + height], columns, p, rng)
+        ascending = u < v
+        yield np.array([u[ascending], v[ascending]])
 
 
 def _checked_sizes(sizes: Any) -> Array:
@@ -106,12 +112,15 @@ def _checked_probabilities(probabilities: Any, m: int) -> Array:
         raise InputError(f"{wanted}, and must hold only numbers") from None
     if given.shape not in ((2,), (m, m)):
         raise InputError(f"{wanted}, not of shape {given.shape}")
-    if len(strays := given[~((given >= 0) & (given <= 1))]):
-        raise InputError(f"a probability must be from 0 to 1, not {strays[0]:g}")
+    in_range = (given >= 0) & (given <= 1)
+    if not in_range.all():
+        raise InputError(f"a probability must be from 0 to 1, not {given[~in_range][0]:g}")
     if given.ndim == 1:
+        # Each entry takes a float and a boolean.
         memory.require(9.0 * m * m, f"a matrix of probabilities for {m:,} classes")
         return np.asarray(np.where(np.eye(m, dtype=np.bool_), given[0], given[1]))
-    if len(lopsided := np.argwhere(~np.isclose(given, given.T, atol=0))):
+    lopsided = np.argwhere(~np.isclose(given, given.T, atol=0))
+    if len(lopsided):
         a, b = lopsided[0]
         raise InputError(
             f"probabilities must be symmetric, because edges have no direction, but entry [{a}, {b}] is "
