@@ -23,7 +23,7 @@ def test_the_answers_are_those_of_networkx():
         for nodes in None, "1", ["2", "0"]:
             assert nx.node_clique_number(graph, nodes, **OURS) == nx.node_clique_number(graph, nodes)
         clique, weight = nx.max_weight_clique(graph, **OURS)
-        best = max(sum(max(0, graph.nodes[v]["weight"]) for v in own) for own in nx.find_cliques(graph))
+        best = max(sum(max(0, graph.nodes[v]["weight"]) for v in members) for members in nx.find_cliques(graph))
         assert weight == sum(graph.nodes[v]["weight"] for v in clique) == best
         assert approximation.large_clique_size(graph, **OURS) == max(map(len, nx.find_cliques(graph)))
         largest = max(map(len, nx.find_cliques(nx.complement(graph))))

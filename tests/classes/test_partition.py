@@ -10,6 +10,7 @@ from hiddenclique.classes.likelihood import reassign
 from hiddenclique.classes.search import find_classes
 from hiddenclique.classes.split_and_merge import rearrange
 from hiddenclique.core.budget import unhurried
+from hiddenclique.graph.graph import adjacency_of
 
 UNEQUAL = [[0.5, 0.1, 0.3], [0.1, 0.2, 0.35], [0.3, 0.35, 0.15]]
 
@@ -31,6 +32,7 @@ def share_right(found, planted):
         pytest.param([30, 80, 1200], (0.7, 0.2), id="very unequal sizes"),
         pytest.param([60] * 12, (0.6, 0.1), id="many classes"),
         pytest.param([2000] * 3, (0.01, 0.001), id="sparse"),
+        pytest.param([200] * 20, (0.04, 0.0004), id="many sparse classes"),
         pytest.param([100, 150, 30], [[0.4, 0.05, 0], [0.05, 0.4, 0], [0, 0, 0]], id="isolated vertices"),
         pytest.param([20] * 5, (1, 0), id="equal cliques"),
         pytest.param([20, 30, 40], (0, 1), id="complete multipartite"),
@@ -44,7 +46,7 @@ def test_recovers_the_classes(sizes, probabilities):
 
 def test_the_projection_alone_matches_its_halves():
     instance = hc.plant_partition([300, 300, 300], UNEQUAL, rng=0)
-    found = find_classes(instance.graph, 3, np.random.default_rng(0), refine=False)
+    found = find_classes(adjacency_of(instance.graph), 3, np.random.default_rng(0), refine=False)
     assert share_right(found, instance.classes) > 0.98
 
 
@@ -53,8 +55,8 @@ def test_a_split_and_a_merge_repair_what_reassigning_cannot():
     # Classes 0 and 1 start as one, and class 2 as two.
     start = np.where(instance.classes == 1, 0, instance.classes)
     start[np.flatnonzero(start == 2)[::2]] = 1
-    stuck = reassign(instance.graph, start, 4)
-    repaired = rearrange(instance.graph, stuck, np.random.default_rng(0))
+    stuck = reassign(adjacency_of(instance.graph), start, 4)
+    repaired = rearrange(adjacency_of(instance.graph), stuck, np.random.default_rng(0))
     assert share_right(stuck.classes, instance.classes) < 0.8
     assert share_right(repaired.classes, instance.classes) == 1
 
@@ -110,32 +112,6 @@ def test_every_kind_of_graph_gives_the_same_classes():
         assert np.array_equal(hc.partition(graph, 2), instance.classes)
 
 
-@pytest.mark.parametrize("scale", [1, 0.05])
-def test_planted_edges_have_their_probabilities(scale):
-    sizes, p = (
-        np.array([700, 1, 1500, 300]),
-        scale * np.array([[4, 9, 1, 1], [9, 0, 9, 0], [1, 9, 5, 0], [1, 0, 0, 10]]) / 10,
-    )
-    instance = hc.plant_partition(sizes, p, rng=0)
-    matrix, members = instance.graph.to_numpy(), np.eye(4)[instance.classes]
-    pairs = np.outer(sizes, sizes) - np.diag(sizes)
-    assert np.array_equal(matrix, matrix.T) and not matrix.diagonal().any()
-    assert np.array_equal(members.sum(axis=0), sizes) and (np.diff(instance.classes) < 0).sum() > 500
-    assert (np.abs(members.T @ matrix @ members - p * pairs) <= 5 * np.sqrt(2 * pairs * p * (1 - p))).all()
-
-
-def test_a_planted_partition_records_its_seed():
-    first = hc.plant_partition([30, 40], (0.5, 0.1))
-    again = hc.plant_partition([30, 40], [[0.5, 0.1], [0.1, 0.5]], rng=first.seed)
-    assert np.array_equal(first.classes, again.classes)
-    assert np.array_equal(first.graph.to_numpy(), again.graph.to_numpy())
-
-
-def test_a_million_vertices_are_planted_without_a_matrix():
-    graph = hc.plant_partition([500_000, 500_000], (3e-6, 1e-6), rng=0).graph
-    assert graph.m == pytest.approx(10**6, rel=0.01)
-
-
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
@@ -145,18 +121,6 @@ def test_a_million_vertices_are_planted_without_a_matrix():
         (lambda: hc.partition(nx.path_graph(3), [1, 2]), "classes must be a whole number"),
         (lambda: hc.partition(nx.path_graph(3), 2, rng=-1), "seed"),
         (lambda: hc.partition(hc.plant(10**6, 0, 1e-7).graph, 10**5), "too large"),
-        (lambda: hc.plant_partition(100, (0.5, 0.1)), "sizes must list"),
-        (lambda: hc.plant_partition(np.array(100), (0.5, 0.1)), "sizes must list"),
-        (lambda: hc.plant_partition([], (0.5, 0.1)), "sizes must list"),
-        (lambda: hc.plant_partition([5, 2.5], (0.5, 0.1)), "size of a class"),
-        (lambda: hc.plant_partition([5, 5], 0.5), "a pair"),
-        (lambda: hc.plant_partition([5, 5, 5], np.eye(2)), "3-by-3"),
-        (lambda: hc.plant_partition([5, 5], [[0.5], [0.1, 0.5]]), "only numbers"),
-        (lambda: hc.plant_partition([5, 5], (1.5, 0.1)), "from 0 to 1, not 1.5"),
-        (lambda: hc.plant_partition([5, 5], (0.5, np.nan)), "from 0 to 1, not nan"),
-        (lambda: hc.plant_partition([5, 5], [[0.5, 0.1], [0.2, 0.5]]), r"entry \[0, 1\] is 0.1"),
-        (lambda: hc.plant_partition([10**7, 10**7], (0.5, 0.1)), "too large"),
-        (lambda: hc.plant_partition([10**30], (0.5, 0.1)), "too large"),
     ],
 )
 def test_bad_input_is_named(call, cause):

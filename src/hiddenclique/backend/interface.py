@@ -21,7 +21,7 @@ _LISTED_PER_NODE = 200
 
 
 @dataclass(frozen=True)
-class Held:
+class BackendGraph:
     """A graph of NetworkX. It is converted afresh for each call, so NetworkX's cache of it cannot go stale."""
 
     __networkx_backend__ = "hiddenclique"
@@ -44,23 +44,18 @@ class Interface:
     """What NetworkX looks up by name."""
 
     @staticmethod
-    def convert_from_nx(graph: Any, *_: Any, **__: Any) -> Held:
-        return Held(graph)
+    def convert_from_nx(graph: Any, *_: Any, **__: Any) -> BackendGraph:
+        return BackendGraph(graph)
 
     @staticmethod
     def convert_to_nx(result: Any, **_: Any) -> Any:
-        return result.source if isinstance(result, Held) else result
+        return result.source if isinstance(result, BackendGraph) else result
 
     @staticmethod
-    def max_weight_clique(G: Held, weight: str | None = "weight", threads: int | None = None) -> tuple[list[Any], int]:
-        weights = {}
-        for node, data in G.source.nodes(data=True):
-            if weight is not None and weight not in data:
-                raise KeyError(f"vertex {node!r} has no attribute {weight!r}")
-            if weight is not None and not isinstance(data[weight], int):
-                raise ValueError(f"the {weight!r} of vertex {node!r} is not an integer")
-            # A vertex of negative weight is in no heaviest clique.
-            weights[node] = 1 if weight is None else max(0, data[weight])
+    def max_weight_clique(
+        G: BackendGraph, weight: str | None = "weight", threads: int | None = None
+    ) -> tuple[list[Any], int]:
+        weights = _node_weights(G.source, weight)
         given = False if weight is None else weights
         try:
             result = hc.find(G.converted(), weights=given, prove=True, time_limit=None, threads=threads)
@@ -72,51 +67,95 @@ class Interface:
         return [node for node in result.vertices if weights[node]], int(result.weight)
 
     @staticmethod
-    def find_cliques(G: Held, nodes: Iterable[Hashable] | None = None, threads: int | None = None) -> Iterator[Any]:
-        graph, nodes = G.converted(), [] if nodes is None else list(nodes)
+    def find_cliques(
+        G: BackendGraph, nodes: Iterable[Hashable] | None = None, threads: int | None = None
+    ) -> Iterator[Any]:
+        graph = G.converted()
+        if graph.n == 0:
+            return
+        nodes = [] if nodes is None else list(nodes)
         known = all(node in G.source for node in nodes) and len(set(nodes)) == len(nodes)
-        if graph.n and (not known or adjacency_of(graph).missing_edge(vertices_of(graph, nodes))):
+        if not known or adjacency_of(graph).missing_edge(vertices_of(graph, nodes)):
             raise ValueError(f"The given `nodes` {nodes} do not form a clique")
-        yield from hc.maximal_cliques(graph, containing=nodes, threads=threads) if graph.n else ()
+        yield from hc.maximal_cliques(graph, containing=nodes, threads=threads)
 
     find_cliques_recursive = find_cliques
 
     @staticmethod
-    def enumerate_all_cliques(G: Held, threads: int | None = None) -> Iterator[Any]:
+    def enumerate_all_cliques(G: BackendGraph, threads: int | None = None) -> Iterator[Any]:
         graph = G.converted()
         for size in count(1):
             found = hc.cliques(graph, size, threads=threads)
-            if (first := next(found, None)) is None:
+            first = next(found, None)
+            if first is None:
                 return
             yield first
             yield from found
 
     @staticmethod
     def node_clique_number(
-        G: Held, nodes: Any = None, cliques: Any = None, separate_nodes: bool = False, threads: int | None = None
+        G: BackendGraph,
+        nodes: Any = None,
+        cliques: Any = None,
+        separate_nodes: bool = False,
+        threads: int | None = None,
     ) -> Any:
-        source, sizes = G.source, defaultdict[Hashable, int](int)
-        wanted = list(source) if nodes is None else [nodes] if nodes in source else list(nodes)
-        if cliques is None and source.is_directed():
-            raise nx.NetworkXNotImplemented("not implemented for directed type")
-        if cliques is None and nodes is not None and (strangers := [node for node in wanted if node not in source]):
-            raise nx.NodeNotFound(f"Source {strangers[0]} is not in G")
-        for clique in _largest_cliques(G.converted(), wanted, threads) if cliques is None else cliques:
+        source = G.source
+        wanted = _nodes_named(source, nodes)
+        if cliques is None:
+            if source.is_directed():
+                raise nx.NetworkXNotImplemented("not implemented for directed type")
+            for node in wanted:
+                if node not in source:
+                    raise nx.NodeNotFound(f"Source {node} is not in G")
+            cliques = _largest_cliques(G.converted(), wanted, threads)
+        sizes: dict[Hashable, int] = defaultdict(int)
+        for clique in cliques:
             for node in clique:
                 sizes[node] = max(sizes[node], len(clique))
-        return sizes if nodes is None else sizes[nodes] if nodes in source else {node: sizes[node] for node in wanted}
+        if nodes is None:
+            return sizes
+        if nodes in source:
+            return sizes[nodes]
+        return {node: sizes[node] for node in wanted}
 
     @staticmethod
-    def max_clique(G: Held, time_limit: float | None = _SECONDS, threads: int | None = None) -> set[Hashable]:
+    def max_clique(G: BackendGraph, time_limit: float | None = _SECONDS, threads: int | None = None) -> set[Hashable]:
         return set(hc.find(G.converted(), time_limit=time_limit, threads=threads).vertices)
 
     @staticmethod
-    def large_clique_size(G: Held, time_limit: float | None = _SECONDS, threads: int | None = None) -> int:
+    def large_clique_size(G: BackendGraph, time_limit: float | None = _SECONDS, threads: int | None = None) -> int:
         return len(Interface.max_clique(G, time_limit, threads))
 
     @staticmethod
-    def maximum_independent_set(G: Held, time_limit: float | None = _SECONDS, threads: int | None = None) -> set[Any]:
+    def maximum_independent_set(
+        G: BackendGraph, time_limit: float | None = _SECONDS, threads: int | None = None
+    ) -> set[Any]:
         return set(hc.find_independent_set(G.converted(), time_limit=time_limit, threads=threads).vertices)
+
+
+def _node_weights(source: Any, attribute: str | None) -> dict[Hashable, int]:
+    """Each node's weight, which is 1 if no attribute is named."""
+    if attribute is None:
+        return dict.fromkeys(source, 1)
+    weights = {}
+    for node, data in source.nodes(data=True):
+        if attribute not in data:
+            raise KeyError(f"vertex {node!r} has no attribute {attribute!r}")
+        if not isinstance(data[attribute], int):
+            raise ValueError(f"the {attribute!r} of vertex {node!r} is not an integer")
+        # A vertex of negative weight is in no heaviest clique.
+        weights[node] = max(0, data[attribute])
+    return weights
+
+
+def _nodes_named(source: Any, nodes: Any) -> list[Hashable]:
+    """NetworkX's argument `nodes` as a list. It may be one node, several, or None for all."""
+    if nodes is None:
+        return list(source)
+    if nodes in source:
+        return [nodes]
+    return list(nodes)
 
 
 def _largest_cliques(graph: Graph, nodes: list[Hashable], threads: int | None) -> Iterator[list[Hashable]]:
@@ -127,12 +166,12 @@ def _largest_cliques(graph: Graph, nodes: list[Hashable], threads: int | None) -
     if len(nodes) == graph.n:
         found = hc.maximal_cliques(graph, threads=threads)
         yield from islice(found, _LISTED_PER_NODE * graph.n)
-        if (more := next(found, None)) is None:
+        more = next(found, None)
+        if more is None:
             return
         yield more
     for v in vertices_of(graph, nodes).tolist():
         around = graph.neighbours(v)
-        inner = hc.find(
-            Graph(adjacency_of(graph).subgraph(around)), prove=True, time_limit=None, threads=threads
-        ).vertices
+        neighbourhood = Graph(adjacency_of(graph).subgraph(around))
+        inner = hc.find(neighbourhood, prove=True, time_limit=None, threads=threads).vertices
         yield labels_of(graph, np.append(around[np.array(inner, np.int64)], v))

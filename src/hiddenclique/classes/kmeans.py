@@ -1,4 +1,8 @@
-"""k-means: clusters of points, chosen so that the squared distances to their centres have a small sum."""
+"""k-means: clusters of points, chosen so that the squared distances to their centres have a small sum.
+
+SciPy has two versions, and neither does as well here. Its `kmeans` starts from uniformly random points, and loses some
+of many small classes. Its `kmeans2` can start by k-means++, but never stops early and is slower for many classes.
+"""
 
 import math
 
@@ -31,11 +35,13 @@ def squared_distances(points: Array, centres: Array) -> Array:
 
 def _spread_out(points: Array, count: int, rng: np.random.Generator) -> Array:
     """First centres, by greedy k-means++: draw a few points that lie far from the centres so far, and add the best."""
+    # This is the usual number of points to draw for each centre.
+    candidates = 2 + int(math.log(count))
     chosen = [int(rng.integers(len(points)))]
     nearest = squared_distances(points, points[chosen])[:, 0]
     while len(chosen) < count and nearest.any():
         current().check()
-        drawn = rng.choice(len(points), 2 + int(math.log(count)), p=nearest / nearest.sum())
+        drawn = rng.choice(len(points), candidates, p=nearest / nearest.sum())
         after = np.minimum(nearest[:, None], squared_distances(points, points[drawn]))
         best = after.sum(axis=0).argmin()
         chosen.append(drawn[best])
@@ -47,9 +53,12 @@ def _settle(points: Array, centres: Array) -> Array:
     """Lloyd's algorithm: move each centre to the mean of the points that are nearest to it, until none moves."""
     for _ in range(_MOST_STEPS):
         current().check()
-        members = squared_distances(points, centres).argmin(axis=1) == np.arange(len(centres))[:, None]
+        nearest = squared_distances(points, centres).argmin(axis=1)
+        # This mask has a row for each centre. One that has no members stays where it is.
+        members = nearest == np.arange(len(centres))[:, None]
         sizes = members.sum(axis=1, keepdims=True)
-        before, centres = centres, np.where(sizes > 0, members @ points / np.maximum(sizes, 1), centres)
-        if np.array_equal(before, centres):
+        means = np.where(sizes > 0, members @ points / np.maximum(sizes, 1), centres)
+        if np.array_equal(means, centres):
             break
+        centres = means
     return centres

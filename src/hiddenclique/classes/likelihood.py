@@ -45,6 +45,18 @@ class Fit(NamedTuple):
         return self.score + float(log_share(self.beliefs, 1).sum())
 
 
+class _ExpectedCounts(NamedTuple):
+    """What the classes hold on average, if each vertex joins them according to its beliefs."""
+
+    sizes: Array
+    #: For each vertex and class: its neighbours there, and all the other vertices there.
+    neighbours: Array
+    others: Array
+    #: For each two classes: the edges and the pairs between them.
+    edges: Array
+    pairs: Array
+
+
 def neighbours_by_class(graph: Adjacency, classes: Array, m: int) -> Array:
     """For each vertex, a row with its number of neighbours in each of the m classes."""
     return np.column_stack([graph.count_in(np.flatnonzero(classes == a)) for a in range(m)]).astype(np.float64)
@@ -67,22 +79,41 @@ def log_likelihood(edges: Array, pairs: Array) -> Array:
 
 def reassign(graph: Adjacency, classes: Array, m: int) -> Fit:
     """Start from certainty in `classes`, and update the beliefs until they settle."""
-    beliefs, settled = np.eye(m)[classes], False
-    for rounds in range(_MOST_ROUNDS + 1):
+    beliefs = np.eye(m)[classes]
+    for _ in range(_MOST_ROUNDS):
         current().check()
-        # For each vertex and class: its neighbours there, and all the other vertices there.
-        sizes = beliefs.sum(axis=0)
-        neighbours, others = graph.matvec(beliefs), sizes - beliefs
-        edges, pairs = beliefs.T @ neighbours, beliefs.T @ others
-        if settled or rounds == _MOST_ROUNDS:
+        fresh = _fresh_beliefs(_expected_counts(graph, beliefs))
+        changes = np.abs(fresh - beliefs).sum(axis=0)
+        if (changes <= _SETTLED * np.maximum(beliefs.sum(axis=0), 1)).all():
+            beliefs = _rounded(fresh)
             break
-        p = probabilities(edges, pairs)
-        with np.errstate(divide="ignore"):
-            evidence = np.log(sizes) + neighbours @ np.log(p) + (others - neighbours) @ np.log1p(-p)
-        fresh = np.exp(evidence - evidence.max(axis=1, keepdims=True))
-        fresh /= fresh.sum(axis=1, keepdims=True)
-        settled = bool((np.abs(fresh - beliefs).sum(axis=0) <= _SETTLED * np.maximum(sizes, 1)).all())
-        beliefs = np.rint((fresh if settled else _DAMPING * beliefs + (1 - _DAMPING) * fresh) / _GRAIN) * _GRAIN
+        beliefs = _rounded(_DAMPING * beliefs + (1 - _DAMPING) * fresh)
+    counts = _expected_counts(graph, beliefs)
     # Each pair is counted from both of its ends.
-    score = log_likelihood(edges, pairs).sum() / 2 + log_share(sizes, graph.n).sum() - log_share(beliefs, 1).sum()
-    return Fit(beliefs, float(score))
+    of_edges = log_likelihood(counts.edges, counts.pairs).sum() / 2
+    of_classes = log_share(counts.sizes, graph.n).sum()
+    entropy = -log_share(beliefs, 1).sum()
+    return Fit(beliefs, float(of_edges + of_classes + entropy))
+
+
+def _expected_counts(graph: Adjacency, beliefs: Array) -> _ExpectedCounts:
+    sizes = beliefs.sum(axis=0)
+    neighbours = graph.matvec(beliefs)
+    others = sizes - beliefs
+    return _ExpectedCounts(sizes, neighbours, others, edges=beliefs.T @ neighbours, pairs=beliefs.T @ others)
+
+
+def _fresh_beliefs(counts: _ExpectedCounts) -> Array:
+    """Each vertex's beliefs by Bayes's rule, from its edges and its non-edges to each class."""
+    p = probabilities(counts.edges, counts.pairs)
+    strangers = counts.others - counts.neighbours
+    # An empty class has the prior ln 0, and stays empty.
+    with np.errstate(divide="ignore"):
+        evidence = np.log(counts.sizes) + counts.neighbours @ np.log(p) + strangers @ np.log1p(-p)
+    beliefs = np.exp(evidence - evidence.max(axis=1, keepdims=True))
+    beliefs /= beliefs.sum(axis=1, keepdims=True)
+    return np.asarray(beliefs)
+
+
+def _rounded(beliefs: Array) -> Array:
+    return np.asarray(np.rint(beliefs / _GRAIN) * _GRAIN)

@@ -35,7 +35,9 @@ def partition(graph: Any, classes: int, *, rng: Seed = 0) -> Array:
     >>> partition(nx.complete_bipartite_graph(3, 5), 2).tolist()
     [1, 1, 1, 0, 0, 0, 0, 0]
     """
-    m, seed, graph = checks.whole("classes", classes, 1), resolve_seed(rng), as_graph(graph)
+    m = checks.whole("classes", classes, 1)
+    seed = resolve_seed(rng)
+    graph = as_graph(graph)
     if m > graph.n:
         raise InputError(f"there cannot be more classes than vertices: classes = {m}, and the graph has {graph.n}")
     return find_classes(adjacency_of(graph), m, stream(seed, "search/classes"))

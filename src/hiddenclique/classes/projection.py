@@ -22,7 +22,8 @@ def spectral_classes(graph: Adjacency, m: int, rng: np.random.Generator) -> Arra
 
     The split keeps a projection from fitting the noise of the columns that it is applied to.
     """
-    times_a, classes = adjacency(graph), np.empty(graph.n, np.int64)
+    times_a = adjacency(graph)
+    classes = np.empty(graph.n, np.int64)
     first = rng.permutation(graph.n) < graph.n // 2
     for half in first, ~first:
         classes[half] = kmeans(_projected(times_a, half, m, rng), m, rng)
@@ -31,7 +32,11 @@ def spectral_classes(graph: Adjacency, m: int, rng: np.random.Generator) -> Arra
 
 def _projected(times_a: Callable[[Array], Array], half: Array, m: int, rng: np.random.Generator) -> Array:
     """A row for each vertex of `half`: its column's coordinates along the other half's top singular vectors."""
-    singular = top_singular_vectors(lambda x: times_a(~half * times_a(x)), len(half), m, rng)
+
+    def times_gram(x: Array) -> Array:
+        return times_a(np.where(half, 0, times_a(x)))
+
+    singular = top_singular_vectors(times_gram, len(half), m, rng)
     return np.column_stack([times_a(u)[half] for u in singular])
 
 
@@ -40,6 +45,7 @@ def _matched(graph: Adjacency, classes: Array, first: Array, m: int) -> Array:
     from scipy.optimize import linear_sum_assignment
 
     clusters = np.where(first, classes, m + classes)
-    mean_columns = (neighbours_by_class(graph, clusters, 2 * m) / np.bincount(clusters, minlength=2 * m).clip(1)).T
+    sizes = np.bincount(clusters, minlength=2 * m)
+    mean_columns = (neighbours_by_class(graph, clusters, 2 * m) / np.maximum(sizes, 1)).T
     _, partners = linear_sum_assignment(squared_distances(mean_columns[m:], mean_columns[:m]))
     return np.where(first, classes, partners[classes])

@@ -17,8 +17,13 @@ _SCALE = 30.0
 
 def regularised_classes(graph: Adjacency, m: int, rng: np.random.Generator) -> Array:
     """Cluster the vertices by their directions in the top m singular vectors. The graph must have an edge."""
-    times_a, degrees = adjacency(graph), graph.degrees()
+    times_a = adjacency(graph)
+    degrees = graph.degrees()
     weights = np.sqrt(_SCALE / (degrees + degrees.mean()))
-    points = top_singular_vectors(lambda x: weights * times_a(weights**2 * times_a(weights * x)), graph.n, m, rng).T
+
+    def times_gram(x: Array) -> Array:
+        return np.asarray(weights * times_a(weights**2 * times_a(weights * x)))
+
+    points = top_singular_vectors(times_gram, graph.n, m, rng).T
     lengths = np.linalg.norm(points, axis=1, keepdims=True)
     return kmeans(points / np.where(lengths > 0, lengths, 1), m, rng)

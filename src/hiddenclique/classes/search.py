@@ -13,14 +13,19 @@ from hiddenclique.graph.linear_algebra import blas_threads
 
 #: The projection begins to fail below a mean degree of about 5 for three classes, and sooner for more classes.
 _LOW_DEGREE = 15
+#: The floats that are held for each vertex: by Lanczos's method, and for each class by a round of reassignment.
+_LANCZOS_FLOATS = 40
+_FLOATS_PER_CLASS = 12
 
 
 def find_classes(graph: Adjacency, m: int, rng: np.random.Generator, refine: bool = True) -> Array:
     """Each vertex's class among m, for m up to n. Without `refine` it is McSherry's algorithm alone."""
-    if m == 1 or m == graph.n:
-        return np.arange(graph.n) % m
-    # Lanczos holds some 40 vectors, and a round of reassignment about 12 numbers for each vertex and class.
-    memory.require(8.0 * graph.n * (40 + 12 * m), f"sorting {graph.n:,} vertices into {m:,} classes")
+    if m == 1:
+        return np.zeros(graph.n, np.int64)
+    if m == graph.n:
+        return np.arange(graph.n)
+    floats = graph.n * (_LANCZOS_FLOATS + _FLOATS_PER_CLASS * m)
+    memory.require(8.0 * floats, f"sorting {graph.n:,} vertices into {m:,} classes")
     with blas_threads():
         classes = spectral_classes(graph, m, rng)
         if refine:
@@ -38,14 +43,18 @@ def _refined(graph: Adjacency, classes: Array, m: int, rng: np.random.Generator)
 
 def _none_empty(fit: Fit) -> Array:
     """The likeliest classes. One that no vertex prefers gets the vertex that believes in it most, and can be spared."""
-    classes, m = fit.classes, fit.beliefs.shape[1]
+    classes = fit.classes
+    m = fit.beliefs.shape[1]
     for empty in np.setdiff1d(np.arange(m), classes):
         can_be_spared = np.bincount(classes)[classes] > 1
-        classes[np.where(can_be_spared, fit.beliefs[:, empty], -1).argmax()] = empty
+        keenest = np.where(can_be_spared, fit.beliefs[:, empty], -1).argmax()
+        classes[keenest] = empty
     return classes
 
 
 def _numbered_by_size(classes: Array) -> Array:
     """The same classes, numbered from the largest down. Of two equal ones, that with the earlier vertex comes first."""
     _, firsts, compact, sizes = np.unique(classes, return_index=True, return_inverse=True, return_counts=True)
-    return np.asarray(np.argsort(np.lexsort((firsts, -sizes)))[compact], np.int64)
+    by_size = np.lexsort((firsts, -sizes))
+    numbers = np.argsort(by_size)
+    return np.asarray(numbers[compact], np.int64)
