@@ -11,7 +11,7 @@ import numpy as np
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import InputError
 from hiddenclique.core.weights import HEAVIEST
-from hiddenclique.io.arcs import as_number, has_doubtful_comma
+from hiddenclique.io.assembly import as_number, has_doubtful_comma
 from hiddenclique.io.origin import shown
 
 #: Under each attribute's name, its text for those vertices that have it, by their numbers from 0.

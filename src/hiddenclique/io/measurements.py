@@ -11,7 +11,7 @@ from hiddenclique.core import checks, memory
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.display import counted
 from hiddenclique.core.errors import FormatError, InputError
-from hiddenclique.io.matrix import npy_array
+from hiddenclique.io.adjacency_matrix import npy_array
 from hiddenclique.io.objects import is_instance
 from hiddenclique.io.origin import Origin, shown
 from hiddenclique.io.reading import naming, read_table
@@ -83,7 +83,7 @@ def load_matrix(
         if (format := binary_format(source)) in ("npy", "npz"):
             matrix = _checked(npy_array(source), notes=source.notes)
         elif format in (None, "parquet", "workbook"):
-            from hiddenclique.io.tables.measurements import measurements
+            from hiddenclique.io.tables.measured_matrix import measurements
 
             table = read_table(source, format, MOST_COLUMNS)
             matrix = _checked(*measurements(source, table, format != "parquet", row_titles), notes=source.notes)
@@ -108,7 +108,7 @@ def as_matrix(source: Any) -> Matrix:
     if isinstance(source, np.ndarray | list | tuple):
         return _checked(_array(source))
 
-    from hiddenclique.io.tables.measurements import from_frame
+    from hiddenclique.io.tables.measured_matrix import from_frame
 
     origin = Origin()
     if (parts := from_frame(origin, source)) is not None:

@@ -11,10 +11,10 @@ from hiddenclique.graph.adjacency import all_edges
 from hiddenclique.graph.convert import complement_of
 from hiddenclique.graph.edges import Edges
 from hiddenclique.graph.graph import Graph, adjacency_of, edge_weights
-from hiddenclique.io import matrix
-from hiddenclique.io.arcs import EndLabels, assemble, check_options, declared_weights
+from hiddenclique.io import adjacency_matrix
+from hiddenclique.io.arrays import from_array, from_list
+from hiddenclique.io.assembly import EndLabels, assemble, check_options, declared_weights
 from hiddenclique.io.origin import Origin
-from hiddenclique.io.rows import from_array, from_list
 
 
 def as_graph(
@@ -80,7 +80,7 @@ def _converted(origin: Origin, source: Any) -> Graph:
     ):
         if origin.columns:
             raise InputError(f"columns is for tables, and a {type(source).__name__} has none")
-        return matrix.from_sparse(origin, source) if sparse else _from_graph(origin, source)
+        return adjacency_matrix.from_sparse(origin, source) if sparse else _from_graph(origin, source)
     if (edges := _viewed_edges(source)) is not None:
         return from_list(origin, edges)
     if isinstance(source, np.ndarray):
@@ -90,10 +90,10 @@ def _converted(origin: Origin, source: Any) -> Graph:
     if is_instance(source, "pandas", "DataFrame") and (graph := _from_square_frame(origin, source)):
         return graph
 
-    from hiddenclique.io.tables import frames, reading
+    from hiddenclique.io.tables import frames, graphs
 
     if (table := frames.from_frame(source)) is not None:
-        return reading.table_graph(origin, table, find_header=False)[0]
+        return graphs.table_graph(origin, table, find_header=False)[0]
     if isinstance(source, Set) or (isinstance(source, Iterable) and not isinstance(source, str | bytes | Mapping)):
         return from_list(origin, list(source))
     hint = "; read a file with hiddenclique.read" if isinstance(source, str) or hasattr(source, "__fspath__") else ""
@@ -157,5 +157,7 @@ def _from_square_frame(origin: Origin, frame: Any) -> Graph | None:
     # pandas reads a blank cell as NaN, and a blank cell is no edge.
     entries = values.to_numpy(bool if kinds == {"b"} else float if "f" in kinds else int, na_value=0)
     return (
-        from_array(origin, entries) if names == list(range(len(names))) else matrix.from_dense(origin, entries, names)
+        from_array(origin, entries)
+        if names == list(range(len(names)))
+        else adjacency_matrix.from_dense(origin, entries, names)
     )

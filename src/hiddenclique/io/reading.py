@@ -11,7 +11,7 @@ from hiddenclique.core.arrays import Array
 from hiddenclique.core.display import harmless
 from hiddenclique.core.errors import InputError
 from hiddenclique.graph.graph import Graph
-from hiddenclique.io.arcs import check_options
+from hiddenclique.io.assembly import check_options
 from hiddenclique.io.attributes import VertexAttributes, numbers_of
 from hiddenclique.io.recognition import recognise
 from hiddenclique.io.registry import ALIASES, READERS, TABLES
@@ -112,7 +112,7 @@ def _read(source: Source, format: str | None) -> Reading:
         if source.columns:
             raise InputError(f"--columns is for tables, and this is {format}. If it is a table, add --format edgelist")
         return Reading(READERS[format](source), format, source.notes, source.attributes)
-    from hiddenclique.io.tables.reading import table_graph
+    from hiddenclique.io.tables.graphs import table_graph
 
     container = _container(source, format)
     form = format if format in ("edgelist", "matrix") else None

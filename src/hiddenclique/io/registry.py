@@ -5,8 +5,19 @@ from dataclasses import dataclass
 from functools import partial
 
 from hiddenclique.graph.graph import Graph
-from hiddenclique.io import matrix
-from hiddenclique.io.formats import dimacs, gexf, gml, graph6, graphml, json_graphs, lists, matrix_market, metis, pajek
+from hiddenclique.io import adjacency_matrix
+from hiddenclique.io.formats import (
+    adjacency_lists,
+    dimacs,
+    gexf,
+    gml,
+    graph6,
+    graphml,
+    json_graphs,
+    matrix_market,
+    metis,
+    pajek,
+)
 from hiddenclique.io.formats.edge_lines import write_edge_list
 from hiddenclique.io.source import Source
 
@@ -29,8 +40,8 @@ class Writer:
 #: The formats that hold a table. Text is named for what its table turns out to be.
 TABLES = "edgelist", "matrix", "workbook", "parquet"
 READERS: dict[str, Callable[[Source], Graph]] = {
-    "npy": matrix.read_npy,
-    "npz": matrix.read_npz,
+    "npy": adjacency_matrix.read_npy,
+    "npz": adjacency_matrix.read_npz,
     "dimacs": dimacs.read_text,
     "dimacs-binary": dimacs.read_binary,
     "pace": dimacs.read_text,
@@ -43,9 +54,9 @@ READERS: dict[str, Callable[[Source], Graph]] = {
     "gexf": gexf.read,
     "json": json_graphs.read,
     "pajek": pajek.read,
-    "sif": lists.read_sif,
-    "adjlist": lists.read_adjacency,
-    "multiline-adjlist": lists.read_multiline,
+    "sif": adjacency_lists.read_sif,
+    "adjlist": adjacency_lists.read_adjacency,
+    "multiline-adjlist": adjacency_lists.read_multiline,
 }
 #: Other names that people use for the formats.
 ALIASES = {
@@ -72,5 +83,5 @@ WRITERS = {
     "matrixmarket": Writer(matrix_market.write, (".mtx",), 1),
     "graph6": Writer(graph6.write, (".g6",), 0),
     "graphml": Writer(graphml.write, (".graphml",), keeps=("edge weights", "sides")),
-    "npz": Writer(matrix.write_npz, (".npz",), 0),
+    "npz": Writer(adjacency_matrix.write_npz, (".npz",), 0),
 }

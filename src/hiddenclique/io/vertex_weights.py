@@ -12,7 +12,7 @@ from hiddenclique.core.errors import InputError
 from hiddenclique.graph.adjacency import all_edges
 from hiddenclique.graph.edges import Edges
 from hiddenclique.graph.graph import Graph, adjacency_of, from_table
-from hiddenclique.io.arcs import EndLabels, as_labels
+from hiddenclique.io.assembly import EndLabels, as_labels
 from hiddenclique.io.attributes import exact_array
 from hiddenclique.io.objects import as_graph, is_instance
 from hiddenclique.io.origin import shown
@@ -96,7 +96,7 @@ def read_weights(path: str | os.PathLike[str], labels: Sequence[Hashable]) -> tu
     If the vertices are only numbered, one column of weights in their order will do.
     """
     from hiddenclique.io.tables.numbers import exact_numbers
-    from hiddenclique.io.tables.vertex_weights import weights_by_name, without_titles
+    from hiddenclique.io.tables.vertex_table import weights_by_name, without_titles
 
     with naming(path):
         source = Source(path)

@@ -12,7 +12,7 @@ from hiddenclique.graph.adjacency import empty_bits
 from hiddenclique.graph.convert import from_arcs
 from hiddenclique.graph.edges import Edges
 from hiddenclique.graph.graph import Graph, adjacency_of
-from hiddenclique.io.arcs import assemble, check_count, declared_size, refuse_weights
+from hiddenclique.io.assembly import assemble, check_count, declared_size, refuse_weights
 from hiddenclique.io.formats.edge_lines import edge_lines
 from hiddenclique.io.source import Source
 

@@ -1,8 +1,8 @@
 """GEXF, which Gephi writes. A node goes by its label. A graph that changes over time has every edge it ever had."""
 
 from hiddenclique.graph.graph import Graph
-from hiddenclique.io.formats.declared import Declared
-from hiddenclique.io.formats.xml_events import Element, Handler
+from hiddenclique.io.formats.declarations import Declared
+from hiddenclique.io.formats.xml_handler import Element, Handler
 from hiddenclique.io.source import Source
 
 

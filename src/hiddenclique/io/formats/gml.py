@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from hiddenclique.core.errors import FormatError
 from hiddenclique.graph.graph import Graph
-from hiddenclique.io.formats.declared import Declared
+from hiddenclique.io.formats.declarations import Declared
 from hiddenclique.io.origin import shown
 from hiddenclique.io.source import Source
 

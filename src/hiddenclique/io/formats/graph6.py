@@ -14,7 +14,7 @@ from hiddenclique.graph.adjacency import empty_bits
 from hiddenclique.graph.convert import from_arcs
 from hiddenclique.graph.edges import Edges
 from hiddenclique.graph.graph import Graph, adjacency_of
-from hiddenclique.io.arcs import assemble, declared_size, refuse_weights
+from hiddenclique.io.assembly import assemble, declared_size, refuse_weights
 from hiddenclique.io.source import Source
 from hiddenclique.native.bits import pack_into, unpack
 

@@ -6,9 +6,9 @@ from typing import TypeAlias
 
 from hiddenclique.core.errors import FormatError, InputError
 from hiddenclique.graph.graph import Graph, is_weighted
-from hiddenclique.io.formats.declared import Declared
+from hiddenclique.io.formats.declarations import Declared
 from hiddenclique.io.formats.edge_lines import edge_lines
-from hiddenclique.io.formats.xml_events import Element, Handler
+from hiddenclique.io.formats.xml_handler import Element, Handler
 from hiddenclique.io.origin import shown
 from hiddenclique.io.source import Source
 

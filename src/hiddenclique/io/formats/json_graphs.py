@@ -8,7 +8,7 @@ from typing import Any
 
 from hiddenclique.core.errors import FormatError
 from hiddenclique.graph.graph import Graph
-from hiddenclique.io.formats.declared import Declared
+from hiddenclique.io.formats.declarations import Declared
 from hiddenclique.io.source import Source
 
 _FOREIGN = "JSON, but not a form that we read, which are node-link (with nodes, and links or edges) and Cytoscape's"

@@ -11,8 +11,8 @@ import numpy as np
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import FormatError
 from hiddenclique.graph.graph import Graph
-from hiddenclique.io import matrix
-from hiddenclique.io.arcs import check_count, declared_size, refuse_weights
+from hiddenclique.io import adjacency_matrix
+from hiddenclique.io.assembly import check_count, declared_size, refuse_weights
 from hiddenclique.io.formats.edge_lines import edge_lines
 from hiddenclique.io.origin import shown
 from hiddenclique.io.source import Source, first_line
@@ -41,10 +41,10 @@ def read(source: Source) -> Graph:
         raise FormatError("truncated or damaged: the line of sizes after the banner is missing or wrong")
     shape, general = (int(numbers[0]), int(numbers[1])), b"symmetric" not in words and b"hermitian" not in words
     if not (source.two_sided and general):
-        matrix.check_square(source, *shape)
+        adjacency_matrix.check_square(source, *shape)
     declared_size(max(shape), len(source.text))
     if words[1] == b"array":
-        return matrix.from_dense(source, _full(source, sizes.end(), shape, general), first=1)
+        return adjacency_matrix.from_dense(source, _full(source, sizes.end(), shape, general), first=1)
     return _from_coordinates(source, sizes.end(), shape, int(numbers[2]), general, words[2] == b"pattern")
 
 
@@ -64,7 +64,7 @@ def _from_coordinates(
         values = np.where(table.lengths == 3, numbers(source, table.columns[2], table.place), 1)
     elif count:
         refuse_weights(source)
-    return matrix.from_entries(source, shape, rows, columns, values, first=1, triangle=not general)
+    return adjacency_matrix.from_entries(source, shape, rows, columns, values, first=1, triangle=not general)
 
 
 def _full(source: Source, start: int, shape: tuple[int, int], general: bool) -> Array:

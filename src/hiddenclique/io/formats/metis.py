@@ -8,7 +8,7 @@ import numpy as np
 from hiddenclique.core.errors import FormatError
 from hiddenclique.graph.edges import Edges
 from hiddenclique.graph.graph import Graph
-from hiddenclique.io.arcs import assemble, check_count, declared_size, vertex_number, weight_of
+from hiddenclique.io.assembly import assemble, check_count, declared_size, vertex_number, weight_of
 from hiddenclique.io.attributes import numbers_of
 from hiddenclique.io.origin import shown
 from hiddenclique.io.source import Source, first_line

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import FormatError
-from hiddenclique.io.arcs import vertex_number
+from hiddenclique.io.assembly import vertex_number
 from hiddenclique.io.origin import shown
 from hiddenclique.io.tables.arrow import to_numpy
 from hiddenclique.io.tables.table import Table

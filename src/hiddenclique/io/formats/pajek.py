@@ -13,7 +13,8 @@ import numpy as np
 from hiddenclique.core.errors import FormatError
 from hiddenclique.graph.edges import Edges
 from hiddenclique.graph.graph import Graph
-from hiddenclique.io.arcs import (
+from hiddenclique.io.adjacency_matrix import from_mirrored
+from hiddenclique.io.assembly import (
     as_number,
     assemble,
     check_count,
@@ -22,8 +23,7 @@ from hiddenclique.io.arcs import (
     vertex_number,
     weight_of,
 )
-from hiddenclique.io.formats.declared import names_or_ids
-from hiddenclique.io.matrix import from_mirrored
+from hiddenclique.io.formats.declarations import names_or_ids
 from hiddenclique.io.origin import shown
 from hiddenclique.io.source import Source
 

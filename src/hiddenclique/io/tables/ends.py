@@ -13,7 +13,7 @@ from hiddenclique.io.tables.arrow import to_numpy
 from hiddenclique.io.tables.columns import Column, Doubt, Pair, columns_of
 from hiddenclique.io.tables.table import FEW_ROWS, Table
 from hiddenclique.io.tables.titles import TAILS, Titling
-from hiddenclique.io.tables.weights import find_weight
+from hiddenclique.io.tables.weight_column import find_weight
 
 #: The ends are chosen from about this many rows, in runs spread over the table.
 _MOST_ROWS = 200_000

@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from hiddenclique.core.errors import FormatError
-from hiddenclique.io.arcs import check_count
+from hiddenclique.io.assembly import check_count
 from hiddenclique.io.origin import Origin, counted, shown
 from hiddenclique.io.tables.delimited import split
 from hiddenclique.io.tables.numbers import kind_of

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.display import unguarded
-from hiddenclique.io.arcs import as_labels
+from hiddenclique.io.assembly import as_labels
 from hiddenclique.io.tables.arrow import Cells, from_numpy, to_numpy
 from hiddenclique.io.tables.table import Table, as_text
 from hiddenclique.native.pool import spread_range

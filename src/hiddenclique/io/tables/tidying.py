@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow.compute as pc
 
-from hiddenclique.io.formats.lists import ATTRIBUTE_WEIGHT
+from hiddenclique.io.formats.adjacency_lists import ATTRIBUTE_WEIGHT
 from hiddenclique.io.source import plain_lines
 from hiddenclique.io.tables.arrow import strings
 

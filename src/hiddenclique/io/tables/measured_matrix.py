@@ -10,11 +10,11 @@ import numpy as np
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.display import unguarded
 from hiddenclique.core.errors import FormatError
-from hiddenclique.io.arcs import as_labels, as_number
+from hiddenclique.io.assembly import as_labels, as_number
 from hiddenclique.io.objects import is_instance
 from hiddenclique.io.origin import Origin, shown
 from hiddenclique.io.tables import frames
-from hiddenclique.io.tables.grids import WIDEST_EDGE_LIST, Grid, is_numeric
+from hiddenclique.io.tables.grid import WIDEST_EDGE_LIST, Grid, is_numeric
 from hiddenclique.io.tables.header import names_ends
 from hiddenclique.io.tables.numbers import kind_of
 from hiddenclique.io.tables.table import Table, as_text

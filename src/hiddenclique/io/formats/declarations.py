@@ -9,7 +9,7 @@ from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import FormatError
 from hiddenclique.graph.edges import Edges
 from hiddenclique.graph.graph import Graph
-from hiddenclique.io.arcs import as_labels, as_number, assemble, declared_weights
+from hiddenclique.io.assembly import as_labels, as_number, assemble, declared_weights
 from hiddenclique.io.attributes import spellings
 from hiddenclique.io.origin import shown
 from hiddenclique.io.source import Source

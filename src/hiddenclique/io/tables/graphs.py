@@ -3,8 +3,8 @@
 from hiddenclique.core.errors import FormatError
 from hiddenclique.graph.graph import Graph
 from hiddenclique.io.origin import Origin
-from hiddenclique.io.tables import edges
-from hiddenclique.io.tables.grids import Grid
+from hiddenclique.io.tables import edge_list
+from hiddenclique.io.tables.grid import Grid
 from hiddenclique.io.tables.header import without_header
 from hiddenclique.io.tables.table import Table
 
@@ -19,4 +19,4 @@ def table_graph(origin: Origin, table: Table, form: str | None = None, find_head
             return grid.graph(), "matrix"
     if find_header and len(table):
         table = without_header(origin, table)
-    return edges.read(origin, table), "edgelist"
+    return edge_list.read(origin, table), "edgelist"

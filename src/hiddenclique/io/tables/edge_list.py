@@ -8,15 +8,15 @@ from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import FormatError
 from hiddenclique.graph.edges import Edges
 from hiddenclique.graph.graph import Graph
-from hiddenclique.io.arcs import EndLabels, assemble, check_count
-from hiddenclique.io.matrix import not_a_graph
+from hiddenclique.io.adjacency_matrix import not_a_graph
+from hiddenclique.io.assembly import EndLabels, assemble, check_count
 from hiddenclique.io.origin import Origin
-from hiddenclique.io.tables.checks import check_ends, check_lengths, check_stray_words
 from hiddenclique.io.tables.ends import find_ends, has_two_sides, named_columns
 from hiddenclique.io.tables.labels import vertices, with_like_ends
 from hiddenclique.io.tables.numbers import numbers
+from hiddenclique.io.tables.row_checks import check_ends, check_lengths, check_stray_words
 from hiddenclique.io.tables.table import Table, as_text
-from hiddenclique.io.tables.weights import find_weight, row_weights
+from hiddenclique.io.tables.weight_column import find_weight, row_weights
 from hiddenclique.native.keys import distinct, pack
 
 #: KONECT's first comment says what its edges are.

@@ -6,8 +6,8 @@ import pyarrow as pa
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import FormatError
 from hiddenclique.graph.graph import Graph
-from hiddenclique.io.arcs import as_labels, as_number
-from hiddenclique.io.matrix import check_square, from_dense, not_a_graph, square_is_matrix
+from hiddenclique.io.adjacency_matrix import check_square, from_dense, not_a_graph, square_is_matrix
+from hiddenclique.io.assembly import as_labels, as_number
 from hiddenclique.io.origin import Origin, shown
 from hiddenclique.io.tables.header import names_ends
 from hiddenclique.io.tables.numbers import kind_of, numbers

@@ -9,15 +9,15 @@ import numpy as np
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import InputError
 from hiddenclique.graph.graph import Graph
-from hiddenclique.io import matrix
-from hiddenclique.io.arcs import declared_weights
+from hiddenclique.io import adjacency_matrix
+from hiddenclique.io.assembly import declared_weights
 from hiddenclique.io.origin import Origin
 
 
 def from_array(origin: Origin, array: Array) -> Graph:
     """The graph of a matrix, of an (m, 2) or (m, 3) array of edges, or of a (2, m) edge index."""
     if array.ndim != 2 or (not origin.columns and _is_matrix(origin, array)):
-        return matrix.from_dense(origin, np.asarray(np.ma.filled(array, 0)))
+        return adjacency_matrix.from_dense(origin, np.asarray(np.ma.filled(array, 0)))
     array = np.asarray(array)
     return _from_columns(origin, list(array if len(array) == 2 < array.shape[1] and not origin.columns else array.T))
 
@@ -31,7 +31,7 @@ def from_list(origin: Origin, rows: Sequence[Any]) -> Graph:
         raise InputError("not square: its rows differ in length, so it is neither a matrix nor a list of pairs")
     numeric = len(widths) == 1 and all(isinstance(cell, Real | np.bool_) for row in rows[:1000] for cell in row[:3])
     if rows and numeric and not origin.columns and _is_matrix(origin, np.array(rows[:1000]), listed=True):
-        return matrix.from_dense(origin, np.array(rows))
+        return adjacency_matrix.from_dense(origin, np.array(rows))
     if len(rows) == 2 and max(widths) > 3 and not origin.columns:
         return _from_columns(origin, list(rows))
     columns = [[row[i] if i < len(row) else None for row in rows] for i in range(max(widths))]
@@ -67,7 +67,7 @@ def _is_matrix(origin: Origin, array: Array, listed: bool = False) -> bool:
         whole = array.dtype.kind != "f" or (
             listed and width == 3 and not (array[:, :2] % 1).any() and array[:, 2].all()
         )
-        return not whole or matrix.square_is_matrix(array, as_list, "it as an array of floats", ask=True)
+        return not whole or adjacency_matrix.square_is_matrix(array, as_list, "it as an array of floats", ask=True)
     ends = array[:, :1000] if height == 2 and (width > 3 or not listed) else array[:1000, :2]
     binary = np.isin(ends, (0, 1)).all() and (ends.size > 4 or (array.dtype.kind == "f" and not listed and height > 0))
     return bool(binary or (ends % 1 != 0).any())
@@ -75,9 +75,9 @@ def _is_matrix(origin: Origin, array: Array, listed: bool = False) -> bool:
 
 def _from_columns(origin: Origin, columns: list[Any], all_edges: bool = False) -> Graph:
     """The ends come first and then the weight, and they are one kind of thing, unless the caller says otherwise."""
-    from hiddenclique.io.tables import edges, frames
+    from hiddenclique.io.tables import edge_list, frames
 
     if not origin.columns and len(columns) in (2, 3):
         origin.columns = range(1, len(columns) + 1)
     origin.two_sided = bool(origin.two_sided)
-    return edges.read(origin, frames.from_columns(columns), all_edges)
+    return edge_list.read(origin, frames.from_columns(columns), all_edges)

@@ -13,7 +13,7 @@ from hiddenclique.graph.convert import from_arcs
 from hiddenclique.graph.edges import Edges
 from hiddenclique.graph.graph import Graph
 from hiddenclique.graph.sparse import require_room
-from hiddenclique.io.arcs import are_edges, assemble, declared_size
+from hiddenclique.io.assembly import are_edges, assemble, declared_size
 from hiddenclique.io.origin import Origin, counted
 from hiddenclique.io.source import Source
 from hiddenclique.native.bits import pack_into

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from xml.parsers import expat
 
 from hiddenclique.core.errors import FormatError, InputError, TooLargeError
-from hiddenclique.io.formats.declared import Declared
+from hiddenclique.io.formats.declarations import Declared
 from hiddenclique.io.origin import shown
 from hiddenclique.io.source import Source
 
