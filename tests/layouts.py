@@ -97,12 +97,14 @@ def random_layout(seed):
     for kind in rng.sample(sorted(OTHER_TITLES), rng.randint(0, 4)):
         titles[kind], columns[kind] = rng.choice(OTHER_TITLES[kind]), _column(rng, kind, len(pairs))
     order = rng.sample(list(columns), len(columns)) if rng.random() < 0.7 else list(columns)
-    header, out = rng.random() < 0.5, io.StringIO()
+    header = rng.random() < 0.5
+    out = io.StringIO()
     quoting = rng.choice([csv.QUOTE_MINIMAL, csv.QUOTE_MINIMAL, csv.QUOTE_NONNUMERIC])
     writer = csv.writer(
         out, delimiter=rng.choice(",,\t; |"), lineterminator=rng.choice(["\n", "\r\n"]), quoting=quoting
     )
-    writer.writerows([[titles[kind] for kind in order]] * header)
+    if header:
+        writer.writerow(titles[kind] for kind in order)
     writer.writerows(zip(*(columns[kind] for kind in order), strict=True))
     edges = {frozenset((str(names[u]), str(names[v]))) for u, v in pairs}
     return Layout(
@@ -126,7 +128,7 @@ def advice(error):
 
 def edges_of(graph):
     names = list(map(str, graph.labels))
-    return {frozenset((names[u], names[v])) for ends in graph.edges() for u, v in zip(*ends, strict=True)}
+    return {frozenset((names[u], names[v])) for u in range(graph.n) for v in graph.neighbours(u)}
 
 
 def outcome(layout, path, depth=2, **options):
@@ -135,5 +137,7 @@ def outcome(layout, path, depth=2, **options):
     try:
         return "right" if edges_of(hc.read(path, **options)) == layout.edges else "misread"
     except hc.InputError as error:
-        ways = (outcome(layout, path, depth - 1, **options | way) for way in advice(error) * bool(depth))
+        if not depth:
+            return "stuck"
+        ways = (outcome(layout, path, depth - 1, **options | way) for way in advice(error))
         return "refused" if any(way in ("right", "refused") for way in ways) else "stuck"

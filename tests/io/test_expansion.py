@@ -195,7 +195,7 @@ def test_each_kind_of_workbook_is_read(read, content):
 
 def test_parquet_is_read_alike_whether_or_not_its_footer_settles_the_size(read, monkeypatch):
     ends = np.random.default_rng(0).integers(300, size=(2, 500))
-    sources, targets = (pa.array([f"v{end}" for end in own]) for own in ends)
+    sources, targets = (pa.array([f"v{end}" for end in column]) for column in ends)
     out = io.BytesIO()
     pq.write_table(pa.table({"source": sources.dictionary_encode(), "target": targets}), out, row_group_size=100)
     with monkeypatch.context() as patch:

@@ -17,6 +17,7 @@ from paths import TESTS
 from reference import edge_set, random_matrix
 
 import hiddenclique as hc
+from hiddenclique.graph.graph import edge_weights, is_weighted
 from hiddenclique.io import source
 from hiddenclique.io.registry import WRITERS
 
@@ -187,7 +188,7 @@ def test_a_large_matrix_of_weights(read, header, index):
 
 
 def test_limits(read, monkeypatch):
-    monkeypatch.setattr(source, "LONGEST_LINE", 100)
+    monkeypatch.setattr("hiddenclique.io.text.LONGEST_LINE", 100)
     with pytest.raises(hc.TooLargeError, match="line 2"):
         read("a b\n" + "x" * 300 + " y\n")
     monkeypatch.setattr(source, "_ANY_EXPANSION_UP_TO", 1 << 20)
@@ -391,8 +392,8 @@ def test_vertex_weights_are_kept_exactly(read, tmp_path):
 def test_weights_and_sides_are_written_or_their_loss_is_noted(tmp_path, format):
     graph = hc.as_graph([(0, 2, 0.1), (0, 3, 1200), (1, 3, 1e-9)], columns="1,2,3", two_sided=True)
     notes, again = hc.write(graph, tmp_path / "g.xz", format).notes, hc.read(tmp_path / "g.xz")
-    assert ("the edge weights are left out" not in notes) == again.weighted
-    assert not again.weighted or again.edge_weights.tolist() == [0.1, 1200, 1e-9]
+    assert ("the edge weights are left out" not in notes) == is_weighted(again)
+    assert not is_weighted(again) or edge_weights(again).tolist() == [0.1, 1200, 1e-9]
     assert ("the sides are left out" not in notes) == (again.sides is not None)
 
 

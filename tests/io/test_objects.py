@@ -12,6 +12,7 @@ import pytest
 import scipy.sparse
 
 import hiddenclique as hc
+from hiddenclique.graph.graph import edge_weights
 from hiddenclique.io.registry import WRITERS
 
 ROWS = [(0, 1, 2.0), (1, 2, 5.0), (2, 3, 0.0), (3, 4, 1.0), (0, 2, 7.0)]
@@ -94,7 +95,7 @@ def test_an_object_keeps_its_weights_and_min_weight_cuts_just_where_it_says(dres
 def test_arcs_whose_weights_cancel_are_an_edge():
     arcs = nx.DiGraph()
     arcs.add_weighted_edges_from([(0, 1, 2), (1, 0, -2), (1, 2, 10**400), (2, 1, -np.inf), (0, 2, 0)])
-    assert np.array_equal(hc.as_graph(arcs).edge_weights, [0, 0, np.nan], equal_nan=True)
+    assert np.array_equal(edge_weights(hc.as_graph(arcs)), [0, 0, np.nan], equal_nan=True)
     assert hc.as_graph(arcs, mutual=True).m == 2
 
 
@@ -120,7 +121,7 @@ def _signed_k4():
 def test_a_file_that_declares_its_edges_has_them_whatever_their_weights(tmp_path, write):
     write(_signed_k4(), tmp_path / "graph")
     reading = hc.load(tmp_path / "graph")
-    assert np.array_equal(reading.graph.edge_weights, [0, -2, np.nan, 1, 2.5, 3], equal_nan=True)
+    assert np.array_equal(edge_weights(reading.graph), [0, -2, np.nan, 1, 2.5, 3], equal_nan=True)
     assert "kept 3 edges whose weight is 0, negative or not a number" in reading.notes
     assert [hc.read(tmp_path / "graph", min_weight=least).m for least in (0, 1)] == [4, 3]
 
@@ -158,7 +159,9 @@ def test_groups_go_by_the_order_of_weights_of_any_sign():
 
 def test_unknown_weights_are_no_evidence_of_a_group():
     graph, weights = _ring_in_noise()
-    nx.set_edge_attributes(graph, {edge: np.nan if max(edge) < 14 else own for edge, own in weights.items()}, "weight")
+    nx.set_edge_attributes(
+        graph, {edge: np.nan if max(edge) < 14 else weight for edge, weight in weights.items()}, "weight"
+    )
     (group,) = [group for group in hc.find_groups(graph, candidates=True) if group.significant]
     assert set(group.vertices) == set(range(14))
     assert group.heaviness == pytest.approx(0.5, abs=0.05)

@@ -18,7 +18,7 @@ from layouts import advice, edges_of, outcome, random_layout
 
 import hiddenclique as hc
 from hiddenclique.io.tables import delimited
-from hiddenclique.io.tables.arrow import Names
+from hiddenclique.io.tables.name_index import NameIndex
 
 KARATE = [(u + 1, v + 1) for u, v in nx.karate_club_graph().edges]
 RATINGS = [(u, i) for u in range(1, 13) for i in range(1, 9) if random.Random(9 * u + i).random() < 0.5]
@@ -277,7 +277,7 @@ def test_blocks_do_not_show(read, monkeypatch):
 def test_numbering_names_agrees_with_a_dictionary():
     rng = random.Random(0)
     pool = ["".join(rng.choices(rng.choice(["ab\0é", "019"]), k=rng.randrange(22))) for _ in range(40_000)]
-    cells, names, expected = rng.choices(pool, k=150_000), Names(), {"": 0}
+    cells, names, expected = rng.choices(pool, k=150_000), NameIndex(), {"": 0}
     codes, _ = names.number(pa.chunked_array([cells[:7], cells[7:]])[3:])
     assert codes.tolist() == [expected.setdefault(cell, len(expected)) for cell in cells[3:]]
     assert names[np.arange(names.count)].to_pylist() == list(expected)

@@ -1,29 +1,40 @@
-"""Matrices as graphs: what their entries mean, and the files of NumPy and SciPy."""
+"""Adjacency matrices as graphs: which of their entries are edges, and when they are measurements instead."""
 
-import io
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from hiddenclique.core.arrays import Array
-from hiddenclique.core.errors import FormatError, InputError
+from hiddenclique.core.display import counted
+from hiddenclique.core.errors import FormatError
 from hiddenclique.graph.adjacency import all_edges, empty_bits
 from hiddenclique.graph.convert import from_arcs
 from hiddenclique.graph.edges import Edges
 from hiddenclique.graph.graph import Graph
 from hiddenclique.graph.sparse import require_room
-from hiddenclique.io.assembly import are_edges, assemble, declared_size
-from hiddenclique.io.origin import Origin, counted
-from hiddenclique.io.source import Source
+from hiddenclique.io.assembly import assemble, note_loops
+from hiddenclique.io.counts import declared_size
+from hiddenclique.io.edge_weights import are_edges
+from hiddenclique.io.origin import Origin
 from hiddenclique.native.bits import pack_into
 from hiddenclique.native.keys import pack
 
 #: Matrix entries that are examined at once.
 _CHUNK = 1 << 22
+#: A square with more rows than this is too wide to be taken for an edge list without asking.
+_WIDEST_SQUARE_LIST = 4
+#: A refusal describes a real-valued matrix from about so many of its entries.
+_DESCRIBED = 1_000_000
+#: It suggests the `min_weight` that leaves the strongest tenth of them.
+_SUGGESTED_QUANTILE = 0.9
+#: If a smaller share of the entries than this is filled, the zeros are likely to mean no edge.
+_MOSTLY_FILLED = 0.8
+#: Entries that differ by less than this share are equal but for the rounding of single precision.
+_ROUNDING = 1e-6
 
 
-def side(origin: Origin, matrix: Any) -> int:
+def vertex_count(origin: Origin, matrix: Any) -> int:
     """The number of vertices of an adjacency matrix."""
     if len(matrix.shape) == 2 and matrix.dtype.kind not in "biuf":
         raise FormatError(f"an adjacency matrix must hold real numbers or booleans, not {matrix.dtype}")
@@ -37,8 +48,9 @@ def side(origin: Origin, matrix: Any) -> int:
 def check_square(origin: Origin, rows: int, columns: int) -> None:
     """Refuse a matrix that is not square."""
     if rows != columns:
+        cause = "not square, so truncated or two-sided" if rows < columns else "not square"
         raise FormatError(
-            f"not square{', so truncated or two-sided' * (rows < columns)}: a matrix of {counted(rows, 'row')} and "
+            f"{cause}: a matrix of {counted(rows, 'row')} and "
             f"{counted(columns, 'column')}. If these are two kinds of vertices, give {origin.option('two_sided', True)}"
         )
 
@@ -49,14 +61,15 @@ def square_is_matrix(values: Array, as_list: str, as_matrix: str, ask: bool = Fa
     It is a matrix if it is symmetric with a zero diagonal, and a list if it is neither, unless we are to `ask`. In
     any other case the caller must choose between the options `as_list` and `as_matrix`.
     """
-    symmetric, hollow = np.array_equal(values, values.T), not values.diagonal().any()
-    if (
-        (symmetric and hollow)
-        or np.isin(values, (0, 1, -1)).all()
-        or not ((values[:, :2] % 1 == 0) & (values[:, :2] >= 0)).all()
-    ):
+    symmetric = np.array_equal(values, values.T)
+    hollow = not values.diagonal().any()
+    if (symmetric and hollow) or np.isin(values, (0, 1, -1)).all():
         return True
-    if symmetric or hollow or ask or len(values) > 4:
+    ends = values[:, :2]
+    are_vertex_numbers = ((ends % 1 == 0) & (ends >= 0)).all()
+    if not are_vertex_numbers:
+        return True
+    if symmetric or hollow or ask or len(values) > _WIDEST_SQUARE_LIST:
         raise FormatError(
             f"{len(values)} rows of {len(values)} numbers may be a list of edges or an adjacency matrix.\n"
             f"If each row is an edge, give {as_list}\nIf it is a matrix, give {as_matrix}"
@@ -67,7 +80,7 @@ def square_is_matrix(values: Array, as_list: str, as_matrix: str, ask: bool = Fa
 def not_a_graph(origin: Origin, values: Array, cause: str, sparse: bool = False) -> FormatError:
     """The refusal of a matrix of measurements, such as correlations, in which nothing says where edges begin."""
     values = values[np.isfinite(values)]
-    top = float(f"{np.quantile(values, 0.9):.2g}")
+    top = float(f"{np.quantile(values, _SUGGESTED_QUANTILE):.2g}")
     # Where negative entries stand among zeros, the signs are the likely meaning.
     least = float(values[values > 0].min()) if sparse and (values > 0).any() else top
     return FormatError(
@@ -82,18 +95,30 @@ def _holds_signs(origin: Origin, entries: Callable[[], Iterator[Array]], pairs: 
 
     `entries` gives the stored entries in pieces, with zeros for the diagonal. There are `pairs` places off it.
     """
-    low, high, filled, units = 0.0, 0.0, 0, 0
-    for piece in entries() if origin.min_weight is None else ():
+    if origin.min_weight is not None:
+        return False
+    low = high = 0.0
+    filled = units = 0
+    for piece in entries():
         if piece.dtype.kind == "b":
             return False
-        low, high = min(low, piece.min(initial=0)), max(high, piece.max(initial=0))
-        filled, units = filled + int(np.count_nonzero(piece)), units + int(np.count_nonzero(abs(piece) == 1))
-    signs = low < 0 and units == filled == pairs
-    if not signs and (low < 0 or (filled == pairs and any(((x > 0) & (x < high)).any() for x in entries()))):
-        values = np.concatenate([piece.ravel()[:: 1 + pairs // 1_000_000] for piece in entries()] + [[low, high]])
-        cause = "it has negative entries" if low < 0 else "its values vary, and none off the diagonal is 0"
-        raise not_a_graph(origin, values[values != 0] if filled == pairs else values, cause, filled < 0.8 * pairs)
-    return bool(signs)
+        low = min(low, piece.min(initial=0))
+        high = max(high, piece.max(initial=0))
+        filled += int(np.count_nonzero(piece))
+        units += int(np.count_nonzero(abs(piece) == 1))
+    if low < 0 and units == filled == pairs:
+        return True
+    if low < 0:
+        cause = "it has negative entries"
+    elif filled == pairs and any(((piece > 0) & (piece < high)).any() for piece in entries()):
+        cause = "its values vary, and none off the diagonal is 0"
+    else:
+        return False
+    step = 1 + pairs // _DESCRIBED
+    sample = np.concatenate([piece.ravel()[::step] for piece in entries()] + [[low, high]])
+    if filled == pairs:
+        sample = sample[sample != 0]
+    raise not_a_graph(origin, sample, cause, sparse=filled < _MOSTLY_FILLED * pairs)
 
 
 def _two_sided_labels(shape: tuple[int, ...], first: int) -> list[Hashable]:
@@ -117,123 +142,104 @@ def from_entries(
     n, m = shape
     if triangle and origin.two_sided:
         raise FormatError("a symmetric matrix has no two sides")
-    columns = columns + n if origin.two_sided else columns
+    if origin.two_sided:
+        columns = columns + n
+        pairs = n * m
+    elif triangle:
+        pairs = n * (n - 1) // 2
+    else:
+        pairs = n * (n - 1)
     values = np.where(rows != columns, values, False)
-    if _holds_signs(origin, lambda: iter([values]), n * m if origin.two_sided else n * (n - 1) // (1 + triangle)):
+    if _holds_signs(origin, lambda: iter([values]), pairs):
         values = values > 0
     if origin.two_sided:
         edges = Edges.of(labels or _two_sided_labels(shape, first), rows, columns, values)
         return assemble(origin, edges, sides=np.arange(n + m) >= n)
-    return from_mirrored(origin, labels or range(first, first + n), rows, columns, values, not triangle)
+    edges = Edges.of(labels or range(first, first + n), rows, columns, values)
+    return assemble_entries(origin, edges, directed=not triangle)
 
 
-def from_mirrored(
-    origin: Origin,
-    labels: Sequence[Hashable],
-    rows: Array,
-    columns: Array,
-    values: Array,
-    directed: bool = True,
-    sides: Array | None = None,
-) -> Graph:
-    """The graph of arcs that are a matrix's entries. If it is symmetric, it states each weight twice."""
-    if origin.min_weight is None and not (values[values != 0] != 1).any():
-        return assemble(origin, Edges(labels, rows[values != 0], columns[values != 0]), directed=directed, sides=sides)
-    edges = Edges.of(labels, rows, columns, values)
-    halves = []
-    for tails, heads in (rows, columns), (columns, rows):
-        chosen = np.flatnonzero((tails < heads) & (values != 0))
-        keys = pack(tails[chosen], heads[chosen])
-        order = np.argsort(keys, kind="stable")
-        halves.append((keys[order], values[chosen[order]]))
-    if np.array_equal(halves[0][0], halves[1][0]) and _alike(halves[0][1], halves[1][1]):
-        return assemble(origin, edges.rows(rows <= columns), sides=sides)
-    return assemble(origin, edges, directed=directed, sides=sides)
+def assemble_entries(origin: Origin, entries: Edges, *, directed: bool, sides: Array | None = None) -> Graph:
+    """`assemble` for a matrix's entries, with their values as weights. A symmetric one states each weight twice."""
+    values = entries.weights
+    assert values is not None
+    filled = values != 0
+    if origin.min_weight is None and (values[filled] == 1).all():
+        edges = Edges(entries.labels, entries.tails[filled], entries.heads[filled])
+        return assemble(origin, edges, directed=directed, sides=sides)
+    upper_keys, upper_values = _above_diagonal(entries.tails, entries.heads, values)
+    lower_keys, lower_values = _above_diagonal(entries.heads, entries.tails, values)
+    if np.array_equal(upper_keys, lower_keys) and _alike(upper_values, lower_values):
+        return assemble(origin, entries.rows(entries.tails <= entries.heads), sides=sides)
+    return assemble(origin, entries, directed=directed, sides=sides)
+
+
+def _above_diagonal(rows: Array, columns: Array, values: Array) -> tuple[Array, Array]:
+    """The sorted keys of the entries above the diagonal that are not 0, and their values."""
+    chosen = np.flatnonzero((rows < columns) & (values != 0))
+    keys = pack(rows[chosen], columns[chosen])
+    order = np.argsort(keys, kind="stable")
+    return keys[order], values[chosen[order]]
 
 
 def _alike(one: Array, other: Array) -> bool:
     """Whether entries are equal but for rounding, which leaves many a computed matrix just short of symmetric."""
-    return np.array_equal(one, other) or np.allclose(one, other, rtol=1e-6, atol=0, equal_nan=True)
+    return np.array_equal(one, other) or np.allclose(one, other, rtol=_ROUNDING, atol=0, equal_nan=True)
 
 
 def from_sparse(origin: Origin, matrix: Any) -> Graph:
     """The graph of a SciPy sparse matrix."""
-    require_room(side(origin, matrix), matrix.nnz, noun="matrix entries")
+    require_room(vertex_count(origin, matrix), matrix.nnz, noun="matrix entries")
     entries = matrix.tocoo()
     return from_entries(origin, matrix.shape, entries.row, entries.col, entries.data)
 
 
 def from_dense(origin: Origin, matrix: Array, labels: Sequence[Hashable] | None = None, first: int = 0) -> Graph:
-    """The graph of a full matrix, which is examined a few rows at a time."""
-    n = side(origin, matrix)
+    """The graph of a full matrix. Its edges go straight into bits, because a table of them could be far larger."""
+    n = vertex_count(origin, matrix)
     if origin.two_sided:
         rows, columns = np.nonzero(matrix)
         return from_entries(origin, matrix.shape, rows, columns, matrix[rows, columns], labels, first)
-    bits, height, loops = empty_bits(n), max(1, _CHUNK // max(n, 1)), int(np.count_nonzero(matrix.diagonal() > 0))
-
-    def pieces() -> Iterator[Array]:
-        for start in range(0, n, height):
-            piece = np.array(matrix[start : start + height])
-            piece.flat[start :: n + 1] = 0
-            yield piece
-
-    signs, weighted = matrix.dtype.kind != "b" and _holds_signs(origin, pieces, n * (n - 1)), False
-    for start, piece in zip(range(0, n, height), pieces(), strict=True):
-        edges = piece > 0 if signs else are_edges(origin, piece)
-        weighted = weighted or (piece.dtype.kind != "b" and bool((edges & (piece != 1)).any()))
-        pack_into(bits[start : start + height], edges)
+    if not labels:
+        labels = range(first, first + n)
+    bits, weighted = _arc_bits(origin, matrix)
     arcs = int(np.bitwise_count(bits.view(np.uint64)).sum())
     adjacency = from_arcs(bits, origin.mutual)
-    labels = labels or range(first, first + n)
-    origin.notes += [f"dropped {counted(loops, 'loop')}"] * bool(loops)
+    note_loops(origin, int(np.count_nonzero(matrix.diagonal() > 0)))
     if arcs != 2 * adjacency.m:
         origin.notes.append(f"not symmetric: an arc {'both ways' if origin.mutual else 'either way'} is an edge")
     if not weighted:
         return Graph(adjacency, labels)
     tails, heads = all_edges(adjacency)
-    ways = [np.where(are_edges(origin, way), way, 0.0) for way in (matrix[tails, heads], matrix[heads, tails])]
-    weights = ways[0] if _alike(*ways) else ways[0] + ways[1]
+    forward = _zero_unless_edge(origin, matrix[tails, heads])
+    backward = _zero_unless_edge(origin, matrix[heads, tails])
+    weights = forward if _alike(forward, backward) else forward + backward
     return Graph(adjacency, labels, table=Edges.of(labels, tails.astype(np.int32), heads.astype(np.int32), weights))
 
 
-def npy_array(source: Source) -> Array:
-    """The array in a `.npy` file, or in an archive of one."""
-    if len(source.members) > 1:
-        raise FormatError(f"it holds {len(source.members)} arrays: save the matrix alone, with numpy.save")
-    stream, source.data = io.BytesIO(source.data), b""
-    try:
-        return np.asarray(np.load(stream)[source.members[0]] if source.members else np.load(stream))
-    except Exception as error:
-        raise FormatError(f"truncated or damaged .np{'z' if source.members else 'y'}: {error}") from None
+def _arc_bits(origin: Origin, matrix: Array) -> tuple[Array, bool]:
+    """A bit for each arc of a square matrix, and whether any weighs other than 1. It takes a few rows at a time."""
+    n = len(matrix)
+    bits = empty_bits(n)
+    height = max(1, _CHUNK // max(n, 1))
+    starts = range(0, n, height)
+
+    def pieces() -> Iterator[Array]:
+        for start in starts:
+            piece = np.array(matrix[start : start + height])
+            np.fill_diagonal(piece[:, start:], 0)
+            yield piece
+
+    has_numbers = matrix.dtype.kind != "b"
+    signs = has_numbers and _holds_signs(origin, pieces, n * (n - 1))
+    weighted = False
+    for start, piece in zip(starts, pieces(), strict=True):
+        arcs = piece > 0 if signs else are_edges(origin, piece)
+        if has_numbers and not weighted:
+            weighted = bool((arcs & (piece != 1)).any())
+        pack_into(bits[start : start + height], arcs)
+    return bits, weighted
 
 
-def read_npy(source: Source) -> Graph:
-    """A square array."""
-    return from_dense(source, npy_array(source))
-
-
-def read_npz(source: Source) -> Graph:
-    """A sparse matrix as `scipy.sparse.save_npz` writes it, or an archive of one full matrix."""
-    import scipy.sparse
-
-    if len(source.members) == 1:
-        return read_npy(source)
-    try:
-        matrix = scipy.sparse.load_npz(io.BytesIO(source.data))
-        side(source, matrix)
-        if hasattr(matrix, "check_format"):
-            matrix.check_format(full_check=True)
-    except InputError:
-        raise
-    except Exception as error:
-        raise FormatError(f"truncated or damaged .npz, or no sparse matrix: {error}") from None
-    return from_sparse(source, matrix)
-
-
-def write_npz(graph: Graph) -> Iterator[bytes]:
-    """The file's bytes: a symmetric CSR array of ones."""
-    import scipy.sparse
-
-    matrix, out = graph.to_scipy(weighted=False).astype(np.int8), io.BytesIO()
-    scipy.sparse.save_npz(out, matrix)
-    yield out.getvalue()
+def _zero_unless_edge(origin: Origin, entries: Array) -> Array:
+    return np.where(are_edges(origin, entries), entries, 0.0)

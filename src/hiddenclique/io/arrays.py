@@ -10,8 +10,11 @@ from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import InputError
 from hiddenclique.graph.graph import Graph
 from hiddenclique.io import adjacency_matrix
-from hiddenclique.io.assembly import declared_weights
+from hiddenclique.io.edge_weights import declared_weights
 from hiddenclique.io.origin import Origin
+
+#: What an input is meant as is judged from so many rows.
+_JUDGED = 1000
 
 
 def from_array(origin: Origin, array: Array) -> Graph:
@@ -19,25 +22,27 @@ def from_array(origin: Origin, array: Array) -> Graph:
     if array.ndim != 2 or (not origin.columns and _is_matrix(origin, array)):
         return adjacency_matrix.from_dense(origin, np.asarray(np.ma.filled(array, 0)))
     array = np.asarray(array)
-    return _from_columns(origin, list(array if len(array) == 2 < array.shape[1] and not origin.columns else array.T))
+    height, width = array.shape
+    is_edge_index = height == 2 and width > 2 and not origin.columns
+    return _from_columns(origin, list(array if is_edge_index else array.T))
 
 
 def from_list(origin: Origin, rows: Sequence[Any]) -> Graph:
     """The graph of the rows of a matrix, of pairs with or without weights, or of a list of tails and one of heads."""
     if not all(isinstance(row, Sequence | np.ndarray) and not isinstance(row, str | bytes) for row in rows):
         raise InputError("not square: a list must hold the rows of a matrix, or pairs of vertices")
-    widths = set(map(len, rows)) or {2}
+    widths = set(map(len, rows)) if rows else {2}
     if len(widths) > 1 and widths != {2, 3}:
         raise InputError("not square: its rows differ in length, so it is neither a matrix nor a list of pairs")
-    numeric = len(widths) == 1 and all(isinstance(cell, Real | np.bool_) for row in rows[:1000] for cell in row[:3])
-    if rows and numeric and not origin.columns and _is_matrix(origin, np.array(rows[:1000]), listed=True):
+    numeric = len(widths) == 1 and all(isinstance(cell, Real | np.bool_) for row in rows[:_JUDGED] for cell in row[:3])
+    if rows and numeric and not origin.columns and _is_matrix(origin, np.array(rows[:_JUDGED]), listed=True):
         return adjacency_matrix.from_dense(origin, np.array(rows))
     if len(rows) == 2 and max(widths) > 3 and not origin.columns:
         return _from_columns(origin, list(rows))
     columns = [[row[i] if i < len(row) else None for row in rows] for i in range(max(widths))]
     if len(columns) == 3 and any(isinstance(cell, Mapping) for cell in columns[2]):
         return _from_attributed(origin, *columns)
-    columns[2:] = [list(map(_weight_in, own)) for own in columns[2:]]
+    columns[2:] = [list(map(_weight_in, column)) for column in columns[2:]]
     return _from_columns(origin, columns)
 
 
@@ -50,34 +55,44 @@ def _from_attributed(origin: Origin, tails: list[Any], heads: list[Any], attribu
     """Edges with attributes are those of a graph object, so each is an edge whatever its weight."""
     weights = declared_weights(origin, list(map(_weight_in, attributes)), lambda i: f"row {i}")
     if weights is None:
-        origin.columns = origin.columns and origin.columns[:2]
+        if origin.columns:
+            origin.columns = origin.columns[:2]
         return _from_columns(origin, [tails, heads])
-    return _from_columns(origin, [tails, heads, weights], all_edges=True)
+    return _from_columns(origin, [tails, heads, weights], declared=True)
 
 
 def _is_matrix(origin: Origin, array: Array, listed: bool = False) -> bool:
-    """Whether an array is meant as a matrix, which may be one that is then refused."""
+    """Whether an array is meant as a matrix, which may be one that is then refused.
+
+    In an array that was `listed` in Python, one real weight makes floats of the ends too.
+    """
     height, width = array.shape
-    if array.dtype.kind in "bc" or (width not in (2, 3) and height != 2) or width < 2:
+    has_shape_of_edges = width in (2, 3) or (height == 2 and width > 3)
+    if array.dtype.kind in "bc" or not has_shape_of_edges:
         return True
     if array.dtype.kind not in "iuf":
         return False
+    has_floats = array.dtype.kind == "f"
     if height == width:
+        may_be_weighted_edges = listed and width == 3 and not (array[:, :2] % 1).any() and array[:, 2].all()
+        if has_floats and not may_be_weighted_edges:
+            return True
         as_list = origin.option("columns", "1,2" if width == 2 else "1,2,3")
-        whole = array.dtype.kind != "f" or (
-            listed and width == 3 and not (array[:, :2] % 1).any() and array[:, 2].all()
-        )
-        return not whole or adjacency_matrix.square_is_matrix(array, as_list, "it as an array of floats", ask=True)
-    ends = array[:, :1000] if height == 2 and (width > 3 or not listed) else array[:1000, :2]
-    binary = np.isin(ends, (0, 1)).all() and (ends.size > 4 or (array.dtype.kind == "f" and not listed and height > 0))
-    return bool(binary or (ends % 1 != 0).any())
+        return adjacency_matrix.square_is_matrix(array, as_list, "it as an array of floats", ask=True)
+    is_edge_index = height == 2 and (width > 3 or not listed)
+    ends = array[:, :_JUDGED] if is_edge_index else array[:_JUDGED, :2]
+    if (ends % 1 != 0).any():
+        return True
+    # Nobody lists more than two edges on the vertices 0 and 1, or numbers just those two with floats.
+    is_odd_list = ends.size > 4 or (has_floats and not listed and height > 0)
+    return is_odd_list and bool(np.isin(ends, (0, 1)).all())
 
 
-def _from_columns(origin: Origin, columns: list[Any], all_edges: bool = False) -> Graph:
+def _from_columns(origin: Origin, columns: list[Any], declared: bool = False) -> Graph:
     """The ends come first and then the weight, and they are one kind of thing, unless the caller says otherwise."""
     from hiddenclique.io.tables import edge_list, frames
 
     if not origin.columns and len(columns) in (2, 3):
         origin.columns = range(1, len(columns) + 1)
     origin.two_sided = bool(origin.two_sided)
-    return edge_list.read(origin, frames.from_columns(columns), all_edges)
+    return edge_list.read(origin, frames.from_columns(columns), declared)

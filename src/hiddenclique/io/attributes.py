@@ -11,15 +11,31 @@ import numpy as np
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import InputError
 from hiddenclique.core.weights import HEAVIEST
-from hiddenclique.io.assembly import as_number, has_doubtful_comma
+from hiddenclique.io.fields import as_number, has_doubtful_comma
 from hiddenclique.io.origin import shown
 
 #: Under each attribute's name, its text for those vertices that have it, by their numbers from 0.
 VertexAttributes: TypeAlias = Mapping[str, Mapping[int, str]]
 
 #: Numbers under these names identify a vertex, or say where and in what colour it is drawn.
-_NO_WEIGHTS = {"id", "key", "suid", "index", "name", "shared name", "shared_name", "label", "bipartite", "selected"}
-_NO_WEIGHTS |= {"x", "y", "z", "r", "g", "b"}
+_NO_WEIGHTS = {
+    "id",
+    "key",
+    "suid",
+    "index",
+    "name",
+    "shared name",
+    "shared_name",
+    "label",
+    "bipartite",
+    "selected",
+    "x",
+    "y",
+    "z",
+    "r",
+    "g",
+    "b",
+}
 _INTEGER = re.compile(r"\s*[-+]?[0-9]{1,99}\s*")
 
 
@@ -41,7 +57,7 @@ def spellings(attributes: VertexAttributes, name: str) -> list[str]:
     """The attribute of just this name, or else those whose names differ from it only in case."""
     if name in attributes:
         return [name]
-    return [own for own in attributes if own.lower() == name.lower()]
+    return [spelling for spelling in attributes if spelling.lower() == name.lower()]
 
 
 def offered(attributes: VertexAttributes) -> str:
@@ -78,4 +94,18 @@ def exact_array(values: list[Any], labels: Sequence[Hashable]) -> Array:
             raise InputError(f"the weight of vertex {shown(label)} is {shown(value)}, which is not a number")
         if isinstance(value, int | Integral) and abs(int(value)) > HEAVIEST:
             raise InputError(f"the weight of vertex {shown(label)} does not fit in 64 bits")
-    return np.array(values, np.int64 if all(isinstance(value, int | Integral) for value in values) else np.float64)
+    are_whole = all(isinstance(value, int | Integral) for value in values)
+    return np.array(values, np.int64 if are_whole else np.float64)
+
+
+def checked_weights(weights: Array, labels: Sequence[Hashable]) -> Array:
+    """A copy of the vertices' weights as int64 or float64, if a search can add them up."""
+    faults = {"missing": np.isnan(weights), "infinite": np.isinf(weights), "negative": weights < 0}
+    for fault, faulty in faults.items():
+        if faulty.any():
+            raise InputError(f"the weight of vertex {shown(labels[int(faulty.argmax())])} is {fault}")
+    if weights.dtype.kind != "f":
+        return np.array(weights, np.int64)
+    if weights.max(initial=0) > np.finfo(float).max / (len(weights) + 1):
+        raise InputError("the weights are so large that their sum could be infinite")
+    return np.array(weights, np.float64)

@@ -11,8 +11,8 @@ from hiddenclique.core import checks, memory
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.display import counted
 from hiddenclique.core.errors import FormatError, InputError
-from hiddenclique.io.adjacency_matrix import npy_array
-from hiddenclique.io.objects import is_instance
+from hiddenclique.io.formats.numpy_files import npy_array
+from hiddenclique.io.objects import is_sparse
 from hiddenclique.io.origin import Origin, shown
 from hiddenclique.io.reading import naming, read_table
 from hiddenclique.io.recognition import binary_format
@@ -24,6 +24,13 @@ _CHUNK = 1 << 20
 MOST_COLUMNS = 200_000
 #: A computed matrix is symmetric if its two halves differ by less than this share of its values.
 _ROUNDING = 1e-5
+#: They may also differ by so many units in the last place of their type.
+_LAST_PLACES = 4
+#: Symmetry is checked in smaller pieces, because most matrices fail in the first.
+_SYMMETRY_CHUNK = _CHUNK // 16
+#: The spread of a piece is the range of the middle four fifths of so many of its values.
+_SPREAD_SAMPLE = 2000
+_SPREAD_QUANTILES = (0.1, 0.9)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +54,7 @@ class Matrix:
     def size(self) -> str:
         """Its shape in words."""
         sides = f"{counted(len(self.rows), 'row')} and {counted(len(self.columns), 'column')}"
-        return sides + ", symmetric" * self.symmetric
+        return f"{sides}, symmetric" if self.symmetric else sides
 
     def __str__(self) -> str:
         return "; ".join([self.size, *self.notes])
@@ -77,20 +84,22 @@ def load_matrix(
     Raises:
         InputError: If the file is missing, damaged, or no matrix of numbers. The message names the cause.
     """
-    place = None if index is None else checks.whole("--index", index)
+    if index is not None:
+        index = checks.whole("--index", index)
     with naming(path):
-        source = Source(path, encoding, place, header=header, delimiter=delimiter, decimal=decimal)
-        if (format := binary_format(source)) in ("npy", "npz"):
+        source = Source(path, encoding, index, header=header, delimiter=delimiter, decimal=decimal)
+        format = binary_format(source)
+        if format in ("npy", "npz"):
             matrix = _checked(npy_array(source), notes=source.notes)
         elif format in (None, "parquet", "workbook"):
-            from hiddenclique.io.tables.measured_matrix import measurements
+            from hiddenclique.io.tables.measured_matrix import from_table
 
             table = read_table(source, format, MOST_COLUMNS)
-            matrix = _checked(*measurements(source, table, format != "parquet", row_titles), notes=source.notes)
+            values, rows, columns = from_table(source, table, find_header=format != "parquet", row_titles=row_titles)
+            matrix = _checked(values, rows, columns, source.notes)
         else:
             raise FormatError(f"it is a graph in the format {format}, and no matrix of numbers: use `groups` for it")
-        if not source.chosen:
-            source.choose(1)
+        source.check_index()
         return matrix
 
 
@@ -100,7 +109,7 @@ def as_matrix(source: Any) -> Matrix:
         return source
     if isinstance(source, str | os.PathLike):
         return load_matrix(source)
-    if is_instance(source, "scipy.sparse", "sparray") or is_instance(source, "scipy.sparse", "spmatrix"):
+    if is_sparse(source):
         memory.require(float(np.prod(source.shape, dtype=float)) * source.dtype.itemsize, "the matrix with its zeros")
         return _checked(source.toarray())
     if isinstance(source, np.ma.MaskedArray) and source.dtype.kind in "biuf":
@@ -111,7 +120,8 @@ def as_matrix(source: Any) -> Matrix:
     from hiddenclique.io.tables.measured_matrix import from_frame
 
     origin = Origin()
-    if (parts := from_frame(origin, source)) is not None:
+    parts = from_frame(origin, source)
+    if parts is not None:
         return _checked(*parts, notes=origin.notes)
     if hasattr(source, "__array__"):
         return _checked(_array(source))
@@ -139,24 +149,42 @@ def _checked(
     values: Array,
     rows: Sequence[Hashable] | None = None,
     columns: Sequence[Hashable] | None = None,
-    notes: list[str] | None = None,
+    notes: Sequence[str] = (),
 ) -> Matrix:
     """The matrix of these values, if a block could be looked for in it."""
+    _check_form(values)
+    height, width = values.shape
+    if rows is None:
+        rows = range(height)
+    if columns is None:
+        columns = range(width)
+    notes = list(notes)
+    if height == width > 2 and values.dtype.kind == "f" and (_is_triangle(values) or _is_triangle(values.T)):
+        values = np.where(np.isnan(values), values.T, values)
+        notes.append("one triangle is blank, and is taken to mirror the other")
+    symmetric = height == width and _is_symmetric(values)
+    missing = _examine(values, rows, columns, symmetric)
+    if missing:
+        notes.append(counted(missing, "missing value"))
+    return Matrix(values, rows, columns, symmetric, notes)
+
+
+def _check_form(values: Array) -> None:
+    """Refuse anything but real numbers in at least two rows and two columns."""
     if values.ndim not in (1, 2):
         raise FormatError(f"a matrix has rows and columns, and this has the shape {values.shape}")
     if values.dtype.kind not in "biuf":
         raise FormatError(f"a matrix must hold real numbers, not {values.dtype}")
-    (r, c), notes = np.atleast_2d(values).shape, notes or []
-    if min(r, c) < 2:
-        lack = "is empty" if not r * c else f"has only one {'row' if r == 1 else 'column'}"
-        raise FormatError(f"the matrix {lack}, and a block needs at least two rows and two columns")
-    rows, columns = range(r) if rows is None else rows, range(c) if columns is None else columns
-    if r == c > 2 and values.dtype.kind == "f" and (_is_triangle(values) or _is_triangle(values.T)):
-        values = np.where(np.isnan(values), values.T, values)
-        notes.append("one triangle is blank, and is taken to mirror the other")
-    symmetric = r == c and _is_symmetric(values)
-    missing = _examine(values, rows, columns, symmetric)
-    return Matrix(values, rows, columns, symmetric, notes + [counted(missing, "missing value")] * bool(missing))
+    height, width = np.atleast_2d(values).shape
+    if not values.size:
+        lack = "is empty"
+    elif height == 1:
+        lack = "has only one row"
+    elif width == 1:
+        lack = "has only one column"
+    else:
+        return
+    raise FormatError(f"the matrix {lack}, and a block needs at least two rows and two columns")
 
 
 def _is_triangle(values: Array) -> bool:
@@ -165,36 +193,44 @@ def _is_triangle(values: Array) -> bool:
 
 
 def _is_symmetric(values: Array) -> bool:
-    height = max(1, _CHUNK // 16 // len(values))
+    height = max(1, _SYMMETRY_CHUNK // len(values))
+    precision = _LAST_PLACES * float(np.finfo(values.dtype).eps) if values.dtype.kind == "f" else 0.0
     for start in range(0, len(values), height):
-        one, other = (own[start : start + height].astype(np.float64) for own in (values, values.T))
-        finite = one[np.isfinite(one)]
+        strip = values[start : start + height].astype(np.float64)
+        mirrored = values.T[start : start + height].astype(np.float64)
         # A large common level must not make all values look equal, so the tolerance follows their spread.
-        spread = float(np.ptp(np.quantile(finite[:2000], [0.1, 0.9]))) if len(finite) else 0.0
-        unit = 4 * float(np.finfo(values.dtype).eps) if values.dtype.kind == "f" else 0.0
-        if not np.allclose(one, other, rtol=unit, atol=_ROUNDING * spread, equal_nan=True):
+        sample = strip[np.isfinite(strip)][:_SPREAD_SAMPLE]
+        spread = float(np.ptp(np.quantile(sample, _SPREAD_QUANTILES))) if len(sample) else 0.0
+        if not np.allclose(strip, mirrored, rtol=precision, atol=_ROUNDING * spread, equal_nan=True):
             return False
     return True
 
 
 def _examine(values: Array, rows: Sequence[Hashable], columns: Sequence[Hashable], symmetric: bool) -> int:
     """The number of missing values. Refuses infinities, and a matrix in which nothing varies."""
-    missing, height, rows_vary = 0, max(1, _CHUNK // values.shape[1]), False
+    height = max(1, _CHUNK // values.shape[1])
+    missing = 0
+    rows_vary = False
+    # The least and the greatest value of each column.
     low, high = np.full((2, values.shape[1]), np.nan)
     for start in range(0, len(values), height):
         strip = values[start : start + height].astype(np.float64)
         # The diagonal of a symmetric matrix is ignored, so it may be infinite, as that of distances' inverses is.
         if symmetric:
             np.fill_diagonal(strip[:, start:], np.nan)
-        if (infinite := np.isinf(strip)).any():
+            missing -= len(strip)
+        infinite = np.isinf(strip)
+        if infinite.any():
             i, j = np.argwhere(infinite)[0].tolist()
             raise FormatError(
                 f"the value in row {shown(rows[start + i])}, column {shown(columns[j])} is infinite. If it is the "
                 "logarithm of 0, give the values themselves; if it is unknown, leave it blank or NaN"
             )
-        missing += int(np.count_nonzero(np.isnan(strip))) - len(strip) * symmetric
-        rows_vary = rows_vary or bool((np.fmin.reduce(strip, axis=1) < np.fmax.reduce(strip, axis=1)).any())
-        low, high = np.fmin(low, np.fmin.reduce(strip)), np.fmax(high, np.fmax.reduce(strip))
+        missing += int(np.count_nonzero(np.isnan(strip)))
+        if not rows_vary:
+            rows_vary = bool((np.fmin.reduce(strip, axis=1) < np.fmax.reduce(strip, axis=1)).any())
+        low = np.fmin(low, np.fmin.reduce(strip))
+        high = np.fmax(high, np.fmax.reduce(strip))
     if np.isnan(low).all():
         raise FormatError("the matrix has no variation: all of its values are missing")
     if np.nanmin(low) == np.nanmax(high):

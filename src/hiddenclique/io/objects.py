@@ -1,11 +1,12 @@
 """Graphs from the objects that callers already have."""
 
 import sys
-from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from typing import Any
 
 import numpy as np
 
+from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import InputError
 from hiddenclique.graph.adjacency import all_edges
 from hiddenclique.graph.convert import complement_of
@@ -13,7 +14,8 @@ from hiddenclique.graph.edges import Edges
 from hiddenclique.graph.graph import Graph, adjacency_of, edge_weights
 from hiddenclique.io import adjacency_matrix
 from hiddenclique.io.arrays import from_array, from_list
-from hiddenclique.io.assembly import EndLabels, assemble, check_options, declared_weights
+from hiddenclique.io.assembly import EndLabels, assemble, check_options
+from hiddenclique.io.edge_weights import declared_weights
 from hiddenclique.io.origin import Origin
 
 
@@ -70,34 +72,52 @@ def is_instance(source: object, module: str, name: str) -> bool:
     return module in sys.modules and isinstance(source, getattr(sys.modules[module], name))
 
 
+def is_sparse(source: object) -> bool:
+    """Whether an object is one of SciPy's sparse arrays or matrices."""
+    return is_instance(source, "scipy.sparse", "sparray") or is_instance(source, "scipy.sparse", "spmatrix")
+
+
 def _converted(origin: Origin, source: Any) -> Graph:
-    sparse = is_instance(source, "scipy.sparse", "sparray") or is_instance(source, "scipy.sparse", "spmatrix")
-    if (
-        sparse
-        or isinstance(source, Graph)
-        or is_instance(source, "networkx", "Graph")
-        or is_instance(source, "igraph", "Graph")
-    ):
+    convert = _converter_without_columns(source)
+    if convert is not None:
         if origin.columns:
             raise InputError(f"columns is for tables, and a {type(source).__name__} has none")
-        return adjacency_matrix.from_sparse(origin, source) if sparse else _from_graph(origin, source)
-    if (edges := _viewed_edges(source)) is not None:
+        return convert(origin, source)
+    edges = _viewed_edges(source)
+    if edges is not None:
         return from_list(origin, edges)
     if isinstance(source, np.ndarray):
         return from_array(origin, source)
     if isinstance(source, list | tuple):
         return from_list(origin, source)
-    if is_instance(source, "pandas", "DataFrame") and (graph := _from_square_frame(origin, source)):
-        return graph
+    if is_instance(source, "pandas", "DataFrame"):
+        graph = _from_square_frame(origin, source)
+        if graph is not None:
+            return graph
 
     from hiddenclique.io.tables import frames, graphs
 
-    if (table := frames.from_frame(source)) is not None:
-        return graphs.table_graph(origin, table, find_header=False)[0]
+    table = frames.from_frame(source)
+    if table is not None:
+        graph, _ = graphs.table_graph(origin, table, find_header=False)
+        return graph
     if isinstance(source, Set) or (isinstance(source, Iterable) and not isinstance(source, str | bytes | Mapping)):
         return from_list(origin, list(source))
     hint = "; read a file with hiddenclique.read" if isinstance(source, str) or hasattr(source, "__fspath__") else ""
     raise InputError(f"cannot take a {type(source).__name__} as a graph{hint}")
+
+
+def _converter_without_columns(source: Any) -> Callable[[Origin, Any], Graph] | None:
+    """The function that converts a sparse matrix or a graph object; None for anything else."""
+    if is_sparse(source):
+        return adjacency_matrix.from_sparse
+    if isinstance(source, Graph):
+        return _from_ours
+    if is_instance(source, "networkx", "Graph"):
+        return _from_networkx
+    if is_instance(source, "igraph", "Graph"):
+        return _from_igraph
+    return None
 
 
 def _viewed_edges(source: Any) -> list[Any] | None:
@@ -116,48 +136,72 @@ def _viewed_edges(source: Any) -> list[Any] | None:
     return edges
 
 
-def _from_graph(origin: Origin, source: Any) -> Graph:
-    """Each library has its own way to give the edges' `weight` and the vertices' sides."""
-    labels: Sequence[Hashable]
-    names: list[Any]
-    sides: list[Any]
-    if isinstance(source, Graph):
-        table = Edges.of(source.labels, *all_edges(adjacency_of(source)), edge_weights(source))
-        return assemble(origin, table, declared=True, sides=source.sides, vertex_weights=source.vertex_weights)
-    if is_instance(source, "igraph", "Graph"):
-        names, sides = (source.vs[key] if key in source.vs.attributes() else [] for key in ("name", "type"))
-        labels = names if len(set(names)) == source.vcount() else range(source.vcount())
-        ends = np.array(source.get_edgelist(), np.int32).ravel()
-        weights = source.es["weight"] if "weight" in source.es.attributes() else []
-    else:
-        labels, sides = list(source), [side for _, side in source.nodes(data="bipartite")]
-        place, edges = {node: v for v, node in enumerate(labels)}, list(iter(source.edges(data="weight")))
-        ends = np.fromiter((place[node] for edge in edges for node in edge[:2]), np.int32)
-        weights = [edge[2] for edge in edges]
+def _from_ours(origin: Origin, graph: Graph) -> Graph:
+    tails, heads = all_edges(adjacency_of(graph))
+    edges = Edges.of(graph.labels, tails, heads, edge_weights(graph))
+    return assemble(origin, edges, declared=True, sides=graph.sides, vertex_weights=graph.vertex_weights)
 
-    def edge(i: int) -> str:
-        return f"the edge from {labels[ends[2 * i]]!r} to {labels[ends[2 * i + 1]]!r}"
 
-    table = Edges.of(labels, ends[0::2], ends[1::2], declared_weights(origin, weights, edge))
-    has_sides = len(sides) and all(isinstance(side, int | np.integer | np.bool_) and side in (0, 1) for side in sides)
-    return assemble(
-        origin, table, directed=source.is_directed(), declared=True, sides=np.array(sides) if has_sides else None
-    )
+def _from_networkx(origin: Origin, graph: Any) -> Graph:
+    labels = list(graph)
+    places = {node: v for v, node in enumerate(labels)}
+    # Given the view itself, `list` would first ask for its length, which takes a pass over the graph.
+    rows = list(iter(graph.edges(data="weight")))
+    ends = np.fromiter((places[node] for row in rows for node in row[:2]), np.int32)
+    edges = _declared_edges(origin, labels, ends, [row[2] for row in rows])
+    sides = _as_sides([side for _, side in graph.nodes(data="bipartite")])
+    return assemble(origin, edges, directed=graph.is_directed(), declared=True, sides=sides)
+
+
+def _from_igraph(origin: Origin, graph: Any) -> Graph:
+    names = _igraph_attribute(graph.vs, "name")
+    labels = names if len(set(names)) == graph.vcount() else range(graph.vcount())
+    ends = np.array(graph.get_edgelist(), np.int32).ravel()
+    edges = _declared_edges(origin, labels, ends, _igraph_attribute(graph.es, "weight"))
+    sides = _as_sides(_igraph_attribute(graph.vs, "type"))
+    return assemble(origin, edges, directed=graph.is_directed(), declared=True, sides=sides)
+
+
+def _igraph_attribute(items: Any, name: str) -> list[Any]:
+    """An attribute of igraph's vertices or edges, or nothing if they lack it."""
+    return items[name] if name in items.attributes() else []
+
+
+def _declared_edges(origin: Origin, labels: Sequence[Hashable], ends: Array, weights: list[Any]) -> Edges:
+    """The table of another library's edges. In `ends`, each tail is followed by its head."""
+    tails, heads = ends[0::2], ends[1::2]
+
+    def place(i: int) -> str:
+        return f"the edge from {labels[tails[i]]!r} to {labels[heads[i]]!r}"
+
+    return Edges.of(labels, tails, heads, declared_weights(origin, weights, place))
+
+
+def _as_sides(values: list[Any]) -> Array | None:
+    """An attribute of the vertices as their sides, if it is 0 or 1 for each."""
+    if values and all(isinstance(side, int | np.integer | np.bool_) and side in (0, 1) for side in values):
+        return np.array(values)
+    return None
 
 
 def _from_square_frame(origin: Origin, frame: Any) -> Graph | None:
     """A pandas frame of numbers whose rows and columns have the same names is a matrix."""
-    names = frame.index.tolist() if len(frame) == len(frame.columns) and frame.index.is_unique else []
-    if origin.columns or origin.two_sided or not names or set(names) != set(frame.columns):
+    if origin.columns or origin.two_sided or len(frame) != len(frame.columns) or not frame.index.is_unique:
+        return None
+    names = frame.index.tolist()
+    if not names or set(names) != set(frame.columns):
         return None
     values = frame[names].infer_objects()
-    kinds = {kind.kind for kind in values.dtypes}
+    kinds = {dtype.kind for dtype in values.dtypes}
     if not kinds <= set("biuf"):
         return None
+    entry_type: type = int
+    if kinds == {"b"}:
+        entry_type = bool
+    elif "f" in kinds:
+        entry_type = float
     # pandas reads a blank cell as NaN, and a blank cell is no edge.
-    entries = values.to_numpy(bool if kinds == {"b"} else float if "f" in kinds else int, na_value=0)
-    return (
-        from_array(origin, entries)
-        if names == list(range(len(names)))
-        else adjacency_matrix.from_dense(origin, entries, names)
-    )
+    entries = values.to_numpy(entry_type, na_value=0)
+    if names == list(range(len(names))):
+        return from_array(origin, entries)
+    return adjacency_matrix.from_dense(origin, entries, names)

@@ -1,12 +1,10 @@
 """The options with which an input is read, and the notes that the reader gives back to the user."""
 
-import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from hiddenclique.core import checks
-from hiddenclique.core.display import counted as counted
-from hiddenclique.core.errors import InputError
+from hiddenclique.core.errors import FormatError, InputError
 
 
 @dataclass
@@ -42,14 +40,12 @@ class Origin:
         return f"as_graph(..., {name}={value!r})"
 
 
-def flag(name: str, value: object) -> str:
-    """An option as it is typed on the command line."""
-    if value is False:
-        return {"two_sided": "--one-sided", "header": "--no-header"}[name]
-    return f"--{name.replace('_', '-')}" + ("" if value is True else f" {shlex.quote(str(value))}")
-
-
 def shown(text: object, most: int = 60) -> str:
     """Text from an input, made short and harmless for a message."""
     text = text.decode(errors="replace") if isinstance(text, bytes) else str(text)
     return repr(text if len(text) <= most else text[: most - 3] + "...")
+
+
+def no_graph(other_causes: str = ", or holds only comments") -> FormatError:
+    """The refusal of a file in which a reader found nothing."""
+    return FormatError(f"no graph in it: the file is empty{other_causes}")

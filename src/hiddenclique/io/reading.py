@@ -12,7 +12,7 @@ from hiddenclique.core.display import harmless
 from hiddenclique.core.errors import InputError
 from hiddenclique.graph.graph import Graph
 from hiddenclique.io.assembly import check_options
-from hiddenclique.io.attributes import VertexAttributes, numbers_of
+from hiddenclique.io.attributes import VertexAttributes, checked_weights, numbers_of
 from hiddenclique.io.recognition import recognise
 from hiddenclique.io.registry import ALIASES, READERS, TABLES
 from hiddenclique.io.source import Source
@@ -35,9 +35,7 @@ class Reading:
 
     def weights(self, attribute: str) -> Array:
         """An attribute of the file's nodes, as the `weights` that `find` takes."""
-        from hiddenclique.io.vertex_weights import as_weights
-
-        return as_weights(numbers_of(self.attributes, attribute, self.graph.labels), self.graph.labels)
+        return checked_weights(numbers_of(self.attributes, attribute, self.graph.labels), self.graph.labels)
 
 
 def load(
@@ -72,15 +70,17 @@ def load(
     Raises:
         InputError: If the file is missing, damaged, ambiguous or too large. The message names the cause.
     """
-    format = format and ALIASES.get(format.lower(), format.lower())
+    if format:
+        format = ALIASES.get(format.lower(), format.lower())
     if format is not None and format not in (*TABLES, *READERS):
         raise InputError(f"unknown format {format!r}; the formats are {', '.join([*TABLES, *READERS])}")
-    place = None if index is None else checks.whole("--index", index)
+    if index is not None:
+        index = checks.whole("--index", index)
     with naming(path):
         source = Source(
             path,
             encoding,
-            place,
+            index,
             header=header,
             columns=columns,
             delimiter=delimiter,
@@ -90,8 +90,7 @@ def load(
             two_sided=two_sided,
         )
         reading = _read(source, format or recognise(source))
-        if not source.chosen:
-            source.choose(1)
+        source.check_index()
         check_options(source, reading.graph)
         return reading
 
@@ -104,7 +103,8 @@ def naming(path: str | os.PathLike[str]) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise type(error)(f"{'standard input' if path == '-' else harmless(os.fspath(path))}: {error}") from None
+        name = "standard input" if path == "-" else harmless(os.fspath(path))
+        raise type(error)(f"{name}: {error}") from None
 
 
 def _read(source: Source, format: str | None) -> Reading:
@@ -124,7 +124,9 @@ def _container(source: Source, format: str | None) -> str | None:
     """Whether a table is in Parquet or in a workbook; None if it is text."""
     if source.data.startswith(b"PAR1") or format == "parquet":
         return "parquet"
-    return "workbook" if source.members or source.data.startswith(b"\xd0\xcf") or format == "workbook" else None
+    if source.members or source.data.startswith(b"\xd0\xcf") or format == "workbook":
+        return "workbook"
+    return None
 
 
 def read_table(source: Source, container: str | None, most_columns: int | None = None) -> "Table":
@@ -132,8 +134,10 @@ def read_table(source: Source, container: str | None, most_columns: int | None =
     # Arrow is imported only for the formats that need it.
     from hiddenclique.io.tables import delimited, frames
 
+    if container == "parquet":
+        return frames.read_parquet(source)
     if container:
-        return frames.read_parquet(source) if container == "parquet" else frames.read_workbook(source)
+        return frames.read_workbook(source)
     return delimited.read(source, most_columns or delimited.MOST_COLUMNS)
 
 

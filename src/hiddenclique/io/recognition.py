@@ -5,7 +5,8 @@ import re
 from hiddenclique.core.errors import FormatError
 from hiddenclique.io.formats import dimacs, graph6, matrix_market, metis
 from hiddenclique.io.origin import shown
-from hiddenclique.io.source import HEAD, Source, first_line, plain_lines
+from hiddenclique.io.source import HEAD, Source
+from hiddenclique.io.text import first_line, plain_lines
 
 _MAGIC = {b"\x93NUMPY": "npy", b"PAR1": "parquet", b"\xd0\xcf\x11\xe0": "workbook"}
 #: Formats that we do not read, by their first bytes, by the start of their text, and by their extension.
@@ -47,8 +48,18 @@ _FOREIGN_SUFFIXES = {
     ".lgl": "LGL",
     ".lad": "LAD",
     ".hgr": "an hMETIS hypergraph",
+    ".tgf": "Trivial Graph Format (TGF)",
+    ".dl": "UCINET DL",
+    ".yaml": "YAML",
+    ".yml": "YAML",
 }
-_FOREIGN_SUFFIXES |= {".tgf": "Trivial Graph Format (TGF)", ".dl": "UCINET DL", ".yaml": "YAML", ".yml": "YAML"}
+_FOREIGN_ROOTS = {b"graph": "XGMML", b"html": "HTML"}
+#: Patterns that may backtrack look at only so many bytes.
+_SEARCHED = 100_000
+#: A multiline adjacency list shows its first edge within so many bytes.
+_FIRST_EDGE_WITHIN = 10_000
+#: The shape of a text's lines is judged from so many.
+_JUDGED_LINES = 1000
 _DIMACS_PROBLEM = re.compile(rb"(?mi)^[ \t]*p[ \t]+(edges?|col|clq|sp|cnf)[ \t]+\d+[ \t]+\d")
 #: A problem line that is cut off, or DIMACS edges under none that we know.
 _DIMACS_REMAINS = re.compile(rb"p\s+(edges?|col)(\s+\d+)?\s*\Z|(p\s.*\n)?(e[ \t]+\d+[ \t]+\d+[ \t]*\n){3}")
@@ -63,7 +74,7 @@ def recognise(source: Source) -> str | None:
     if format := binary_format(source):
         return format
     head = plain_lines(source.decoded[:HEAD])
-    return _declared(head, source.suffix) or _by_its_lines(head, source.suffix, source)
+    return _by_its_marks(head, source.suffix) or _by_its_lines(head, source)
 
 
 def binary_format(source: Source) -> str | None:
@@ -79,24 +90,32 @@ def binary_format(source: Source) -> str | None:
             raise _foreign(name)
     if dimacs.BINARY_START.match(start) and (source.suffix == ".b" or dimacs.PROBLEM_LINE.search(start)):
         return "dimacs-binary"
-    markup = start[:100_000].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff \t\r\n")
-    if re.match(rb"(?i)<(\?xml|!--|!doctype|(\w+:)?(graphml|html|gexf|graph|gxl|table)[\s>])", markup):
-        root = re.search(rb"<(?:\w+:)?(\w+)[\s/>]", re.sub(rb"(?s)<!--.*?-->", b"", markup))
-        if root and root[1] not in (b"graphml", b"gexf"):
-            raise _foreign(
-                {b"graph": "XGMML", b"html": "HTML"}.get(root[1].lower(), f"XML with the root {shown(root[1])}")
-            )
-        return root[1].decode() if root else "graphml"
-    return None
+    return _xml_format(start)
 
 
-def _declared(head: bytes, suffix: str) -> str | None:
+def _xml_format(start: bytes) -> str | None:
+    # Without its zero bytes and its byte-order mark, markup in UTF-16 looks like any other.
+    markup = start[:_SEARCHED].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff \t\r\n")
+    if not re.match(rb"(?i)<(\?xml|!--|!doctype|(\w+:)?(graphml|html|gexf|graph|gxl|table)[\s>])", markup):
+        return None
+    root = re.search(rb"<(?:\w+:)?(\w+)[\s/>]", re.sub(rb"(?s)<!--.*?-->", b"", markup))
+    if not root:
+        return "graphml"
+    if root[1] not in (b"graphml", b"gexf"):
+        raise _foreign(_FOREIGN_ROOTS.get(root[1].lower(), f"XML with the root {shown(root[1])}"))
+    return root[1].decode()
+
+
+def _by_its_marks(head: bytes, suffix: str) -> str | None:
     """A text format that has marks of its own."""
-    first, edges = first_line(head, b"%#/"), first_line(head, b"c%#")
     if re.match(rb'\s*(\{\s*("[^"\n]*"\s*:|\})|\[\s*[\[{])', head):
         return "json"
+    first = first_line(head, b"%#/")
+    # In DIMACS and PACE, a line that starts with c is a comment.
+    first_of_dimacs = first_line(head, b"c%#")
+    starts = [line.start(1) for line in (first, first_of_dimacs) if line]
     for pattern, name in _FOREIGN_TEXT.items():
-        if any(line and re.compile(pattern).match(head[:100_000], line.start(1)) for line in (first, edges)):
+        if any(re.compile(pattern).match(head[:_SEARCHED], start) for start in starts):
             raise _foreign(name)
     if matrix_market.BANNER.search(head):
         return "matrixmarket"
@@ -104,49 +123,62 @@ def _declared(head: bytes, suffix: str) -> str | None:
         return "pajek"
     if re.search(rb"(?m)^\s?[ \t]*(?:\w+ +\S+ +)?graph\s*\[(?:\s|node|directed)", head):
         return "gml"
-    if _DIMACS_PROBLEM.search(head) or (edges and _DIMACS_REMAINS.match(head, edges.start(1))):
-        return "dimacs"
-    if (
-        edges
-        and re.fullmatch(rb"p\s+[a-z]+\s+\d+\s+\d+\s*", edges[1])
-        and not re.match(rb"\s*[^\d\sc]", head[edges.end() :])
-    ):
-        return "pace"
-    if suffix in (".clq", ".col", ".dimacs", ".gr") and (not edges or re.match(rb"[pe](\s|$)", edges[1])):
-        return "dimacs"
-    opening = [line.strip() for line in head[first.start() :].split(b"\n", 2)[:2] if line.strip()] if first else []
-    if suffix in (".g6", ".s6", ".graph6", ".sparse6") or (first and all(map(graph6.looks_like_graph6, opening))):
+    if format := _dimacs_or_pace(head, suffix, first_of_dimacs):
+        return format
+    if suffix in (".g6", ".s6", ".graph6", ".sparse6") or (first and _opens_like_graph6(head[first.start() :])):
         return "sparse6" if first and re.match(rb":|>>sparse6", first[1]) else "graph6"
     if suffix in _FOREIGN_SUFFIXES:
         raise _foreign(_FOREIGN_SUFFIXES[suffix])
     return {".gml": "gml", ".gexf": "gexf", ".cyjs": "json"}.get(suffix)
 
 
-def _by_its_lines(head: bytes, suffix: str, source: Source) -> str | None:
+def _dimacs_or_pace(head: bytes, suffix: str, first: re.Match[bytes] | None) -> str | None:
+    if _DIMACS_PROBLEM.search(head) or (first and _DIMACS_REMAINS.match(head, first.start(1))):
+        return "dimacs"
+    if first and re.fullmatch(rb"p\s+[a-z]+\s+\d+\s+\d+\s*", first[1]):
+        edges_have_letters = re.match(rb"\s*[^\d\sc]", head[first.end() :])
+        if not edges_have_letters:
+            return "pace"
+    if suffix in (".clq", ".col", ".dimacs", ".gr") and (not first or re.match(rb"[pe](\s|$)", first[1])):
+        return "dimacs"
+    return None
+
+
+def _opens_like_graph6(text: bytes) -> bool:
+    two_lines = [line.strip() for line in text.split(b"\n", 2)[:2]]
+    return all(graph6.looks_like_graph6(line) for line in two_lines if line)
+
+
+def _by_its_lines(head: bytes, source: Source) -> str | None:
     """A text format that only the shape of its lines tells from a table. The options for tables overrule this."""
     if source.columns or source.delimiter or source.header is not None:
         return None
-    lines = [line.strip() for line in head.split(b"\n", 1000)[:-1] if line.strip()]
+    suffix = source.suffix
+    lines = [line.strip() for line in head.split(b"\n", _JUDGED_LINES)[:-1] if line.strip()]
     rows = [line.split(b"\t" if b"\t" in line else None) for line in lines if not line.startswith((b"#", b"%"))]
-    # LAD has the number of vertices, and then each line starts with the number of the others on it.
-    if (
-        len(rows) > 3
-        and rows[0][0].isdigit()
-        and all(x[0] == b"%d" % (len(x) - 1) for x in rows[1:-1])
-        and not rows[0][1:]
-    ):
+    if _looks_like_lad(rows):
         raise _foreign("LAD")
     if _looks_like_lgl(lines):
         raise _foreign("LGL")
-    if re.search(rb"(?m)^[^\s#]+ [1-9]\d*\n\S+ \{", head[:10_000]):
+    if re.search(rb"(?m)^[^\s#]+ [1-9]\d*\n\S+ \{", head[:_FIRST_EDGE_WITHIN]):
         return "multiline-adjlist"
-    by_networkx, ragged = re.match(rb"#.*\n# GMT .*\n#.*\n", head), len(set(map(len, rows))) > 1
+    by_networkx = re.match(rb"#.*\n# GMT .*\n#.*\n", head)
+    ragged = len(set(map(len, rows))) > 1
     with_colons = len(rows) > 1 and all(re.fullmatch(rb"[^\s:]+:", row[0]) for row in rows)
     if suffix == ".adjlist" or (suffix == ".adj" and ragged) or by_networkx or with_colons:
         return "adjlist"
     if metis.looks_like_metis(head, suffix):
         return "metis"
-    return "sif" if suffix == ".sif" or (ragged and _looks_like_sif(rows)) else None
+    if suffix == ".sif" or (ragged and _looks_like_sif(rows)):
+        return "sif"
+    return None
+
+
+def _looks_like_lad(rows: list[list[bytes]]) -> bool:
+    """Whether the number of vertices stands alone, and then each line starts with the number of the others on it."""
+    if len(rows) <= 3 or len(rows[0]) > 1 or not rows[0][0].isdigit():
+        return False
+    return all(row[0] == b"%d" % (len(row) - 1) for row in rows[1:-1])
 
 
 def _looks_like_lgl(lines: list[bytes]) -> bool:
@@ -162,14 +194,16 @@ def _looks_like_lgl(lines: list[bytes]) -> bool:
 
 def _looks_like_sif(rows: list[list[bytes]]) -> bool:
     """Whether the second cells are a few words that name no vertex, and the fourth and later ones name vertices."""
-    types, firsts = {row[1] for row in rows if row[1:]}, {row[0] for row in rows}
+    if any(len(row) == 2 for row in rows):
+        return False
+    firsts = {row[0] for row in rows}
+    types = {row[1] for row in rows if len(row) > 1}
     partners = [cell for row in rows for cell in row[2:]]
-    few = 2 * len(types) < len(firsts) and all(re.fullmatch(rb"[a-z][-\w]*", word) for word in types)
-    # In a table that spaces cut unevenly, the later cells of long rows are no vertices.
-    later = [cell for row in rows for cell in row[3:]] or partners
-    return (
-        few
-        and 2 not in map(len, rows)
-        and not types & {*firsts, *partners}
-        and 3 * sum(x in firsts for x in later) > len(later)
-    )
+    are_few_words = 2 * len(types) < len(firsts) and all(re.fullmatch(rb"[a-z][-\w]*", word) for word in types)
+    if not are_few_words or types & {*firsts, *partners}:
+        return False
+    # In a table that spaces cut unevenly, the later cells of long rows are no vertices. Here over a third must be.
+    later = [cell for row in rows for cell in row[3:]]
+    if not later:
+        later = partners
+    return 3 * sum(cell in firsts for cell in later) > len(later)

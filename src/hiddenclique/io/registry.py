@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 
 from hiddenclique.graph.graph import Graph
-from hiddenclique.io import adjacency_matrix
 from hiddenclique.io.formats import (
     adjacency_lists,
     dimacs,
@@ -16,6 +15,7 @@ from hiddenclique.io.formats import (
     json_graphs,
     matrix_market,
     metis,
+    numpy_files,
     pajek,
 )
 from hiddenclique.io.formats.edge_lines import write_edge_list
@@ -40,8 +40,8 @@ class Writer:
 #: The formats that hold a table. Text is named for what its table turns out to be.
 TABLES = "edgelist", "matrix", "workbook", "parquet"
 READERS: dict[str, Callable[[Source], Graph]] = {
-    "npy": adjacency_matrix.read_npy,
-    "npz": adjacency_matrix.read_npz,
+    "npy": numpy_files.read_npy,
+    "npz": numpy_files.read_npz,
     "dimacs": dimacs.read_text,
     "dimacs-binary": dimacs.read_binary,
     "pace": dimacs.read_text,
@@ -74,14 +74,22 @@ ALIASES = {
 
 WRITERS = {
     "edgelist": Writer(
-        partial(write_edge_list, delimiter=" "), (".txt", ".edges", ".edgelist", ".el", ""), None, False
+        partial(write_edge_list, delimiter=" "), (".txt", ".edges", ".edgelist", ".el", ""), keeps_isolated=False
     ),
-    "csv": Writer(partial(write_edge_list, delimiter=","), (".csv",), None, False, ("edge weights",), is_table=True),
-    "tsv": Writer(partial(write_edge_list, delimiter="\t"), (".tsv",), None, False, ("edge weights",), is_table=True),
-    "dimacs": Writer(dimacs.write_text, (".clq", ".col", ".dimacs", ".mis"), 1, keeps=("vertex weights",)),
-    "dimacs-binary": Writer(dimacs.write_binary, (".b",), 1),
-    "matrixmarket": Writer(matrix_market.write, (".mtx",), 1),
-    "graph6": Writer(graph6.write, (".g6",), 0),
+    "csv": Writer(
+        partial(write_edge_list, delimiter=","), (".csv",), keeps_isolated=False, keeps=("edge weights",), is_table=True
+    ),
+    "tsv": Writer(
+        partial(write_edge_list, delimiter="\t"),
+        (".tsv",),
+        keeps_isolated=False,
+        keeps=("edge weights",),
+        is_table=True,
+    ),
+    "dimacs": Writer(dimacs.write_text, (".clq", ".col", ".dimacs", ".mis"), first=1, keeps=("vertex weights",)),
+    "dimacs-binary": Writer(dimacs.write_binary, (".b",), first=1),
+    "matrixmarket": Writer(matrix_market.write, (".mtx",), first=1),
+    "graph6": Writer(graph6.write, (".g6",), first=0),
     "graphml": Writer(graphml.write, (".graphml",), keeps=("edge weights", "sides")),
-    "npz": Writer(adjacency_matrix.write_npz, (".npz",), 0),
+    "npz": Writer(numpy_files.write_npz, (".npz",), first=0),
 }

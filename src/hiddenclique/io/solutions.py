@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from hiddenclique.core.errors import FormatError, InputError
 from hiddenclique.io.origin import shown
 from hiddenclique.io.source import Source
-from hiddenclique.io.tables.delimited import split
+from hiddenclique.io.tables.delimiters import split
 
 #: The fields of `find`'s JSON that say something about the set or the graph, with the kind of value that each holds.
 _KINDS = {
@@ -19,6 +19,8 @@ _KINDS = {
     **dict.fromkeys(("log10_p", "weight", "upper_bound"), "a number"),
     "stopped": "text",
 }
+#: A claim beyond this is infinite, or too large to compute with as a float.
+_LARGEST_CLAIM = 1e300
 
 
 class Solution(NamedTuple):
@@ -31,26 +33,30 @@ class Solution(NamedTuple):
 def read_solution(path: str, known: Container[str]) -> Solution:
     """Read a solution file. A line that is one of the `known` names is never split."""
     try:
-        text = Source(path).text.decode()
-        lines = [line for line in text.split("\n") if line.strip()]
-        as_json = lines and lines[0] not in known and lines[0].lstrip()[0] in "{["
-        if as_json:
-            names, claims = _from_json(text)
-        else:
-            names, claims = [name for line in lines for name in _from_line(line, known)], {}
-        if not names and not as_json:
-            raise FormatError("it names no vertices")
-        if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        solution = _from_text(Source(path).text.decode(), known)
+        repeated = [name for name, count in Counter(solution.names).items() if count > 1]
+        if repeated:
             raise FormatError(f"it names {shown(repeated[0])} twice")
     except InputError as error:
         raise type(error)(f"{path}: {error}") from None
-    return Solution(names, claims)
+    return solution
+
+
+def _from_text(text: str, known: Container[str]) -> Solution:
+    lines = [line for line in text.split("\n") if line.strip()]
+    if lines and lines[0] not in known and lines[0].lstrip()[0] in "{[":
+        return _from_json(text)
+    names = [name for line in lines for name in _from_line(line, known)]
+    if not names:
+        raise FormatError("it names no vertices")
+    return Solution(names, {})
 
 
 def _from_json(text: str) -> Solution:
     try:
         # A vertex that is written as a number keeps its spelling, so the names are read apart from the claims.
-        spelled, content = json.loads(text, parse_int=str, parse_float=str), json.loads(text)
+        spelled = json.loads(text, parse_int=str, parse_float=str)
+        content = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise FormatError(f"damaged JSON: {error}") from None
     names = spelled.get("vertices") if isinstance(spelled, dict) else spelled
@@ -68,7 +74,7 @@ def _checked(name: str, value: object) -> object:
     if isinstance(value, bool | str):
         if kind == ("text" if isinstance(value, str) else "true or false"):
             return value
-    elif isinstance(value, int | float) and abs(value) < 1e300:
+    elif isinstance(value, int | float) and abs(value) < _LARGEST_CLAIM:
         if kind == "a number":
             return value
         if kind == "a whole number" and value == math.floor(value):
@@ -84,6 +90,7 @@ def _from_line(line: str, known: Container[str]) -> list[str]:
     for names in readings:
         if all(name in known for name in names):
             return names
+    # A DIMACS solution has comments on `c` lines, its size on an `s` line, and its vertices on `v` lines.
     if re.match(r"\s*[#%]", line) or (re.match(r"[cs](\s|$)", line) and line[0] not in known):
         return []
     if re.match(r"v(\s+\d+)+\s*$", line) and "v" not in known:

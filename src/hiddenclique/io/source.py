@@ -1,4 +1,4 @@
-"""A file's bytes and text, and the limits on them."""
+"""A file that is being read: unpacking it within the limits on its size, and choosing among its parts."""
 
 import bz2
 import gzip
@@ -6,6 +6,7 @@ import io
 import lzma
 import os
 import re
+import shlex
 import sys
 import zipfile
 import zlib
@@ -16,19 +17,27 @@ from typing import IO, Any
 
 from hiddenclique.core import machine, memory
 from hiddenclique.core.errors import FormatError, InputError, TooLargeError
-from hiddenclique.io.origin import Origin, flag, shown
+from hiddenclique.io.origin import Origin, no_graph, shown
+from hiddenclique.io.text import as_utf8, line_at, plain_lines
 
-#: The most bytes that a file may hold, once unpacked, and that one line may hold.
-MOST_BYTES, LONGEST_LINE = 1 << 33, 1 << 28
+#: The most bytes that a file may hold, once unpacked.
+MOST_BYTES = 1 << 33
 #: A file may unpack to this many times its size. Only one that repeats a few bytes over and over packs tighter.
-MOST_EXPANSION, _ANY_EXPANSION_UP_TO = 500, 1 << 28
+MOST_EXPANSION = 500
+#: So many bytes do no harm, however small the file that they come from.
+_ANY_EXPANSION_UP_TO = 1 << 28
+#: The limits are checked each time that so many more bytes have been unpacked.
+_UNPACKED_AT_ONCE = 1 << 24
+#: The most parts of a file that a refusal offers by name.
+_MOST_OFFERED = 20
 #: Reading a file takes up to this many times its size in memory.
 _WORKING_COPIES = 4
 #: A format is recognised from this many bytes.
 HEAD = 1 << 20
 
 _COMPRESSIONS: dict[bytes, Any] = {rb"\x1f\x8b": gzip, rb"BZh\d(1AY|\x17rE)": bz2, rb"\xfd7zXZ\0": lzma}
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+#: The name of a member or a sheet that holds edges.
+_NAMED_FOR_EDGES = re.compile(r"(?i)(edge|link|relationship)s?(?:list)?[^/a-z]*(\.\w+)?$")
 #: Members of a zip archive that are not its data.
 _PACKAGING = re.compile(r"(?i)(^|/)(__MACOSX/|\.|readme|licen[sc]e|$)")
 
@@ -45,15 +54,12 @@ class Source(Origin):
         self, path: str | os.PathLike[str], encoding: str | None = None, index: int | None = None, **options: Any
     ) -> None:
         super().__init__(**options)
-        self.encoding, self.index, self.suffix, self.chosen = encoding, index, suffix_of(path), False
-        try:
-            if os.fspath(path) == "-":
-                self.data = sys.stdin.buffer.read()
-            else:
-                _admit(Path(path).stat().st_size)
-                self.data = Path(path).read_bytes()
-        except OSError as error:
-            raise InputError(f"cannot read it: {error.strerror or error}") from error
+        self.encoding = encoding
+        self.index = index
+        #: Whether `index` has been spent on a choice among several parts.
+        self._has_chosen = False
+        self.suffix = suffix_of(path)
+        self.data = _bytes_of(path)
         #: The file's own size, before any unpacking.
         self.packed = len(self.data)
         #: The names in a zip archive that is itself a format: a workbook, or NumPy's .npz.
@@ -75,16 +81,18 @@ class Source(Origin):
             archive = zipfile.ZipFile(io.BytesIO(self.data))
             self.admit(sum(member.file_size for member in archive.infolist()))
             names = [name for name in archive.namelist() if not _PACKAGING.search(name)]
-            if {"[Content_Types].xml", "content.xml"} & set(names) or {suffix_of(name) for name in names} == {".npy"}:
+            is_workbook = "[Content_Types].xml" in names or "content.xml" in names
+            if is_workbook or {suffix_of(name) for name in names} == {".npy"}:
                 self.members = names
             else:
                 name = names[self.choose(len(names), names)]
-                self.data, self.suffix = self._unpacked(archive.open(name)), suffix_of(name)
+                self.data = self._unpacked(archive.open(name))
+                self.suffix = suffix_of(name)
 
     def _unpacked(self, stream: IO[bytes]) -> bytes:
         out = io.BytesIO()
         with stream:
-            while block := stream.read(1 << 24):
+            while block := stream.read(_UNPACKED_AT_ONCE):
                 out.write(block)
                 self.admit(out.tell())
         return out.getvalue()
@@ -111,36 +119,22 @@ class Source(Origin):
         return min(_WORKING_COPIES * self.most_expanded, machine.shared_room().size)
 
     def option(self, name: str, value: object) -> str:
-        return flag(name, value)
+        """An option as it is typed on the command line."""
+        if value is False:
+            return {"two_sided": "--one-sided", "header": "--no-header"}[name]
+        flag = f"--{name.replace('_', '-')}"
+        return flag if value is True else f"{flag} {shlex.quote(str(value))}"
+
+    def take_data(self) -> bytes:
+        """Hand over `data`, so that it is freed as soon as the caller is done."""
+        data = self.data
+        self.data = b""
+        return data
 
     @cached_property
     def decoded(self) -> bytes:
-        """The text as UTF-8, with its line ends as they were written."""
-        text, self.data = self.data, b""
-        if self.encoding:
-            try:
-                text = text.decode(self.encoding).encode()
-            except LookupError:
-                raise InputError(f"--encoding {self.encoding!r} is not a known text encoding") from None
-            except UnicodeError as error:
-                line = text.count(b"\n", 0, getattr(error, "start", 0)) + 1
-                raise FormatError(f"line {line} is not {self.encoding} text: name another --encoding") from None
-        elif not text.isascii():
-            import charset_normalizer
-
-            # Lists of names look like noise to the library, so it is asked only which encodings fit.
-            fits = charset_normalizer.from_bytes(
-                text, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False
-            )
-            if not (names := [name for name in _ENCODINGS for fit in fits if name in fit.could_be_from_charset]):
-                raise FormatError("not UTF-8, UTF-16 or Windows-1252 text: if it is text, name its --encoding")
-            self.notes += ["read as Windows-1252"] * (names[0] == "cp1252")
-            text = fits[names[0]].output() if names[0] != "utf_8" else text
-        if (zero := text.find(b"\0")) >= 0:
-            line = text.count(b"\n", 0, zero) + 1
-            raise FormatError(f"line {line} holds a zero byte, so this is no text, or it needs --encoding utf-16-le")
-        _check_line_lengths(text)
-        return text.removeprefix("\ufeff".encode()).removesuffix(b"\x1a")
+        """The text as UTF-8, with its line ends as they were written. It takes the place of `data`."""
+        return as_utf8(self.take_data(), self.encoding, self.notes)
 
     @cached_property
     def text(self) -> bytes:
@@ -155,28 +149,26 @@ class Source(Origin):
 
     def choose(self, count: int, names: Sequence[str] = ()) -> int:
         """Which of the file's `count` graphs, sheets or members to read. A lone one named for edges is the default."""
-        index = None if self.chosen else self.index
         if count == 0:
-            raise FormatError("no graph in it: the file is empty, cut off, or of another format")
-        edges = [
-            i
-            for i, name in enumerate(names)
-            if re.search(r"(?i)(edge|link|relationship)s?(?:list)?[^/a-z]*(\.\w+)?$", name)
-        ]
-        index = edges[0] if index is None and len(edges) == 1 else index
-        if index is None and count > 1:
-            each = "".join(f"\n  --index {i} reads {shown(name)}" for i, name in enumerate(names[:20]))
-            noun = "parts" if names else "graphs"
-            raise FormatError(f"it holds {count} {noun}: choose one with --index, from 0 to {count - 1}{each}")
-        if (index or 0) >= count:
+            raise no_graph(", cut off, or of another format")
+        index = self.index
+        if index is None or self._has_chosen:
+            index = _default_part(count, names)
+        if index >= count:
             raise InputError(f"--index {index} is out of range: the file's graphs are 0 to {count - 1}")
-        self.chosen |= count > 1
-        self.notes += [shown(names[index or 0]) if names else f"graph {index} of {count}"] * (count > 1)
-        return index or 0
+        if count > 1:
+            self._has_chosen = True
+            self.notes.append(shown(names[index]) if names else f"graph {index} of {count}")
+        return index
+
+    def check_index(self) -> None:
+        """Once the file is read, refuse an `index` beyond 0 if there was nothing to choose from."""
+        if not self._has_chosen:
+            self.choose(1)
 
     def line_at(self, offset: int) -> int:
         """The number of the line that holds a byte of the text."""
-        return self.text.count(b"\n", 0, offset) + 1
+        return line_at(self.text, offset)
 
     def lines(self, start: int = 0, stop: int | None = None) -> Iterator[tuple[int, bytes]]:
         """The lines between two offsets, numbered and stripped."""
@@ -184,28 +176,31 @@ class Source(Origin):
         stream.seek(start)
         return enumerate(map(bytes.strip, stream), self.line_at(start))
 
-
-def plain_lines(text: bytes) -> bytes:
-    """Text with every line ended by a newline alone, and none begun by the byte-order mark of a joined file."""
-    if b"\r" in text:
-        text = text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    if b"\xef" in text:
-        text = text.replace("\n\ufeff".encode(), b"\n")
-    return text if text.endswith(b"\n") else text + b"\n"
+    def filled_lines(self, comments: bytes, start: int = 0, stop: int | None = None) -> Iterator[tuple[int, bytes]]:
+        """The `lines` that are neither blank nor begin with one of the `comments` characters."""
+        return ((line, text) for line, text in self.lines(start, stop) if text and text[0] not in comments)
 
 
-def first_line(text: bytes, comments: bytes) -> re.Match[bytes] | None:
-    """The first line that is neither blank nor begins with one of the `comments` characters."""
-    return re.search(rb"(?m)^[ \t]*([^\s%b].*)\n" % re.escape(comments), text)
+def _bytes_of(path: str | os.PathLike[str]) -> bytes:
+    try:
+        if os.fspath(path) == "-":
+            return sys.stdin.buffer.read()
+        _admit(Path(path).stat().st_size)
+        return Path(path).read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read it: {error.strerror or error}") from error
 
 
-def _check_line_lengths(text: bytes) -> None:
-    start = 0
-    while start + LONGEST_LINE < len(text):
-        end = max(text.rfind(mark, start, start + LONGEST_LINE) for mark in (b"\n", b"\r"))
-        if end < 0:
-            raise TooLargeError(f"too large: line {text.count(10, 0, start) + 1} is over {LONGEST_LINE:,} bytes")
-        start = end + 1
+def _default_part(count: int, names: Sequence[str]) -> int:
+    """The only part of a file, or the only one that is named for edges."""
+    if count == 1:
+        return 0
+    for_edges = [i for i, name in enumerate(names) if _NAMED_FOR_EDGES.search(name)]
+    if len(for_edges) == 1:
+        return for_edges[0]
+    offers = "".join(f"\n  --index {i} reads {shown(name)}" for i, name in enumerate(names[:_MOST_OFFERED]))
+    noun = "parts" if names else "graphs"
+    raise FormatError(f"it holds {count} {noun}: choose one with --index, from 0 to {count - 1}{offers}")
 
 
 def _admit(size: int) -> None:

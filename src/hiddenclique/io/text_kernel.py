@@ -11,7 +11,15 @@ from hiddenclique.core.arrays import Array
 from hiddenclique.native.jit import inline, kernel
 from hiddenclique.native.scalars import Pointer, at, bit_length, prefetch
 
-_GOLDEN, _PRIME = np.uint64(0x9E3779B97F4A7C15), 0x100000001B3
+#: 2⁶⁴ over the golden ratio, which is the multiplier of Fibonacci hashing.
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+#: The 64-bit prime of the FNV hash, which mixes the bytes of a long name.
+_PRIME = 0x100000001B3
+#: A number of up to this many digits fits in its key, below the bit that marks it as a number.
+_MOST_DIGITS = 18
+_IS_NUMBER = 1 << 62
+#: The sign bit marks a key that is only a hash.
+_IS_HASH = -(1 << 63)
 #: A name of up to this many bytes fits in its key, so that equal keys mean equal names.
 _SHORT = 7
 _ZERO = ord("0")
@@ -46,16 +54,23 @@ def name_keys(text: Array, starts: Array, keys: Array) -> None:
     for i in range(len(keys)):
         start, stop = starts[i], starts[i + 1]
         # The leading 1 tells 007 from 7.
-        key, j = 1, start
+        key = 1
+        j = start
         while j < stop and 0 <= letters[j] - _ZERO <= 9:
-            key, j = 10 * key + (letters[j] - _ZERO), j + 1
-        if j == stop and stop - start <= 18:
-            keys[i] = key | 1 << 62
+            key = 10 * key + (letters[j] - _ZERO)
+            j += 1
+        length = stop - start
+        if j == stop and length <= _MOST_DIGITS:
+            keys[i] = key | _IS_NUMBER
             continue
-        key, factor = stop - start, 256 if stop - start <= _SHORT else _PRIME
+        key = length
+        factor = 256 if length <= _SHORT else _PRIME
         for j in range(start, stop):
             key = key * factor + letters[j]
-        keys[i] = key if stop - start <= _SHORT else key ^ key >> 32 | -(1 << 63)
+        if length > _SHORT:
+            # The high half is the better mixed, so it is folded into the low one.
+            key = (key ^ (key >> 32)) | _IS_HASH
+        keys[i] = key
 
 
 @kernel
@@ -69,13 +84,18 @@ def number_names(
 
     Why fast: a look-up misses the cache up to three times, and each of those is prefetched some names earlier.
     """
-    letters, stored, mask, last = at(text, 0), at(known, 0), len(slots) - 1, len(keys) - 1
+    letters = at(text, 0)
+    stored = at(known, 0)
+    mask = len(slots) - 1
+    last = len(keys) - 1
     for i in range(len(keys)):
         prefetch(slots, 2 * _home(keys[min(i + 3 * _AHEAD, last)], mask))
         if keys[i] < 0:
             prefetch(ends, slots[_home(keys[min(i + 2 * _AHEAD, last)], mask), 1])
             prefetch(known, ends[max(0, slots[_home(keys[min(i + _AHEAD, last)], mask), 1] - 1)])
-        name, length, slot = at(letters, starts[i]), starts[i + 1] - starts[i], _home(keys[i], mask)
+        name = at(letters, starts[i])
+        length = starts[i + 1] - starts[i]
+        slot = _home(keys[i], mask)
         while slots[slot, 1]:
             if slots[slot, 0] == keys[i] and (
                 keys[i] >= 0 or _is_name(stored, at(ends, slots[slot, 1] - 1), name, length)
@@ -84,8 +104,11 @@ def number_names(
             slot = (slot + 1) & mask
         number = slots[slot, 1] - 1
         if number < 0:
-            number, count = count, count + 1
-            slots[slot, 0], slots[slot, 1], ends[count] = keys[i], count, ends[number] + length
+            number = count
+            count += 1
+            slots[slot, 0] = keys[i]
+            slots[slot, 1] = count
+            ends[count] = ends[number] + length
             for j in range(length):
                 stored[ends[number] + j] = name[j]
         out[i] = number
@@ -108,13 +131,15 @@ def rehash(slots: Array, larger: Array) -> None:
             slot = _home(slots[i, 0], mask)
             while larger[slot, 1]:
                 slot = (slot + 1) & mask
-            larger[slot, 0], larger[slot, 1] = slots[i, 0], slots[i, 1]
+            larger[slot, 0] = slots[i, 0]
+            larger[slot, 1] = slots[i, 1]
 
 
 @kernel
 def join_pieces(pieces: Array, offsets: Array, chosen: Array, out: Array) -> None:
     """Write the `chosen` pieces of text one after another."""
-    source, target, length = at(pieces, 0), at(out, 0), 0
+    source, target = at(pieces, 0), at(out, 0)
+    length = 0
     for piece in chosen:
         for i in range(offsets[piece], offsets[piece + 1]):
             target[length] = source[i]

@@ -12,10 +12,10 @@ from hiddenclique.core.errors import InputError
 from hiddenclique.graph.adjacency import all_edges
 from hiddenclique.graph.edges import Edges
 from hiddenclique.graph.graph import Graph, adjacency_of, from_table
-from hiddenclique.io.assembly import EndLabels, as_labels
-from hiddenclique.io.attributes import exact_array
+from hiddenclique.io.assembly import EndLabels
+from hiddenclique.io.attributes import checked_weights, exact_array
+from hiddenclique.io.fields import as_labels
 from hiddenclique.io.objects import as_graph, is_instance
-from hiddenclique.io.origin import shown
 from hiddenclique.io.reading import naming, read_table
 from hiddenclique.io.recognition import binary_format
 from hiddenclique.io.source import Source
@@ -56,7 +56,8 @@ def as_weights(weights: Any, labels: Sequence[Hashable], source: Any = None) -> 
     if isinstance(weights, str):
         weights = _attribute(source, weights)
     elif _is_mapping(weights):
-        weights = list(map(dict(weights.items()).get, labels))
+        by_label = dict(weights.items())
+        weights = [by_label.get(label) for label in labels]
     elif not isinstance(weights, list | tuple | range):
         weights = np.ma.filled(weights.astype(object), np.nan) if np.ma.is_masked(weights) else np.asarray(weights)
         if weights.ndim != 1:
@@ -67,12 +68,7 @@ def as_weights(weights: Any, labels: Sequence[Hashable], source: Any = None) -> 
         )
     if not (isinstance(weights, np.ndarray) and weights.dtype.kind in "bif"):
         weights = exact_array(list(weights), labels)
-    for faulty, fault in (np.isnan(weights), "missing"), (np.isinf(weights), "infinite"), (weights < 0, "negative"):
-        if faulty.any():
-            raise InputError(f"the weight of vertex {shown(labels[int(faulty.argmax())])} is {fault}")
-    if weights.dtype.kind == "f" and weights.max(initial=0) > np.finfo(float).max / (len(weights) + 1):
-        raise InputError("the weights are so large that their sum could be infinite")
-    return np.array(weights, np.float64 if weights.dtype.kind == "f" else np.int64)
+    return checked_weights(weights, labels)
 
 
 def _attribute(source: Any, name: str) -> list[Any]:

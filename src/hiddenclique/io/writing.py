@@ -5,21 +5,24 @@ import gzip
 import lzma
 import os
 import sys
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from hiddenclique.core.display import counted
 from hiddenclique.core.errors import InputError
 from hiddenclique.core.files import whole_file
 from hiddenclique.graph.graph import Graph, is_weighted
 from hiddenclique.io.formats import graphml
 from hiddenclique.io.formats.edge_lines import has_plain_weights
 from hiddenclique.io.objects import as_graph
-from hiddenclique.io.origin import counted
 from hiddenclique.io.registry import ALIASES, WRITERS, Writer
 from hiddenclique.io.source import suffix_of
+
+#: Higher levels take several times as long, and save little on a list of edges.
+_GZIP_LEVEL = 4
 
 
 @dataclass(frozen=True)
@@ -33,15 +36,17 @@ class Written:
 
 def format_for(path: str | os.PathLike[str], format: str | None = None) -> str:
     """The format to write: the one named, or else the one that the extension stands for."""
-    format = format if format in WRITERS else format and ALIASES.get(format, format)
-    if format is not None and format not in WRITERS:
-        raise InputError(f"cannot write the format {format!r}; the formats are {', '.join(WRITERS)}")
+    if format is not None:
+        if format not in WRITERS:
+            format = ALIASES.get(format, format)
+        if format not in WRITERS:
+            raise InputError(f"cannot write the format {format!r}; the formats are {', '.join(WRITERS)}")
+        return format
     by_suffix = {suffix: name for name, writer in WRITERS.items() for suffix in writer.suffixes}
-    if format is None and suffix_of(path) not in by_suffix:
-        raise InputError(
-            f"cannot tell a format to write from the name {path}: use one of {' '.join(filter(None, by_suffix))}"
-        )
-    return format or by_suffix[suffix_of(path)]
+    if suffix_of(path) not in by_suffix:
+        suffixes = " ".join(suffix for suffix in by_suffix if suffix)
+        raise InputError(f"cannot tell a format to write from the name {path}: use one of {suffixes}")
+    return by_suffix[suffix_of(path)]
 
 
 def write(graph: Any, path: str | os.PathLike[str], format: str | None = None) -> Written:
@@ -60,37 +65,54 @@ def write_graphml(graph: Graph, path: str | os.PathLike[str], attributes: graphm
 
 
 def _write(graph: Graph, path: str | os.PathLike[str], format: str, writer: Writer) -> Written:
-    names, notes = graph.labels, []
+    names = graph.labels
+    notes = []
     if writer.first is not None:
         names = range(writer.first, writer.first + graph.n)
         if any(label != number for label, number in zip(graph.labels, names, strict=True)):
             notes.append(f"{format} cannot keep the labels: the vertices are numbered from {writer.first}")
     elif not isinstance(names, range) and len({str(name) for name in names} - {""}) < graph.n:
         raise InputError("two labels are written alike, or one is empty, so the file would hold another graph")
-    if not writer.keeps_isolated and (lost := int((graph.degrees() == 0).sum())):
-        notes.append(f"an edge list cannot keep isolated vertices: {counted(lost, 'label')} left out")
+    notes += _losses(graph, writer)
+    _write_pieces(path, writer.pieces(graph))
+    return Written(format, names, notes)
+
+
+def _losses(graph: Graph, writer: Writer) -> Iterator[str]:
+    """A note on each thing besides the labels that a format cannot keep of a graph."""
+    if not writer.keeps_isolated:
+        isolated = int((graph.degrees() == 0).sum())
+        if isolated:
+            yield f"an edge list cannot keep isolated vertices: {counted(isolated, 'label')} left out"
     facts = {
         "edge weights": is_weighted(graph),
         "vertex weights": graph.vertex_weights is not None,
         "sides": graph.sides is not None,
     }
-    notes += [f"the {fact} are left out" for fact, present in facts.items() if present and fact not in writer.keeps]
+    for fact, present in facts.items():
+        if present and fact not in writer.keeps:
+            yield f"the {fact} are left out"
     if writer.is_table and is_weighted(graph) and not has_plain_weights(graph):
-        notes.append(
+        yield (
             "the edge weights are left out, because some are 0, negative or not a number, and in a table those are "
             "no edges; GraphML keeps them"
         )
+
+
+def _write_pieces(path: str | os.PathLike[str], pieces: Iterator[bytes]) -> None:
+    """Write to a file or to standard output, compressed as the name says."""
+    name = os.fspath(path).lower()
     with ExitStack() as stack:
-        stream: Any = sys.stdout.buffer if os.fspath(path) == "-" else stack.enter_context(whole_file(path))
-        if os.fspath(path).lower().endswith(".gz"):
-            stream = stack.enter_context(gzip.GzipFile("", "wb", compresslevel=4, fileobj=stream, mtime=0))
-        elif library := {"bz2": bz2, "xz": lzma}.get(os.fspath(path).lower().rpartition(".")[2]):
-            stream = stack.enter_context(library.open(stream, "wb"))
+        stream: Any = sys.stdout.buffer if name == "-" else stack.enter_context(whole_file(path))
+        if name.endswith(".gz"):
+            stream = stack.enter_context(gzip.GzipFile("", "wb", compresslevel=_GZIP_LEVEL, fileobj=stream, mtime=0))
+        elif name.endswith(".bz2"):
+            stream = stack.enter_context(bz2.open(stream, "wb"))
+        elif name.endswith(".xz"):
+            stream = stack.enter_context(lzma.open(stream, "wb"))
         try:
-            stream.writelines(writer.pieces(graph))
+            stream.writelines(pieces)
         except UnicodeEncodeError as error:
-            raise InputError(
-                f"a label holds {error.object[error.start]!a}, which is no character of any text"
-            ) from None
+            character = error.object[error.start]
+            raise InputError(f"a label holds {character!a}, which is no character of any text") from None
         stream.flush()
-    return Written(format, names, notes)

@@ -9,46 +9,52 @@ from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import FormatError
 from hiddenclique.graph.edges import Edges
 from hiddenclique.graph.graph import Graph
-from hiddenclique.io.assembly import as_labels, as_number, assemble, declared_weights
+from hiddenclique.io.assembly import assemble
 from hiddenclique.io.attributes import spellings
+from hiddenclique.io.edge_weights import declared_weights
+from hiddenclique.io.fields import as_labels, as_number
 from hiddenclique.io.origin import shown
 from hiddenclique.io.source import Source
 
 
 def names_or_ids(source: Source, names: Sequence[str | None], ids: list[str]) -> Sequence[Hashable]:
     """The nodes' names where they tell the nodes apart, and else their ids. An unnamed node goes by its id."""
-    chosen = [name or own for name, own in zip(names, ids, strict=True)]
+    chosen = [name or node_id for name, node_id in zip(names, ids, strict=True)]
     if len(set(chosen)) < len(chosen):
         source.notes.append("the nodes' names repeat, so they go by their ids")
         chosen = ids
     return as_labels(chosen)
 
 
-class Declared:
+class Declarations:
     """Collects one graph's nodes and edges, which may come in any order.
 
     Each comes with the number of its line, or of whatever `unit` the format counts in.
     """
 
     def __init__(self, source: Source, unit: str = "line") -> None:
-        self.source, self.unit = source, unit
+        self.source = source
+        self.unit = unit
         #: Each node's name, or None, by its id.
         self.nodes: dict[str, str | None] = {}
         self._attributes: dict[str, dict[int, str]] = {}
         #: Each id's number in the order of first mention by an edge.
         self._numbers: dict[str, int] = {}
-        self._lines, self._ends, self._directed = array("q"), array("i"), array("b")
+        #: For each edge, the numbers of its tail and head, its line, whether it is an arc, and its weight.
+        self._ends = array("i")
+        self._lines = array("q")
+        self._directed = array("b")
         self._weights: list[str | None] = []
 
-    def node(self, own: str | None, name: str | None, line: int, attributes: Mapping[str, str]) -> None:
+    def node(self, node_id: str | None, name: str | None, line: int, attributes: Mapping[str, str]) -> None:
         """Declare a node, with the text of its attributes."""
-        if own is None or own in self.nodes:
-            fault = "has no id" if own is None else f"repeats the id {shown(own)}"
+        if node_id is None or node_id in self.nodes:
+            fault = "has no id" if node_id is None else f"repeats the id {shown(node_id)}"
             raise FormatError(f"{self.unit} {line}: a node {fault}")
         for key, text in attributes.items():
             if text.strip():
                 self._attributes.setdefault(key, {})[len(self.nodes)] = text
-        self.nodes[own] = name
+        self.nodes[node_id] = name
 
     def edge(self, tail: str | None, head: str | None, weight: str | None, directed: bool, line: int) -> None:
         """Declare an edge."""
@@ -61,7 +67,7 @@ class Declared:
 
     def graph(self, use_names: bool = True) -> Graph:
         """The graph, with its vertices in the order of their declarations."""
-        places = {own: v for v, own in enumerate(self.nodes)}
+        places = {node_id: v for v, node_id in enumerate(self.nodes)}
         for end, number in self._numbers.items():
             if end not in places:
                 line = self._lines[self._ends.index(number) // 2]

@@ -12,7 +12,9 @@ from hiddenclique.graph.adjacency import empty_bits
 from hiddenclique.graph.convert import from_arcs
 from hiddenclique.graph.edges import Edges
 from hiddenclique.graph.graph import Graph, adjacency_of
-from hiddenclique.io.assembly import assemble, check_count, declared_size, refuse_weights
+from hiddenclique.io.assembly import assemble
+from hiddenclique.io.counts import check_count, declared_size, miscount
+from hiddenclique.io.edge_weights import refuse_weights
 from hiddenclique.io.formats.edge_lines import edge_lines
 from hiddenclique.io.source import Source
 
@@ -24,56 +26,75 @@ PROBLEM_LINE = re.compile(rb"(?mi)^[ \t]*p[ \t]+(?:([a-z]+)[ \t]+)?(\d{1,30})[ \
 BINARY_START = re.compile(rb"[ \t]*(\d{1,9})[ \t\r]*\n(?=\s*[cp]\s|\s*c)")
 #: Comments, and the lines of parameters that we pass over.
 _SKIPPED = [b"c", b"C", b"#", b"%", b"x "]
+_EDGE_LINE = re.compile(rb"(?m)^[ \t]*(e[ \t]+)?\d+[ \t]+\d")
 _WEIGHT_LINE = re.compile(rb"(?m)^[ \t]*[nv][ \t]+\d+[ \t]+[-+.\d]")
 #: Binary DIMACS puts a row's first column in a byte's high bit, and we put it in the low one.
 _REVERSED = np.packbits(np.unpackbits(np.arange(256, dtype=np.uint8)), bitorder="little")
 
 
-def _problem(text: bytes, length: int) -> tuple[int, int, re.Match[bytes]]:
+def _problem(text: bytes, length: int) -> tuple[int, int, tuple[int, int]]:
+    """The numbers of vertices and of edges on the problem line, and the offsets of its start and its end."""
     found = PROBLEM_LINE.search(text)
     if not found:
         raise FormatError("no DIMACS problem line, such as 'p edge 34 78': the header is missing or cut off")
-    if (found[1] or b"").lower() in (b"cnf", b"wcnf", b"sat"):
+    kind, n, m = found.groups(default=b"")
+    if kind.lower() in (b"cnf", b"wcnf", b"sat"):
         raise FormatError("a DIMACS formula, not a graph")
-    if (found[1] or b"").lower() in (b"hs", b"htd"):
+    if kind.lower() in (b"hs", b"htd"):
         raise FormatError("a PACE hypergraph, not a graph")
-    return declared_size(int(found[2]), length), int(found[3]), found
+    return declared_size(int(n), length), int(m), found.span()
 
 
 def read_text(source: Source) -> Graph:
     """A `p edge n m` line, and then m lines `e u v`, perhaps with weights, among lines `n u weight` or `v u weight`."""
-    from hiddenclique.io.formats import numbered
-    from hiddenclique.io.tables.numbers import numbers
+    n, m, (start, stop) = _problem(source.text, len(source.text))
+    _check_preamble(source, start)
+    next_line = source.line_at(stop) + 1
+    table = _rows(source.take(plain=True), next_line, stop + 1)
+    last_line = int(table.lines[-1]) if len(table) else next_line
 
-    n, m, problem = _problem(source.text, len(source.text))
-    if early := re.compile(rb"(?m)^[ \t]*(e[ \t]+)?\d+[ \t]+\d").search(source.text, 0, problem.start()):
-        raise FormatError(f"line {source.line_at(early.start())}: an edge comes before the problem line")
-    if early := _WEIGHT_LINE.search(source.text, 0, problem.start()):
-        raise FormatError(f"line {source.line_at(early.start())}: a vertex's weight comes before the problem line")
-    line, start = source.line_at(problem.end()) + 1, problem.end() + 1
-    del problem
-    table = _rows(source.take(plain=True), line, start)
-    last_line = int(table.lines[-1]) if len(table) else line
-    vertex_weights, arcs = None, False
-    plain = bool(table.holds(0, "e").all())
-    if not plain:
+    vertex_weights = None
+    only_edges = table.holds(0, "e").all()
+    if not only_edges:
         table, vertex_weights = _without_vertex_lines(source, table, n)
-    lettered = bool(len(table)) and not table.top[0][0].isdigit()
-    if lettered and not plain:
-        arcs = bool(table.holds(0, "a").any())
-        numbered.check_lengths(table[~(table.holds(0, "e") | table.holds(0, "E") | table.holds(0, "a"))], 0, 0, "e 1 2")
-    numbered.check_lengths(table, 2 + lettered, 3 + lettered, "e 1 2" if lettered else "1 2")
-    tails, heads = (numbered.vertices(table, column + lettered, n) for column in (0, 1))
-    weights = None
-    if (table.lengths > 2 + lettered).any():
-        weights = np.where(table.lengths > 2 + lettered, numbers(source, table.columns[2 + lettered], table.place), 1)
-    if m == 2 * len(table) and m and lettered:
-        source.notes.append(f"warning: the header declares {m} edges, which is twice the {len(table)} listed")
+    lettered = len(table) > 0 and not table.top[0][0].isdigit()
+    directed = False
+    if lettered and not only_edges:
+        _check_letters(table)
+        directed = bool(table.holds(0, "a").any())
+    edges = _edges(source, table, n, lettered)
+    if lettered and m == 2 * len(edges):
+        source.notes.append(f"warning: the header declares {m} edges, which is twice the {len(edges)} listed")
     else:
-        check_count(len(table), m, "edges", last_line)
+        check_count(len(edges), m, "edges", last_line)
     table.forget(range(len(table.columns)))
-    edges = Edges.of(range(1, n + 1), tails, heads, weights)
-    return assemble(source, edges, directed=arcs, declared=True, vertex_weights=vertex_weights)
+    return assemble(source, edges, directed=directed, declared=True, vertex_weights=vertex_weights)
+
+
+def _check_preamble(source: Source, stop: int) -> None:
+    """Refuse data in the text before the problem line, where it would be passed over."""
+    for thing, pattern in {"an edge": _EDGE_LINE, "a vertex's weight": _WEIGHT_LINE}.items():
+        if early := pattern.search(source.text, 0, stop):
+            raise FormatError(f"line {source.line_at(early.start())}: {thing} comes before the problem line")
+
+
+def _check_letters(table: "Table") -> None:
+    """Refuse a line that is neither an edge nor an arc."""
+    from hiddenclique.io.formats import numbered
+
+    known = table.holds(0, "e") | table.holds(0, "E") | table.holds(0, "a")
+    numbered.check_lines(table, ~known, "e 1 2")
+
+
+def _edges(source: Source, table: "Table", n: int, lettered: bool) -> Edges:
+    """The edges on lines that have two ends and perhaps a weight, after a letter if they are `lettered`."""
+    from hiddenclique.io.formats import numbered
+
+    first = 1 if lettered else 0
+    numbered.check_lengths(table, first + 2, first + 3, "e 1 2" if lettered else "1 2")
+    tails = numbered.vertices(table, first, n)
+    heads = numbered.vertices(table, first + 1, n)
+    return Edges.of(range(1, n + 1), tails, heads, numbered.weights(source, table, first + 2))
 
 
 def _rows(text: bytes, line: int, start: int) -> "Table":
@@ -89,7 +110,9 @@ def _without_vertex_lines(source: Source, table: "Table", n: int) -> tuple["Tabl
     Solvers for weighted problems write weights on `v` lines. In the original format these hold the coordinates of
     a geometric graph. Then a `d` line gives the dimension, or else no `v` line is a vertex's number and one more.
     """
-    n_lines, v_lines, d_lines = (table.holds(0, letter) for letter in "nvd")
+    n_lines = table.holds(0, "n")
+    v_lines = table.holds(0, "v")
+    d_lines = table.holds(0, "d")
     geometric = d_lines.any() or not any(len(row) == 3 and row[1].isdigit() for row in table[v_lines].top)
     if geometric and v_lines.any():
         source.notes.append("ignored the coordinates on the v lines")
@@ -105,11 +128,14 @@ def _vertex_weights(source: Source, table: "Table", n: int) -> Array | None:
     if not len(table):
         return None
     numbered.check_lengths(table, 3, 3, f"{table.top[0][0]} 1 20")
-    given, vertices = exact_numbers(source, table, 2), numbered.vertices(table, 1, n)
+    given = exact_numbers(source, table, 2)
+    vertices = numbered.vertices(table, 1, n)
     weights = np.ones(n, given.dtype)
     weights[vertices] = given
-    if (odd := weights[vertices] != given).any():
-        raise FormatError(f"{table.place(odd.argmax())}: vertex {vertices[odd.argmax()] + 1} has no single weight")
+    overwritten = weights[vertices] != given
+    if overwritten.any():
+        row = overwritten.argmax()
+        raise FormatError(f"{table.place(row)}: vertex {vertices[row] + 1} has no single weight")
     source.notes.append("has vertex weights")
     return weights
 
@@ -123,21 +149,33 @@ def read_binary(source: Source) -> Graph:
     if start > len(source.data):
         raise FormatError(f"truncated: the file ends within its preamble of {int(opening[1])} bytes")
     preamble = source.data[opening.end() : start]
-    n = _problem(preamble, len(source.data))[0]
-    found, needed = len(source.data) - start, n + 4 * (n // 8) * (n // 8 - 1) + n % 8 * (n // 8)
+    n, _, _ = _problem(preamble, len(source.data))
+    found = len(source.data) - start
+    needed = _triangle_bytes(n)
     if found != needed:
-        cause = "truncated" if found < needed else "contradicts its header"
-        raise FormatError(f"{cause}: {n} vertices need {needed} bytes of edges, and the file has {found}")
+        raise miscount(found, needed, f"{n} vertices need {needed} bytes of edges, and the file has {found}")
     refuse_weights(source)
-    bits, data = empty_bits(n), np.frombuffer(source.data, np.uint8)
+    bits = empty_bits(n)
+    data = np.frombuffer(source.data, np.uint8)
     for i, row in enumerate(bits.view(np.uint8)):
         row[: i // 8 + 1] = _REVERSED[data[start : start + i // 8 + 1]]
-        row[i // 8] &= (1 << i % 8) - 1
+        row[i // 8] &= _before_diagonal(i)
         start += i // 8 + 1
     vertex_weights = None
     if _WEIGHT_LINE.search(preamble):
-        vertex_weights = _without_vertex_lines(source, _rows(preamble + b"\n", 2, 0), n)[1]
+        _, vertex_weights = _without_vertex_lines(source, _rows(preamble + b"\n", line=2, start=0), n)
     return Graph(from_arcs(bits), range(1, n + 1), vertex_weights=vertex_weights)
+
+
+def _triangle_bytes(n: int) -> int:
+    """The sum of i // 8 + 1 over the rows i: eight rows have each length, and the rest are one byte longer."""
+    longest, rest = divmod(n, 8)
+    return 8 * longest * (longest + 1) // 2 + rest * (longest + 1)
+
+
+def _before_diagonal(i: int) -> int:
+    """The bits of row i's last byte that lie in the lower triangle."""
+    return (1 << i % 8) - 1
 
 
 def write_text(graph: Graph) -> Iterator[bytes]:
@@ -155,5 +193,5 @@ def write_binary(graph: Graph) -> Iterator[bytes]:
     yield f"{len(preamble)}\n{preamble}".encode()
     for i, row in enumerate(adjacency_of(graph).to_bits().view(np.uint8)):
         lower = row[: i // 8 + 1].copy()
-        lower[-1] &= (1 << i % 8) - 1
+        lower[-1] &= _before_diagonal(i)
         yield _REVERSED[lower].tobytes()

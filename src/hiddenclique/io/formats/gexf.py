@@ -1,12 +1,12 @@
 """GEXF, which Gephi writes. A node goes by its label. A graph that changes over time has every edge it ever had."""
 
 from hiddenclique.graph.graph import Graph
-from hiddenclique.io.formats.declarations import Declared
-from hiddenclique.io.formats.xml_handler import Element, Handler
+from hiddenclique.io.formats.declarations import Declarations
+from hiddenclique.io.formats.xml_handler import Element, XmlHandler
 from hiddenclique.io.source import Source
 
 
-class _Gexf(Handler):
+class _Gexf(XmlHandler):
     """A node's attributes are collected under their titles. Of an edge's, only the weight matters."""
 
     root = "gexf"
@@ -23,13 +23,13 @@ class _Gexf(Handler):
     def start(self, element: Element) -> None:
         tag, attributes, _ = element
         if tag == "graph":
-            self.graphs.append(Declared(self.source))
+            self.graphs.append(Declarations(self.source))
             self.default_type = attributes.get("defaultedgetype", "undirected")
         elif tag == "node":
             self.values.append({})
         elif tag == "attribute":
-            own = attributes.get("id", "")
-            self.titles[self.open[-1].attributes.get("class"), own] = attributes.get("title", own)
+            key = attributes.get("id", "")
+            self.titles[self.open[-1].attributes.get("class"), key] = attributes.get("title", key)
         elif tag == "attvalue" and len(self.open) > 1:
             self._take_value(self.open[-2], attributes.get("for", attributes.get("id")), attributes.get("value", ""))
 

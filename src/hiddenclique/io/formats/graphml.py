@@ -6,9 +6,9 @@ from typing import TypeAlias
 
 from hiddenclique.core.errors import FormatError, InputError
 from hiddenclique.graph.graph import Graph, is_weighted
-from hiddenclique.io.formats.declarations import Declared
+from hiddenclique.io.formats.declarations import Declarations
 from hiddenclique.io.formats.edge_lines import edge_lines
-from hiddenclique.io.formats.xml_handler import Element, Handler
+from hiddenclique.io.formats.xml_handler import Element, XmlHandler
 from hiddenclique.io.origin import shown
 from hiddenclique.io.source import Source
 
@@ -19,7 +19,7 @@ _RETURN = {"\r": "&#13;"}
 Attributes: TypeAlias = Mapping[str, Sequence[int | str]]
 
 
-class _GraphML(Handler):
+class _GraphML(XmlHandler):
     """Data is copied into its owner's attributes, under its key's name with a space before it."""
 
     root = "graphml"
@@ -39,20 +39,22 @@ class _GraphML(Handler):
             self.names[attributes.get("id", "")] = attributes.get("attr.name", attributes.get("id", ""))
         elif tag == "graph":
             if not self.directed:
-                self.graphs.append(Declared(self.source))
+                self.graphs.append(Declarations(self.source))
             self.directed.append(attributes.get("edgedefault") == "directed")
-        elif tag != "data" and self.open[-1:] and self.open[-1].tag in ("NodeLabel", "Label"):
+        elif tag != "data" and self.open and self.open[-1].tag in ("NodeLabel", "Label"):
             # yEd puts elements after a label's text.
             self.open[-1].attributes.setdefault("Text", "".join(self.text))
 
     def end(self, element: Element, owner: Element) -> None:
-        (tag, attributes, line), text = element, "".join(self.text)
+        tag, attributes, line = element
+        text = "".join(self.text)
         if tag == "data":
             key = attributes.get("key", "")
             owner.attributes[f" {self.names.get(key, key)}"] = text
         elif tag in ("NodeLabel", "Label", "Label.Text"):
             holder = next((each for each in reversed(self.open) if each.tag in ("node", "edge")), owner)
-            if label := attributes.get("Text", text).strip():
+            label = attributes.get("Text", text).strip()
+            if label:
                 holder.attributes.setdefault("shown", label)
         elif tag == "default" and owner.tag == "key":
             for kind, defaults in self.defaults.items():
@@ -62,8 +64,8 @@ class _GraphML(Handler):
             self.directed.pop()
         elif tag == "node" and owner.tag == "graph":
             data = _data(element)
-            names = attributes.get("shown"), *map(_in_lower_case(data).get, ("name", "shared name", "label"))
-            self.graphs[-1].node(attributes.get("id"), next(filter(None, names), None), line, self.defaults[tag] | data)
+            name = attributes["shown"] if "shown" in attributes else _name_in(data)
+            self.graphs[-1].node(attributes.get("id"), name, line, self.defaults[tag] | data)
         elif tag == "edge" and owner.tag == "graph":
             directed = attributes.get("directed", str(self.directed[-1])).lower() == "true"
             weight = _in_lower_case(self.defaults[tag] | _data(element)).get("weight")
@@ -75,6 +77,12 @@ def _data(element: Element) -> dict[str, str]:
     return {name[1:]: text for name, text in element.attributes.items() if name.startswith(" ")}
 
 
+def _name_in(data: dict[str, str]) -> str | None:
+    """The name among a node's data, under one of the keys that igraph, Cytoscape and Gephi use."""
+    data = _in_lower_case(data)
+    return next((data[key] for key in ("name", "shared name", "label") if data.get(key)), None)
+
+
 def _in_lower_case(data: dict[str, str]) -> dict[str, str]:
     return {name.lower(): text for name, text in data.items()}
 
@@ -84,31 +92,50 @@ def read(source: Source) -> Graph:
     handler = _GraphML(source)
     declared = handler.parse()
     cytoscape = not {"suid", "shared name"}.isdisjoint(map(str.lower, handler.names.values()))
-    return declared.graph(use_names=cytoscape or all(re.fullmatch(r"n\d+(::n\d+)*", own) for own in declared.nodes))
+    ids_are_made_up = cytoscape or all(re.fullmatch(r"n\d+(::n\d+)*", node_id) for node_id in declared.nodes)
+    return declared.graph(use_names=ids_are_made_up)
 
 
 def write(graph: Graph, attributes: Attributes | None = None) -> Iterator[bytes]:
     """The file's bytes, in pieces."""
-    from xml.sax.saxutils import escape, quoteattr
+    from xml.sax.saxutils import quoteattr
 
     names = [quoteattr(str(label)) for label in graph.labels]
-    if unfit := next(filter(_NOT_XML.search, names), None):
-        raise InputError(f"XML cannot hold the control character in the label {shown(unfit)}")
-    yield b'<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
+    for name in names:
+        if _NOT_XML.search(name):
+            raise InputError(f"XML cannot hold the control character in the label {shown(name)}")
+    columns: dict[str, Sequence[int | str]] = {}
+    if graph.sides is not None:
+        columns["bipartite"] = graph.sides.tolist()
+    if attributes:
+        columns.update(attributes)
     weighted = is_weighted(graph)
-    yield b'<key id="weight" for="edge" attr.name="weight" attr.type="double"/>\n' * weighted
-    columns = {**({} if graph.sides is None else {"bipartite": graph.sides.tolist()}), **(attributes or {})}
-    data = []
+
+    yield b'<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
+    if weighted:
+        yield b'<key id="weight" for="edge" attr.name="weight" attr.type="double"/>\n'
     for key, values in columns.items():
         kind = "int" if all(isinstance(value, int) for value in values) else "string"
         yield f'<key id="{key}" for="node" attr.name="{key}" attr.type="{kind}"/>\n'.encode()
-        cells = {value: f'<data key="{key}">{escape(str(value), _RETURN)}</data>' for value in set(values)}
-        data.append([cells[value] for value in values])
-    endings = (f">{''.join(own)}</node>\n" for own in zip(*data, strict=True)) if data else ["/>\n"] * graph.n
-    yield b'<graph edgedefault="undirected">\n' + "".join(map("<node id={}{}".format, names, endings)).encode()
-    openings, closings = (f"<edge source={x}" for x in names), (f" target={x}" + "/>\n" * (not weighted) for x in names)
+    yield b'<graph edgedefault="undirected">\n' + "".join(_nodes(names, columns)).encode()
+    ending = "" if weighted else "/>\n"
+    openings = (f"<edge source={name}" for name in names)
+    closings = (f" target={name}{ending}" for name in names)
     yield from edge_lines(graph, openings, closings, weight=_weight_ending if weighted else None)
     yield b"</graph>\n</graphml>\n"
+
+
+def _nodes(names: list[str], columns: Attributes) -> list[str]:
+    """The element of each node, given their quoted ids."""
+    from xml.sax.saxutils import escape
+
+    if not columns:
+        return [f"<node id={name}/>\n" for name in names]
+    data = []
+    for key, values in columns.items():
+        elements = {value: f'<data key="{key}">{escape(str(value), _RETURN)}</data>' for value in set(values)}
+        data.append([elements[value] for value in values])
+    return [f"<node id={name}>{''.join(facts)}</node>\n" for name, *facts in zip(names, *data, strict=True)]
 
 
 def _weight_ending(digits: str) -> str:

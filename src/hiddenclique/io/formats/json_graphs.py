@@ -8,7 +8,7 @@ from typing import Any
 
 from hiddenclique.core.errors import FormatError
 from hiddenclique.graph.graph import Graph
-from hiddenclique.io.formats.declarations import Declared
+from hiddenclique.io.formats.declarations import Declarations
 from hiddenclique.io.source import Source
 
 _FOREIGN = "JSON, but not a form that we read, which are node-link (with nodes, and links or edges) and Cytoscape's"
@@ -17,7 +17,9 @@ _FOREIGN = "JSON, but not a form that we read, which are node-link (with nodes, 
 def _field(item: dict[str, Any], *keys: str) -> str | None:
     """The first of some fields that an item has, as text. D3 may put a whole node in place of its id."""
     value = next((item[key] for key in keys if item.get(key) is not None), None)
-    return _field(value, "id", "name") if isinstance(value, dict) else None if value is None else str(value)
+    if isinstance(value, dict):
+        return _field(value, "id", "name")
+    return None if value is None else str(value)
 
 
 def read(source: Source) -> Graph:
@@ -27,30 +29,55 @@ def read(source: Source) -> Graph:
     except (ValueError, RecursionError) as error:
         raise FormatError(_FOREIGN if "Extra data" in str(error) else f"truncated or damaged JSON: {error}") from None
     try:
-        cytoscape, parts = "elements" in content, content.get("elements", content)
-        if isinstance(parts, list):
-            parts = {
-                kind: [x for x in parts if ("source" in x["data"]) == (kind == "edges")] for kind in ("nodes", "edges")
-            }
-        lists = parts["nodes"], parts["links"] if "links" in parts else parts["edges"]
-        nodes, edges = ([dict((item["data"] if cytoscape else item).items()) for item in own] for own in lists)
+        cytoscape = "elements" in content
+        nodes, edges = _nodes_and_edges(content.get("elements", content), cytoscape)
     except (AttributeError, KeyError, TypeError):
         raise FormatError(_FOREIGN) from None
 
     ids = [_field(node, "id", "key", "name", "label") for node in nodes]
-    ends = {_field(edge, *keys) for edge in edges for keys in (("source", "from"), ("target", "to"))}
-    # D3 may name an edge's ends by their places in the list of nodes.
-    by_place = None in ids or (not ends & set(ids) and ends <= set(map(str, range(len(nodes)))) and bool(ends))
-    declared = Declared(source, "item")
-    for i, (own, node) in enumerate(zip(ids, nodes, strict=True)):
-        name = own if by_place else _field(node, "name", "shared_name", "label") if cytoscape else None
-        # Graphology keeps a node's attributes in an object of their own.
-        fields = node | node["attributes"] if isinstance(node.get("attributes"), dict) else node
-        attributes = {key: str(value) for key, value in fields.items() if isinstance(value, str | bool | float)}
-        declared.node(str(i) if by_place else own, name, i + 1, attributes)
+    by_place = None in ids or _ends_are_places(edges, ids)
+    declared = Declarations(source, "item")
+    for i, (node_id, node) in enumerate(zip(ids, nodes, strict=True)):
+        name = None
+        if by_place:
+            name = node_id
+        elif cytoscape:
+            name = _field(node, "name", "shared_name", "label")
+        declared.node(str(i) if by_place else node_id, name, i + 1, _attributes(node))
     directed = content.get("directed", cytoscape) is True
     for i, edge in enumerate(edges, 1):
-        declared.edge(
-            _field(edge, "source", "from"), _field(edge, "target", "to"), _field(edge, "weight", "value"), directed, i
-        )
+        tail, head = _ends(edge)
+        declared.edge(tail, head, _field(edge, "weight", "value"), directed, i)
     return declared.graph()
+
+
+def _nodes_and_edges(parts: Any, cytoscape: bool) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+    """The fields of each node and of each edge. JSON of any other form fails with one of Python's own errors."""
+    if isinstance(parts, list):
+        nodes = [item for item in parts if "source" not in item["data"]]
+        edges = [item for item in parts if "source" in item["data"]]
+    else:
+        nodes = parts["nodes"]
+        edges = parts["links"] if "links" in parts else parts["edges"]
+
+    def fields(item: Any) -> dict[str, Any]:
+        return {**item["data"]} if cytoscape else {**item}
+
+    return list(map(fields, nodes)), list(map(fields, edges))
+
+
+def _ends(edge: dict[str, Any]) -> tuple[str | None, str | None]:
+    return _field(edge, "source", "from"), _field(edge, "target", "to")
+
+
+def _ends_are_places(edges: list[dict[str, Any]], ids: list[str | None]) -> bool:
+    """Whether the edges name their ends by their places in the list of nodes, as D3 may."""
+    ends = {end for edge in edges for end in _ends(edge)}
+    return bool(ends) and ends.isdisjoint(ids) and ends <= set(map(str, range(len(ids))))
+
+
+def _attributes(node: dict[str, Any]) -> dict[str, str]:
+    # Graphology keeps a node's attributes in an object of their own.
+    if isinstance(node.get("attributes"), dict):
+        node = node | node["attributes"]
+    return {key: str(value) for key, value in node.items() if isinstance(value, str | bool | float)}

@@ -6,23 +6,19 @@ NetworkX skips the list and matrix sections in silence, and merges vertices that
 
 import re
 from array import array
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from hiddenclique.core.errors import FormatError
 from hiddenclique.graph.edges import Edges
 from hiddenclique.graph.graph import Graph
-from hiddenclique.io.adjacency_matrix import from_mirrored
-from hiddenclique.io.assembly import (
-    as_number,
-    assemble,
-    check_count,
-    declared_size,
-    declared_weights,
-    vertex_number,
-    weight_of,
-)
+from hiddenclique.io.adjacency_matrix import assemble_entries
+from hiddenclique.io.assembly import assemble
+from hiddenclique.io.counts import check_count, declared_size
+from hiddenclique.io.edge_weights import declared_weights, weight_of
+from hiddenclique.io.fields import as_number, vertex_number
 from hiddenclique.io.formats.declarations import names_or_ids
 from hiddenclique.io.origin import shown
 from hiddenclique.io.source import Source
@@ -34,57 +30,90 @@ _LINKS = (b"edges", b"arcs", b"edgeslist", b"arcslist", b"matrix")
 _VALUES = (b"partition", b"vector", b"permutation", b"cluster", b"hierarchy")
 
 
-def _filled(source: Source, start: int, stop: int) -> Iterator[tuple[int, bytes]]:
-    return ((line, text) for line, text in source.lines(start, stop) if text and text[:1] not in b"%#")
+class _Section(NamedTuple):
+    """A line that starts with `*`, and the lines up to the next such."""
+
+    #: The word after the star in lower case, and the rest of that line.
+    kind: bytes
+    arguments: bytes
+    #: The offsets at which the following lines start and stop.
+    start: int
+    stop: int
+
+    def lines(self, source: Source) -> Iterator[tuple[int, bytes]]:
+        return source.filled_lines(b"%#", self.start, self.stop)
 
 
 def read(source: Source) -> Graph:
     """The network that `--index` chooses."""
+    networks = _networks(source)
+    vertices, *links = networks[source.choose(len(networks))]
+    n, left = _sizes(source, vertices)
+    if not links:
+        raise FormatError(f"truncated: no *Edges or *Arcs by line {source.line_at(vertices.stop - 1)}")
+    labels = _labels(source, vertices, n)
+    sides = np.arange(n) >= left if left else None
+
+    tails, heads = array("i"), array("i")
+    weights: list[float | str | None] = []
+    directed = array("b")
+    lines = array("q")
+    for section in links:
+        for line, tail, head, weight in _edges(section.kind, section.lines(source), n, left):
+            tails.append(tail)
+            heads.append(head)
+            weights.append(weight)
+            directed.append(not section.kind.startswith(b"edges"))
+            lines.append(line)
+    if all(section.kind == b"matrix" for section in links):
+        entries = Edges.of(labels, np.array(tails), np.array(heads), np.array(weights))
+        return assemble_entries(source, entries, directed=not left, sides=sides)
+    values = declared_weights(source, weights, lambda i: f"line {lines[i]}")
+    edges = Edges.of(labels, np.array(tails), np.array(heads), values)
+    return assemble(source, edges, directed=np.array(directed, np.bool_), declared=True, sides=sides)
+
+
+def _networks(source: Source) -> list[list[_Section]]:
+    """For each network in the file, its `*Vertices` section and then those of its edges."""
     marks = list(_SECTION.finditer(source.text))
     stops = [mark.start() for mark in marks[1:]] + [len(source.text)]
-    networks: list[list[tuple[re.Match[bytes], int]]] = []
-    before = b""
+    networks: list[list[_Section]] = []
+    previous = b""
     for mark, stop in zip(marks, stops, strict=False):
-        name = mark[1].lower()
-        if name == b"vertices" and before not in _VALUES:
-            networks.append([(mark, stop)])
-        elif name in _LINKS and networks:
-            networks[-1].append((mark, stop))
-        elif name not in (b"network", b"vertices", b"description", *_VALUES):
+        section = _Section(mark[1].lower(), mark[2], mark.end(), stop)
+        if section.kind == b"vertices" and previous not in _VALUES:
+            networks.append([section])
+        elif section.kind in _LINKS and networks:
+            networks[-1].append(section)
+        elif section.kind not in (b"network", b"vertices", b"description", *_VALUES):
             raise FormatError(f"line {source.line_at(mark.start())}: the section {shown(mark[1])} is out of place")
-        before = name
-    (vertices, stop), *sections = networks[source.choose(len(networks))]
-    if not (count := re.match(rb"\s*(\d{1,30})(?:\s+(\d{1,30}))?", vertices[2])):
-        raise FormatError(f"line {source.line_at(vertices.start())}: *Vertices lacks their number")
-    n, left = declared_size(int(count[1]), len(source.text)), int(count[2] or 0)
+        previous = section.kind
+    return networks
+
+
+def _sizes(source: Source, vertices: _Section) -> tuple[int, int]:
+    """The number of vertices, and the number on the first side, which is 0 unless there are two sides."""
+    counts = re.match(rb"\s*(\d{1,30})(?:\s+(\d{1,30}))?", vertices.arguments)
+    if not counts:
+        raise FormatError(f"line {source.line_at(vertices.start - 1)}: *Vertices lacks their number")
+    n = declared_size(int(counts[1]), len(source.text))
+    left = int(counts[2]) if counts[2] else 0
     if left > n:
         raise FormatError(f"contradicts its header: {left} of its {n} vertices cannot be on one side")
-    left %= n or 1
-    if not sections:
-        raise FormatError(f"truncated: no *Edges or *Arcs by line {source.line_at(stop - 1)}")
+    if left == n:
+        left = 0
+    return n, left
 
+
+def _labels(source: Source, vertices: _Section, n: int) -> Sequence[Hashable]:
     names: dict[int, str] = {}
-    for line, text in _filled(source, vertices.end(), stop):
+    for line, text in vertices.lines(source):
         number, quoted, bare = _VERTEX.findall(text)[0]
         names[vertex_number(number, n, line)] = (quoted or bare).decode()
     numbers = range(1, n + 1)
-    labels = names_or_ids(source, [names.get(v) for v in range(n)], list(map(str, numbers))) if names else numbers
-
-    ends, directed, lines = array("i"), array("b"), array("q")
-    weights: list[float | str | None] = []
-    for mark, stop in sections:
-        for line, tail, head, weight in _edges(mark[1].lower(), _filled(source, mark.end(), stop), n, left):
-            ends.extend((tail, head))
-            weights.append(weight)
-            directed.append(not mark[1].lower().startswith(b"edges"))
-            lines.append(line)
-    tails, heads = np.array(ends[0::2]), np.array(ends[1::2])
-    sides = np.arange(n) >= left if left else None
-    if all(mark[1].lower() == b"matrix" for mark, _ in sections):
-        return from_mirrored(source, labels, tails, heads, np.array(weights), directed=not left, sides=sides)
-    values = declared_weights(source, weights, lambda i: f"line {lines[i]}")
-    edges = Edges.of(labels, tails, heads, values)
-    return assemble(source, edges, directed=np.array(directed, np.bool_), declared=True, sides=sides)
+    if not names:
+        return numbers
+    return names_or_ids(source, [names.get(v) for v in range(n)], list(map(str, numbers)))
 
 
 def _edges(
@@ -96,20 +125,23 @@ def _edges(
         fields = text.split(b"%")[0].split()
         if kind == b"matrix":
             for field in fields:
-                row, column = divmod(cells, n - left or 1)
+                row, column = divmod(cells, max(1, n - left))
                 cells += 1
-                if weight := weight_of(field, line):
+                weight = weight_of(field, line)
+                if weight != 0:
                     yield line, row, left + column, weight
         elif kind.endswith(b"list"):
-            tail, *heads = (vertex_number(field, n, line) for field in fields)
+            tail, *heads = [vertex_number(field, n, line) for field in fields]
             yield from ((line, tail, head, None) for head in heads)
         elif len(fields) < 2:
             raise FormatError(f"missing endpoint: line {line} has only {shown(text)}")
         else:
-            tail, head = (vertex_number(field, n, line) for field in fields[:2])
+            tail = vertex_number(fields[0], n, line)
+            head = vertex_number(fields[1], n, line)
             # A word in third place starts the edge's looks, as in `c Blue`, unless it stands for an unknown number.
             third = fields[2].decode() if len(fields) > 2 else ""
             is_weight = as_number(third) is not None or third.lower() in ("nan", "na")
             yield line, tail, head, third if is_weight else None
     if kind == b"matrix":
-        check_count(cells, (left or n) * (n - left), "matrix entries", line)
+        height = left if left else n
+        check_count(cells, height * (n - left), "matrix entries", line)

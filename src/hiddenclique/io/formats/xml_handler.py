@@ -8,7 +8,7 @@ from typing import NamedTuple
 from xml.parsers import expat
 
 from hiddenclique.core.errors import FormatError, InputError, TooLargeError
-from hiddenclique.io.formats.declarations import Declared
+from hiddenclique.io.formats.declarations import Declarations
 from hiddenclique.io.origin import shown
 from hiddenclique.io.source import Source
 
@@ -25,14 +25,14 @@ def _refuse_entity(name: str, *_: object) -> None:
     raise TooLargeError(f"it declares the XML entity {shown(name)}, and the limit on those is none")
 
 
-class Handler(ABC):
+class XmlHandler(ABC):
     """Turns the elements of one XML format into declarations."""
 
     root: str
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.graphs: list[Declared] = []
+        self.graphs: list[Declarations] = []
         #: The elements that enclose the current one, and the text since the last opening tag.
         self.open: list[Element] = []
         self.text: list[str] = []
@@ -45,10 +45,11 @@ class Handler(ABC):
     def end(self, element: Element, owner: Element) -> None:
         """Take in a finished element, and the one around it."""
 
-    def parse(self) -> Declared:
+    def parse(self) -> Declarations:
         """The declarations of the graph that `--index` chooses."""
-        # XML names its own encoding.
-        source, parser = self.source, expat.ParserCreate("utf-8" if self.source.encoding else None)
+        source = self.source
+        # XML names its own encoding, unless the caller does.
+        parser = expat.ParserCreate("utf-8" if source.encoding else None)
 
         def start(name: str, attributes: dict[str, str]) -> None:
             element = Element(name.rpartition(":")[2], attributes, parser.CurrentLineNumber)
@@ -62,16 +63,20 @@ class Handler(ABC):
             element = self.open.pop()
             self.end(element, self.open[-1] if self.open else element)
 
-        parser.StartElementHandler, parser.EndElementHandler = start, end
-        parser.CharacterDataHandler, parser.EntityDeclHandler = self.text.append, _refuse_entity
+        parser.StartElementHandler = start
+        parser.EndElementHandler = end
+        parser.CharacterDataHandler = self.text.append
+        parser.EntityDeclHandler = _refuse_entity
         try:
             parser.Parse((source.decoded if source.encoding else source.data).lstrip(), True)
         except expat.ExpatError as error:
-            cut_off = expat.ErrorString(error.code).startswith(("no element", "unclosed", "partial"))
-            advice = "" if cut_off else "; if its text is not in the encoding that it declares, give --encoding"
-            raise FormatError(f"{'truncated' if cut_off else 'damaged'} XML: {error}{advice}") from None
+            if expat.ErrorString(error.code).startswith(("no element", "unclosed", "partial")):
+                raise FormatError(f"truncated XML: {error}") from None
+            raise FormatError(
+                f"damaged XML: {error}; if its text is not in the encoding that it declares, give --encoding"
+            ) from None
+        except InputError:
+            raise
         except (LookupError, ValueError) as error:
-            if isinstance(error, InputError):
-                raise
             raise FormatError(f"cannot use the encoding that it declares, so give --encoding: {error}") from None
         return self.graphs[source.choose(len(self.graphs))]

@@ -10,7 +10,6 @@ import numpy as np
 import pyarrow as pa
 
 from hiddenclique.core.arrays import Array
-from hiddenclique.io import text_kernel as kernels
 
 #: An Arrow array, which may be in chunks.
 Cells: TypeAlias = Any
@@ -34,39 +33,3 @@ def strings(texts: Sequence[bytes]) -> Cells:
     """Strings, given as UTF-8."""
     starts = np.cumsum([0, *map(len, texts)], dtype=np.int32)
     return pa.StringArray.from_buffers(len(texts), pa.py_buffer(starts), pa.py_buffer(b"".join(texts)))
-
-
-class Names:
-    """Numbers the distinct strings of some columns in the order in which they first occur. The blank is number 0."""
-
-    def __init__(self) -> None:
-        self.count = 0
-        self._slots, self._text, self._ends = np.zeros((2, 2), np.int64), np.empty(0, np.uint8), np.zeros(2, np.int64)
-        self.number(pa.chunked_array([strings([b""])]))
-
-    def number(self, column: Cells) -> tuple[Array, Array]:
-        """The number of each string, and the distinct numbers but for 0."""
-        out, done = np.empty(len(column), np.int32), 0
-        for chunk in (whole[i : i + 65_536] for whole in column.chunks for i in range(0, len(whole), 65_536)):
-            starts = np.frombuffer(chunk.buffers()[1], np.int32, len(chunk) + 1, 4 * chunk.offset).astype(np.int64)
-            text, keys = np.frombuffer(memoryview(chunk.buffers()[2] or b"").toreadonly(), np.uint8), starts[1:].copy()
-            self._reserve(self.count + len(chunk), self._ends[self.count] + starts[-1] - starts[0])
-            kernels.name_keys(text, starts, keys)
-            known = self._slots, self._text, self._ends, self.count
-            self.count = kernels.number_names(text, starts, keys, *known, out[done:])
-            done += len(chunk)
-        used = np.zeros(self.count, np.bool_)
-        kernels.mark(out, used)
-        return out, np.flatnonzero(used[1:]) + 1
-
-    def _reserve(self, count: int, size: int) -> None:
-        if 3 * count > 2 * len(self._slots):
-            old, self._slots = self._slots, np.zeros((1 << (2 * count).bit_length(), 2), np.int64)
-            kernels.rehash(old, self._slots)
-            self._ends = np.pad(self._ends, (0, len(self._slots) - len(self._ends)))
-        if size > len(self._text):
-            self._text = np.pad(self._text, (0, size))
-
-    def __getitem__(self, numbers: Array) -> Cells:
-        known = pa.LargeStringArray.from_buffers(self.count, pa.py_buffer(self._ends), pa.py_buffer(self._text))
-        return known.take(from_numpy(numbers))

@@ -11,9 +11,23 @@ from hiddenclique.core.arrays import Array
 from hiddenclique.io.tables import titles
 from hiddenclique.io.tables.numbers import kind_of
 from hiddenclique.io.tables.table import FEW_ROWS, Table
+from hiddenclique.native.keys import distinct, pack
 
-#: The ranges of years and of dates written as 20240131, and those of seconds and milliseconds since 1970.
-_CALENDAR, _CLOCK = ((1800, 2100), (19_000_101, 21_001_231)), ((3e8, 2.2e9), (3e11, 2.2e12))
+#: Values are compared among this many columns, since the work grows with their square.
+MOST_COMPARED = 24
+#: The ranges of years, and of dates written as 20240131.
+_CALENDAR = (1800, 2100), (19_000_101, 21_001_231)
+#: The ranges of seconds and of milliseconds since 1970, from about 1980 to 2040.
+_CLOCK = (3e8, 2.2e9), (3e11, 2.2e12)
+#: Under a title with one of these words, numbers are no times. From and to may also be those of a period.
+_NO_TIMES = (titles.TAILS | titles.HEADS | titles.NOUNS | titles.AMOUNTS | {"id", "node"}) - {"from", "to"}
+#: A column holds numbers, or dates, if it has over this many for each other cell.
+_MAJORITY = 4
+#: Readings of a clock seldom recur: over this share of the rows have their own, and two columns overlap less than this.
+_DISTINCT_TIMES = 0.7
+_SHARED_TIMES = 0.1
+#: A smaller overlap than this is a stray name.
+_LEAST_OVERLAP = 0.02
 
 
 class Doubt(IntEnum):
@@ -31,17 +45,21 @@ class Column:
     """One column. Titles that merely count the columns, such as V1, V2 and V3, are taken as none."""
 
     def __init__(self, table: Table, index: int) -> None:
-        self.table, self.index, self.sample = table, index, table.sample(index)
+        self.table = table
+        self.index = index
+        self.sample = table.sample(index)
         self.title = table.title(index) if table.has_titles else ""
         self.words = titles.words_of(self.title)
 
     @cached_property
     def kind(self) -> str:
         """What most of its cells hold. A few stray words do not make text of a column of numbers."""
-        kinds = Counter(kind for cell in self.sample if (kind := kind_of(cell)) != "missing")
-        if kinds["real"] + kinds["whole"] > 4 * (kinds["text"] + kinds["date"]):
+        kinds = Counter(map(kind_of, self.sample))
+        if kinds["missing"] == len(self.sample):
+            return "missing"
+        if kinds["real"] + kinds["whole"] > _MAJORITY * (kinds["text"] + kinds["date"]):
             return "real" if kinds["real"] else "whole"
-        return "missing" if not kinds else "date" if kinds["date"] > 4 * kinds["text"] else "text"
+        return "date" if kinds["date"] > _MAJORITY * kinds["text"] else "text"
 
     @cached_property
     def values(self) -> Array:
@@ -55,9 +73,9 @@ class Column:
 
     def _within(self, ranges: tuple[tuple[float, float], ...]) -> bool:
         """Whether it holds whole numbers in one of some ranges, under a title that names nothing else."""
-        named = (titles.TAILS | titles.HEADS | titles.NOUNS | titles.AMOUNTS | {"id", "node"}) - {"from", "to"}
-        plain = self.kind == "whole" and not self.words & named
-        return plain and any(low <= self.values.min() and self.values.max() <= high for low, high in ranges)
+        if self.kind != "whole" or self.words & _NO_TIMES:
+            return False
+        return any(low <= self.values.min() and self.values.max() <= high for low, high in ranges)
 
     @cached_property
     def may_be_time(self) -> bool:
@@ -69,9 +87,9 @@ class Column:
         """Whether it holds times. Phone numbers look like seconds, but they recur, and in two columns."""
         if not self._within(_CLOCK):
             return self.may_be_time
-        others = (Column(self.table, i) for i in range(min(len(self.table.columns), 24)) if i != self.index)
-        shared = any(other.may_be_time and Pair(self, other).overlap > 0.1 for other in others)
-        return not shared and (self.never_falls or len(self.names) > 0.7 * len(self.table))
+        others = (Column(self.table, i) for i in range(min(len(self.table.columns), MOST_COMPARED)) if i != self.index)
+        shared = any(other.may_be_time and Pair(self, other).overlap > _SHARED_TIMES for other in others)
+        return not shared and (self.never_falls or len(self.names) > _DISTINCT_TIMES * len(self.table))
 
     @property
     def is_index(self) -> bool:
@@ -86,7 +104,8 @@ class Column:
     @cached_property
     def doubt(self) -> Doubt:
         """The strongest reason to think that it holds no vertices."""
-        words = self.words if not self.words & titles.NOUNS else frozenset()
+        # Beside a word for a vertex, as in `rating_user`, the words for times and amounts say nothing.
+        words = frozenset() if self.words & titles.NOUNS else self.words
         if self.kind == "real" or titles.is_weight(self.title):
             return Doubt.MEASURE
         if self.is_time or words & titles.TIMES:
@@ -94,7 +113,8 @@ class Column:
         if self.kind == "missing" or self.words & titles.TRAITS or words & titles.AMOUNTS:
             return Doubt.TITLE
         unique = len(self.names) == len(self.table)
-        if self.is_index or (unique and self.words and (self.words <= {"id", "no"} or self.words & titles.ROWS)):
+        has_title_of_rows = self.words and (self.words <= {"id", "no"} or self.words & titles.ROWS)
+        if self.is_index or (unique and has_title_of_rows):
             return Doubt.TITLE
         return Doubt.VALUES if len(self.table) >= FEW_ROWS and (unique or len(self.names) <= 2) else Doubt.NONE
 
@@ -143,11 +163,16 @@ class Pair:
     @property
     def shares(self) -> bool:
         """Whether they have more than a stray name in common."""
-        return self.overlap >= 0.02
+        return self.overlap >= _LEAST_OVERLAP
+
+    def both_hold(self, kind: str) -> bool:
+        """Whether this is the `kind` of both."""
+        return self.tail.kind == self.head.kind == kind
 
     @property
-    def is_text(self) -> bool:
-        return self.tail.kind == self.head.kind == "text"
+    def are_ids(self) -> bool:
+        """Whether both titles say id."""
+        return "id" in self.tail.words and "id" in self.head.words
 
     @cached_property
     def loops(self) -> int:
@@ -157,4 +182,4 @@ class Pair:
     @cached_property
     def repeats(self) -> int:
         """The rows that have the same two names as an earlier one."""
-        return int(np.count_nonzero(np.diff(np.sort(self.codes[0].astype(np.int64) << 32 | self.codes[1])) == 0))
+        return len(self.tail.table) - len(distinct(pack(*self.codes)))

@@ -61,14 +61,17 @@ def parquet_table(source: Source) -> Any:
     except (pa.ArrowException, OSError, UnicodeError) as error:
         raise _damage("Parquet", str(error)) from None
     # Lists and raw bytes grow further as they become text, which the footer's bounds leave out.
-    if (size := sum(map(size_of, table.columns))) > most:
+    size = sum(map(size_of, table.columns))
+    if size > most:
         _admit(source, "Parquet", size)
     return table
 
 
 def _parquet_bounds(file: Any) -> tuple[int, int]:
     """The least and the most bytes that the cells can take. No text is longer than the chunk that holds it."""
-    footer, least, texts = file.metadata, 0, 0
+    footer = file.metadata
+    least = 0
+    texts = 0
     for group in map(footer.row_group, range(footer.num_row_groups)):
         for column in range(footer.num_columns):
             chunk = group.column(column)
@@ -103,7 +106,8 @@ def _converse(process: Any, source: Source, container: str) -> Any:
         pickle.dump(reply, process.stdin)
         process.stdin.flush()
 
-    sheet, seconds = None, source.most_expanded // _BYTES_A_SECOND
+    sheet = None
+    seconds = source.most_expanded // _BYTES_A_SECOND
     try:
         send((container, source.data, source.decoding_room(), seconds))
         while True:
@@ -152,4 +156,4 @@ def _denial(source: Source, container: str, sheet: str | None = None) -> TooLarg
 
 def _damage(container: str, cause: str) -> FormatError:
     first_line = cause.partition("\n")[0]
-    return FormatError(f"{_DAMAGE[container]}: {shown(first_line, 200)}")
+    return FormatError(f"{_DAMAGE[container]}: {shown(first_line, most=200)}")

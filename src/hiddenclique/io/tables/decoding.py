@@ -31,14 +31,20 @@ def size_of(cells: Any) -> int:
         return _AS_OBJECTS * (size + size_of(cells.values))
     kind = cells.type
     if isinstance(cells, pa.DictionaryArray):
-        import pyarrow.compute as pc
-
         kind = kind.value_type
-        if "string" in str(kind) or "binary" in str(kind):
-            size += pc.sum(pc.binary_length(cells.dictionary).take(cells.indices), min_count=0).as_py()
-    elif "string" in str(kind) or "binary" in str(kind):
-        size += cells.nbytes
-    return _AS_OBJECTS * size if "binary" in str(kind) else size
+    if "binary" in str(kind):
+        return _AS_OBJECTS * (size + _text_bytes(cells))
+    if "string" in str(kind):
+        return size + _text_bytes(cells)
+    return size
+
+
+def _text_bytes(cells: Any) -> int:
+    if not isinstance(cells, pa.DictionaryArray):
+        return int(cells.nbytes)
+    import pyarrow.compute as pc
+
+    return int(pc.sum(pc.binary_length(cells.dictionary).take(cells.indices), min_count=0).as_py())
 
 
 def parquet_file(data: bytes) -> Any:
@@ -58,7 +64,8 @@ def parquet_cells(file: Any, use_threads: bool) -> Any:
 def _workbook_cells(data: bytes, ask: Callable[[str, Any], Any]) -> Any:
     import fastexcel
 
-    book, sheets = fastexcel.read_excel(data), []
+    book = fastexcel.read_excel(data)
+    sheets = []
     for name in book.sheet_names:
         ask("sheet", name)
         sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
@@ -95,7 +102,8 @@ def serve() -> None:
     read, the sheets to `choose` from, and at last `damaged`, `denied`, or the `size` of the cells, which then follow
     as an Arrow stream.
     """
-    replies, messages = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    replies = sys.stdin.buffer
+    messages = os.fdopen(os.dup(1), "wb")
     # Nothing that a library prints may get among the messages.
     os.dup2(2, 1)
 

@@ -1,8 +1,7 @@
-"""The three steps, one after another."""
+"""A table of cells as a graph, whether it is an adjacency matrix or a list of edges."""
 
-from hiddenclique.core.errors import FormatError
 from hiddenclique.graph.graph import Graph
-from hiddenclique.io.origin import Origin
+from hiddenclique.io.origin import Origin, no_graph
 from hiddenclique.io.tables import edge_list
 from hiddenclique.io.tables.grid import Grid
 from hiddenclique.io.tables.header import without_header
@@ -12,10 +11,10 @@ from hiddenclique.io.tables.table import Table
 def table_graph(origin: Origin, table: Table, form: str | None = None, find_header: bool = True) -> tuple[Graph, str]:
     """A table's graph and its form, which is `matrix` or `edgelist`, and is recognised unless it is given."""
     if not len(table) and form == "matrix":
-        raise FormatError("no graph in it: the file is empty, or holds only comments")
-    if len(table) and (form == "matrix" or not form):
+        raise no_graph()
+    if len(table) and form != "edgelist":
         grid = Grid(origin, table, find_header)
-        if form or grid.is_matrix():
+        if form == "matrix" or grid.is_matrix():
             return grid.graph(), "matrix"
     if find_header and len(table):
         table = without_header(origin, table)

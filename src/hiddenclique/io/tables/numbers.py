@@ -11,22 +11,26 @@ import pyarrow.compute as pc
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import FormatError
 from hiddenclique.io.origin import Origin, shown
-from hiddenclique.io.tables.arrow import Cells, Names, from_numpy, to_numpy
+from hiddenclique.io.tables.arrow import Cells, from_numpy, to_numpy
+from hiddenclique.io.tables.name_index import NameIndex
 from hiddenclique.io.tables.table import Table, as_text
 from hiddenclique.native.pool import spread_range
 
+#: The work of turning a cell into a float.
+_NANOSECONDS_PER_CELL = 40.0
 #: How programs write a value that is missing.
-MISSING = r"(?i:|-|\.|\?|na|nan|#?n/a|null|none|\\N)"
+_MISSING = re.compile(r"(?i:|-|\.|\?|na|nan|#?n/a|null|none|\\N)")
 #: Currency signs and spaces may stand anywhere in a number, as may the apostrophes that mark Swiss thousands.
 _DECORATION = "[$€£¥ \xa0\u202f']"
+#: A number, with T for the mark of its thousands and D for its decimal mark.
 _NUMBER = r"[-+]?(?:(?:[1-9]\d?\d?(?:[T]\d\d\d)+|\d+)(?:[D]\d*)?|[D]\d+)(?:[eE][-+]?\d+)?|(?i:[-+]?inf(?:inity)?)"
-#: For each decimal mark, the pattern of a number and the mark of its thousands.
+#: For each decimal mark, the pattern of a number.
 _STYLES = {
-    "point": (_NUMBER.replace("T", ",").replace("D", "."), ","),
-    "comma": (_NUMBER.replace("T", ".").replace("D", ","), "."),
+    "point": _NUMBER.replace("T", ",").replace("D", "."),
+    "comma": _NUMBER.replace("T", ".").replace("D", ","),
 }
-_ANY = re.compile("|".join([*(pattern for pattern, _ in _STYLES.values()), "(?i:true|false)"]), re.ASCII)
-_WHOLE, _MISSING = re.compile(r"[-+]?[0-9]+(\.0*(e\+00)?)?"), re.compile(MISSING)
+_ANY = re.compile("|".join([*_STYLES.values(), "(?i:true|false)"]), re.ASCII)
+_WHOLE = re.compile(r"[-+]?[0-9]+(\.0*(e\+00)?)?")
 _DATE = re.compile(r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ](\d\d?|[A-Za-z]{3})[-/. ](\d\d)?\d\d|\d\d?:\d\d)([T :].*)?")
 
 
@@ -37,7 +41,9 @@ def kind_of(cell: str) -> str:
         return "whole"
     if _MISSING.fullmatch(cell):
         return "missing"
-    return "date" if _DATE.fullmatch(cell) else "real" if _ANY.fullmatch(_bare(cell)) else "text"
+    if _DATE.fullmatch(cell):
+        return "date"
+    return "real" if _ANY.fullmatch(_bare(cell)) else "text"
 
 
 def _bare(cell: str) -> str:
@@ -50,7 +56,7 @@ def _matches(cells: Cells, pattern: str) -> Array:
 
 def exact_numbers(origin: Origin, table: Table, column: int) -> Array:
     """A column's numbers: as int64 if all are whole, which floats could not hold exactly, and else as `numbers`."""
-    cells = as_text(table.columns[column]).to_pylist()
+    cells = table.cells(column)
     if not all(re.fullmatch(r"[-+]?[0-9]{1,99}", cell) for cell in cells):
         return numbers(origin, table.columns[column], table.place, table.delimiter)
     for row, cell in enumerate(cells):
@@ -61,49 +67,78 @@ def exact_numbers(origin: Origin, table: Table, column: int) -> Array:
 
 def numbers(origin: Origin, cells: Cells, place: Callable[[int], str], delimiter: str = "") -> Array:
     """The numbers in some cells, with NaN where one is missing. `place` says where a cell stands, for a message."""
-    out, odd = np.full(len(cells), np.nan), np.zeros(len(cells), np.bool_)
+    if not len(cells):
+        return np.empty(0)
     if pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type):
-        return to_numpy(pc.fill_null(cells.cast(pa.float64(), safe=False), from_numpy(out[:1])[0])) if len(out) else out
+        nan = from_numpy(np.array([np.nan]))[0]
+        return to_numpy(pc.fill_null(cells.cast(pa.float64(), safe=False), nan))
     cells = as_text(cells)
+    values, unread = _cast_by_arrow(cells)
+    if origin.decimal == "comma":
+        unread[:] = True
+    if not unread.any():
+        return values
+    style = origin.decimal
+    # The cells that Arrow could read have a decimal point, if they have any mark.
+    if style is None and (values[~unread] % 1 > 0).any():
+        style = "point"
+    rows = np.flatnonzero(unread)
+    if not unread.all():
+        cells = cells.filter(from_numpy(unread))
+    values[rows] = _marked_numbers(origin, cells, style, lambda i: place(int(rows[i])), delimiter)
+    return values
+
+
+def _cast_by_arrow(cells: Cells) -> tuple[Array, Array]:
+    """The numbers that Arrow can read, and which cells lie in a piece that it cannot."""
+    values = np.full(len(cells), np.nan)
+    unread = np.zeros(len(cells), np.bool_)
 
     def convert(start: int, stop: int) -> None:
         try:
-            out[start:stop] = to_numpy(cells[start:stop].cast(pa.float64()))
+            values[start:stop] = to_numpy(cells[start:stop].cast(pa.float64()))
         except pa.ArrowInvalid:
-            odd[start:stop] = True
+            unread[start:stop] = True
 
-    spread_range(convert, len(cells), 40.0 * len(cells))
-    if origin.decimal == "comma":
-        odd[:] = True
-    if not odd.any():
-        return out
+    spread_range(convert, len(cells), _NANOSECONDS_PER_CELL * len(cells))
+    return values, unread
 
-    # The rest is slow, so it is done once for each distinct cell.
-    names, slow = Names(), np.flatnonzero(odd)
-    codes, _ = names.number(cells if odd.all() else cells.filter(from_numpy(odd)))
-    text = pc.replace_substring_regex(names[np.arange(names.count)], _DECORATION, "")
-    for old, new in ("−", "-"), ("^(?i:true)$", "1"), ("^(?i:false)$", "0"), (f"^{MISSING}$", "nan"):
-        text = pc.replace_substring_regex(text, old, new)
-    fits = {name: _matches(text, f"{pattern}|nan") for name, (pattern, _) in _STYLES.items()}
-    # The cells that Arrow could read have a decimal point, if they have any mark.
-    points = origin.decimal is None and bool((out[~odd] % 1 > 0).any())
-    style = origin.decimal or (
-        "point" if points or fits["point"][codes].sum() >= fits["comma"][codes].sum() else "comma"
-    )
+
+def _marked_numbers(
+    origin: Origin, cells: Cells, style: str | None, place: Callable[[int], str], delimiter: str
+) -> Array:
+    """Numbers with any marks. If the `style` of their decimals is not known, it is the one that fits most cells."""
+    # This is slow, so it is done once for each distinct cell.
+    names = NameIndex()
+    codes, _ = names.number(cells)
+    text = _undecorated(names[np.arange(names.count)])
+    fits = {name: _matches(text, f"{pattern}|nan") for name, pattern in _STYLES.items()}
+    if style is None:
+        style = "point" if fits["point"][codes].sum() >= fits["comma"][codes].sum() else "comma"
     if not fits[style].all():
-        row = int(slow[fits[style][codes].argmin()])
-        mixed = f" with a decimal {style}, as the others are" * (kind_of(cells[row].as_py()) == "real")
-        raise FormatError(f"{place(row)}: {shown(cells[row].as_py())} is not a number{mixed}")
-    if (commas := _matches(text, ".*,.*")).any():
+        row = int(fits[style][codes].argmin())
+        cell = cells[row].as_py()
+        detail = f" with a decimal {style}, as the others are" if kind_of(cell) == "real" else ""
+        raise FormatError(f"{place(row)}: {shown(cell)} is not a number{detail}")
+    commas = _matches(text, ".*,.*")
+    if commas.any():
         example = shown(text[int(commas.argmax())].as_py())
         # Spreadsheets use semicolons where the comma marks decimals, so 1,200 could be either, unless 950 is near.
         either = fits["point"].all() and fits["comma"].all() and not _matches(text, r"\d\d\d").any()
         if delimiter == ";" and either and not origin.decimal:
             raise FormatError(
-                f"{place(int(slow[commas[codes].argmax()]))}: the comma in {example} may mark thousands or decimals. "
+                f"{place(int(commas[codes].argmax()))}: the comma in {example} may mark thousands or decimals. "
                 "For thousands, give --decimal point. For decimals, give --decimal comma"
             )
         origin.notes.append(f"the comma in {example} marks {'thousands' if style == 'point' else 'decimals'}")
-    text = pc.replace_substring(pc.replace_substring(text, _STYLES[style][1], ""), ",", ".")
-    out[odd] = to_numpy(text.cast(pa.float64()))[codes]
-    return out
+    text = pc.replace_substring(text, "," if style == "point" else ".", "")
+    text = pc.replace_substring(text, ",", ".")
+    return np.asarray(to_numpy(text.cast(pa.float64()))[codes])
+
+
+def _undecorated(text: Cells) -> Cells:
+    """Cells without currency signs and spaces, and with Arrow's spelling for signs, truth and what is missing."""
+    spellings = {_DECORATION: "", "−": "-", "^(?i:true)$": "1", "^(?i:false)$": "0", f"^{_MISSING.pattern}$": "nan"}
+    for pattern, replacement in spellings.items():
+        text = pc.replace_substring_regex(text, pattern, replacement)
+    return text

@@ -5,66 +5,110 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
+from hiddenclique.core.arrays import Array
+from hiddenclique.core.display import counted
 from hiddenclique.core.errors import FormatError
-from hiddenclique.io.origin import Origin, counted, shown
+from hiddenclique.io.origin import Origin, shown
 from hiddenclique.io.tables.arrow import to_numpy
-from hiddenclique.io.tables.delimited import split
+from hiddenclique.io.tables.delimiters import split_comment
+from hiddenclique.io.tables.ends import adjacency_list_advice
 from hiddenclique.io.tables.numbers import kind_of
 from hiddenclique.io.tables.table import FEW_ROWS, Table
+
+#: A column holds vertex numbers if this share of its cells are digits.
+_MOSTLY_NUMBERS = 0.8
+#: With more distinct words than this among the numbers, the words are vertices too.
+_MOST_STRAY_WORDS = 2
+#: The usual length of a row is that among so many.
+_COUNTED_ROWS = 100_000
 
 
 def check_ends(table: Table, tail: int, head: int) -> None:
     """Refuse a missing end, a cell that lists several, a last row of totals, and a comment that may be an edge."""
-    for column in tail, head:
-        if column >= len(table.columns) or not table.codes(column).all():
-            row = table.codes(column).argmin() if column < len(table.columns) else 0
-            raise FormatError(f"missing endpoint: {table.place(row)} has nothing in column {column + 1}")
+    _check_filled(table, tail)
+    _check_filled(table, head)
+    _check_single_heads(table, tail, head)
+    _check_no_totals(table)
+    _check_comments(table, tail, head)
+
+
+def _check_filled(table: Table, column: int) -> None:
+    if column >= len(table.columns):
+        row = 0
+    elif not table.codes(column).all():
+        row = int(table.codes(column).argmin())
+    else:
+        return
+    raise FormatError(f"missing endpoint: {table.place(row)} has nothing in column {column + 1}")
+
+
+def _check_single_heads(table: Table, tail: int, head: int) -> None:
     tails = {cells[tail] for cells in table.top}
-    for i, cell in enumerate(cells[head] for cells in table.top):
-        if len(tails & {*re.split(r" *[,;|] *", cell)}) > 1 and cell not in tails:
-            raise FormatError(f"{table.place(i)} lists several vertices in one cell: give each edge its own row")
+    for row, cells in enumerate(table.top):
+        listed = tails.intersection(re.split(r" *[,;|] *", cells[head]))
+        if len(listed) > 1 and cells[head] not in tails:
+            raise FormatError(f"{table.place(row)} lists several vertices in one cell: give each edge its own row")
+
+
+def _check_no_totals(table: Table) -> None:
     last = table[-1:].top[0][0]
     if len(table) > 2 and re.fullmatch(r"(?i)(grand )?totals?:?|sum", last) and table.holds(0, last).sum() == 1:
         raise FormatError(f"{table.place(-1)} seems to be a row of totals, and not an edge: delete it")
+
+
+def _check_comments(table: Table, tail: int, head: int) -> None:
+    """Refuse a comment that reads as an edge whose tail begins with the comment's mark."""
+
+    def is_vertex(name: str) -> bool:
+        return bool(table.holds(tail, name).any() or table.holds(head, name).any())
+
+    if tail != 0:
+        return
     for line, text in table.comments:
-        cells = split(text[:10_000], table.delimiter) if re.match(r"[#%][^\s#%]", text) else []
+        if not re.match(r"[#%][^\s#%]", text):
+            continue
+        cells = split_comment(text, table.delimiter)
+        has_shape_of_row = len(cells) == table.lengths[-1] and head < len(cells) and kind_of(cells[head]) == "text"
         # It is a comment if its first name is a vertex without the mark, or if its second is no vertex.
-        if len(cells) == table.lengths[-1] > head > tail == 0 and kind_of(cells[head]) == "text":
-            known = [any(table.holds(i, name).any() for i in (tail, head)) for name in (cells[0][1:], cells[head])]
-            if known == [False, True]:
-                raise FormatError(
-                    f"line {line} starts with {shown(cells[0])}, which may be a comment or a name: put the name in "
-                    "quotes, or a space after the comment's mark"
-                )
+        if has_shape_of_row and not is_vertex(cells[0][1:]) and is_vertex(cells[head]):
+            raise FormatError(
+                f"line {line} starts with {shown(cells[0])}, which may be a comment or a name: put the name in "
+                "quotes, or a space after the comment's mark"
+            )
 
 
 def check_stray_words(origin: Origin, table: Table, tail: int, head: int) -> None:
     """Refuse a lone word among vertex numbers. It marks a missing end, such as NULL, or a row that is no edge."""
     samples = table.sample(tail) + table.sample(head)
-    if origin.columns or len(table) < FEW_ROWS or sum(map(str.isdigit, samples)) < 0.8 * len(samples):
+    if origin.columns or len(table) < FEW_ROWS or sum(map(str.isdigit, samples)) < _MOSTLY_NUMBERS * len(samples):
         return
-    names = table.names[np.arange(1, table.names.count)]
-    words = 1 + np.flatnonzero(to_numpy(pc.invert(pc.ascii_is_decimal(names))))
-    words = np.intersect1d(words, np.union1d(table.distinct(tail), table.distinct(head))) if len(words) else words
-    if 0 < len(words) <= 2 and {"missing", "text"} >= (kinds := set(map(kind_of, table.names[words].to_pylist()))):
-        rows = np.flatnonzero(np.isin(table.codes(tail), words) | np.isin(table.codes(head), words))
-        if kinds == {"missing"} or rows.tolist() in ([0], [len(table) - 1]):
-            raise table.refusal(
-                f"missing endpoint: {table.place(rows[0])} has a word where the other rows have a number",
-                f"Delete such rows. If it is a vertex, give {origin.option('columns', table.spelled([tail, head]))}",
-            )
+    words = _words(table, tail, head)
+    if not 0 < len(words) <= _MOST_STRAY_WORDS:
+        return
+    kinds = set(map(kind_of, table.names[words].to_pylist()))
+    if not kinds <= {"missing", "text"}:
+        return
+    rows = np.flatnonzero(np.isin(table.codes(tail), words) | np.isin(table.codes(head), words))
+    is_first_or_last = rows.tolist() in ([0], [len(table) - 1])
+    if kinds == {"missing"} or is_first_or_last:
+        raise table.refusal(
+            f"missing endpoint: {table.place(rows[0])} has a word where the other rows have a number",
+            f"Delete such rows. If it is a vertex, give {origin.option('columns', table.spelled([tail, head]))}",
+        )
+
+
+def _words(table: Table, tail: int, head: int) -> Array:
+    """The codes of the names in two columns that are not all digits."""
+    codes = np.arange(1, table.names.count)
+    words = codes[to_numpy(pc.invert(pc.ascii_is_decimal(table.names[codes]))) > 0]
+    if not len(words):
+        return words
+    return np.intersect1d(words, np.union1d(table.distinct(tail), table.distinct(head)))
 
 
 def check_lengths(origin: Origin, table: Table) -> None:
     """Refuse a row that is longer than the others or than the header, or that is shorter with no header above it."""
-    # The commonest length, among those that the table kept whole. A tie goes to the longer.
-    first = table.lengths[:100_000]
-    counts = np.bincount(first[first <= len(table.columns)], minlength=1)
-    width = len(counts) - 1 - int(counts[::-1].argmax())
-    if table.titles:
-        # More cells after a titled number may be the rest of it, cut at its comma.
-        cut = len(table.titles) > 2 and kind_of(table.top[0][-1]) == "whole" and table.delimiter == ","
-        width = max(len(table.titles), 0 if cut else min(width, int(table.lengths.min())))
+    width = _proper_width(table)
     odd = table.lengths > len(table.columns)
     for column in range(width, len(table.columns)):
         odd |= table.filled(column)
@@ -72,10 +116,9 @@ def check_lengths(origin: Origin, table: Table) -> None:
         odd |= (table.lengths < width) & (table.lengths > 1)
     if not odd.any() or (table.lengths.max() == 3 and not table.titles and _weights_are_optional(table)):
         return
-    row, firsts = odd.argmax(), {cells[0] for cells in table.top}
-    later, early = ({cell for cells in table.top for cell in cells[part]} for part in (slice(2, None), slice(2)))
-    if len(firsts) == len(table.top) and later & early and odd.sum() > 1:
-        advice = f"If each line is a vertex and then its neighbours, give {origin.option('format', 'adjlist')}"
+    row = odd.argmax()
+    if _may_list_neighbours(table.top) and odd.sum() > 1:
+        advice = adjacency_list_advice(origin)
     else:
         advice = "If no name is cut, name the columns that matter with --columns, and rows may then differ in length."
     raise table.refusal(
@@ -83,6 +126,28 @@ def check_lengths(origin: Origin, table: Table) -> None:
         "or a name or number needs quotes, or this is no edge list",
         advice,
     )
+
+
+def _proper_width(table: Table) -> int:
+    """The number of cells that a row should have."""
+    # The commonest length, among those that the table kept whole. A tie goes to the longer.
+    lengths = table.lengths[:_COUNTED_ROWS]
+    counts = np.bincount(lengths[lengths <= len(table.columns)], minlength=1)
+    commonest = len(counts) - 1 - int(counts[::-1].argmax())
+    if not table.titles:
+        return commonest
+    # More cells after a titled number may be the rest of it, cut at its comma.
+    if len(table.titles) > 2 and kind_of(table.top[0][-1]) == "whole" and table.delimiter == ",":
+        return len(table.titles)
+    return max(len(table.titles), min(commonest, int(table.lengths.min())))
+
+
+def _may_list_neighbours(rows: list[list[str]]) -> bool:
+    """Whether no two rows start alike, and the cells after the first two name vertices as well."""
+    firsts = {row[0] for row in rows}
+    ends = {cell for row in rows for cell in row[:2]}
+    later = {cell for row in rows for cell in row[2:]}
+    return len(firsts) == len(rows) and not later.isdisjoint(ends)
 
 
 def _weights_are_optional(table: Table) -> bool:

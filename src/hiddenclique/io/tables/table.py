@@ -12,13 +12,21 @@ import pyarrow.compute as pc
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import FormatError
 from hiddenclique.io.origin import shown
-from hiddenclique.io.tables.arrow import Cells, Names, from_numpy, strings, to_numpy
+from hiddenclique.io.tables.arrow import Cells, from_numpy, strings, to_numpy
+from hiddenclique.io.tables.name_index import NameIndex
 from hiddenclique.io.tables.titles import is_series
 
 #: The rows that the top of a table is judged from.
 SAMPLE = 200
 #: In a table with fewer rows, an order or a count may be chance.
 FEW_ROWS = 10
+#: A column's sample comes from so many runs of rows.
+_RUNS = 8
+#: A refusal shows so many columns and so many values of each, cut to these lengths.
+_SHOWN_COLUMNS = 20
+_SHOWN_VALUES = 3
+_LONGEST_TITLE = 30
+_LONGEST_VALUE = 24
 
 
 def as_text(cells: Cells) -> Cells:
@@ -63,12 +71,18 @@ class Table:
     def top(self) -> list[list[str]]:
         """The first rows, each without the blanks at its end."""
         rows = zip(*(as_text(column[:SAMPLE]).to_pylist() for column in self.columns), strict=True)
-        return [list(row[: max((i + 1 for i, cell in enumerate(row) if cell), default=0)]) for row in rows]
+        return [_without_final_blanks(list(row)) for row in rows]
+
+    def cells(self, column: int) -> list[str]:
+        """All of a column, as text."""
+        cells: list[str] = as_text(self.columns[column]).to_pylist()
+        return cells
 
     def sample(self, column: int) -> list[str]:
         """The filled cells of a column in a few runs of rows, from its start to its end."""
-        starts = range(0, len(self), max(SAMPLE // 8, len(self) // 8))
-        runs = (as_text(self.columns[column][start : start + SAMPLE // 8]).to_pylist() for start in starts)
+        length = SAMPLE // _RUNS
+        starts = range(0, len(self), max(length, len(self) // _RUNS))
+        runs = (as_text(self.columns[column][start : start + length]).to_pylist() for start in starts)
         return [cell for run in runs for cell in run if cell]
 
     def filled(self, column: int) -> Array:
@@ -80,9 +94,9 @@ class Table:
         return to_numpy(pc.equal(as_text(self.columns[column]), strings([text.encode()])[0])) > 0
 
     @cached_property
-    def names(self) -> Names:
+    def names(self) -> NameIndex:
         """The distinct cells of the columns whose `codes` were asked for."""
-        return Names()
+        return NameIndex()
 
     def codes(self, column: int) -> Array:
         """A column's cells as their numbers among `names`."""
@@ -108,7 +122,9 @@ class Table:
     @cached_property
     def has_titles(self) -> bool:
         """Whether the columns have titles that do more than count them."""
-        return bool(self.titles) and not is_series(self.titles or [])
+        if not self.titles:
+            return False
+        return not is_series(self.titles)
 
     def title(self, column: int) -> str:
         """A column's title, which may be blank."""
@@ -128,16 +144,25 @@ class Table:
     def refusal(self, cause: str, *advice: str) -> FormatError:
         """An error that shows the columns with a few values, and then a line for each way to go on."""
         lines = [f"{cause}. The columns are:"]
-        for i in range(min(len(self.columns), 20)):
-            values = ", ".join(shown(cell, 24) for cell in self.sample(i)[:3])
-            lines += [f"  {i + 1}{f' {shown(self.title(i), 30)}' * bool(self.title(i))}: {values}"] * bool(values)
+        for i in range(min(len(self.columns), _SHOWN_COLUMNS)):
+            values = ", ".join(shown(cell, _LONGEST_VALUE) for cell in self.sample(i)[:_SHOWN_VALUES])
+            title = f" {shown(self.title(i), _LONGEST_TITLE)}" if self.title(i) else ""
+            if values:
+                lines.append(f"  {i + 1}{title}: {values}")
         return FormatError("\n".join([*lines, *advice]))
+
+
+def _without_final_blanks(row: list[str]) -> list[str]:
+    while row and not row[-1]:
+        row.pop()
+    return row
 
 
 def without_blank_rows(table: Table) -> Table:
     """The rows that have something in some column."""
     kept = table.lengths > len(table.columns)
     for column in range(len(table.columns)):
-        if (kept := kept | table.filled(column)).all():
+        kept |= table.filled(column)
+        if kept.all():
             break
     return table[kept]

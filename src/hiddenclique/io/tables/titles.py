@@ -21,25 +21,26 @@ HEADS = _set(
 )
 #: Words that tell two like columns apart, whatever they hold. pandas adds a 1 to a title that repeats.
 _TWINS = {
-    *map(
-        _set,
-        [
-            "1 2",
-            "0 1",
-            "a b",
-            "u v",
-            "v w",
-            "i j",
-            "x y",
-            "start end",
-            "left right",
-            "first second",
-            "row col",
-            "row column",
-        ],
+    _set(words)
+    for words in (
+        "1 2",
+        "0 1",
+        "a b",
+        "u v",
+        "v w",
+        "i j",
+        "x y",
+        "start end",
+        "left right",
+        "first second",
+        "row col",
+        "row column",
+        "one two",
+        "one other",
+        "1",
+        "",
     )
 }
-_TWINS |= {_set("one two"), _set("one other"), _set("1"), _set("")}
 #: Words that say that a column names something, but not what.
 GENERIC = _set("id ids name label key no number code node vertex var col column entity symbol other")
 #: Things that vertices stand for.
@@ -72,16 +73,25 @@ TRAITS = _set(
 )
 KNOWN = GENERIC | NOUNS | RELATIONS | TRAITS | ROWS
 
+#: A longer title is a text, and its end says nothing of the column.
+_LONGEST_TITLE = 200
+#: Words that are written as one, such as `fromnodeid`.
 _GLUED = re.compile(f"({'|'.join(TAILS | HEADS)})?({'|'.join(NOUNS | RELATIONS | ROWS)}|node|vertex)?(id|name)?")
 
 
 @lru_cache(4096)
 def words_of(title: str) -> frozenset[str]:
     """A title's words in lower case: `FromNodeId`, `from_node_id` and `fromnodeid` have the same three."""
-    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+", title[:200])
-    words = [word[:-1] if word[:-1].lower() in KNOWN and word[-1] in "sS" else word for word in words]
-    parts = (found.groups() if (found := _GLUED.fullmatch(word)) else [word] for word in map(str.lower, words))
-    return frozenset(part for group in parts for part in group if part)
+    words: set[str] = set()
+    for written in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+", title[:_LONGEST_TITLE]):
+        word = written.lower()
+        if word.removesuffix("s") in KNOWN:
+            word = word.removesuffix("s")
+        if glued := _GLUED.fullmatch(word):
+            words.update(part for part in glued.groups() if part)
+        else:
+            words.add(word)
+    return frozenset(words)
 
 
 def is_weight(title: str) -> bool:
@@ -107,20 +117,25 @@ class Titling(IntEnum):
 def titling(first: str, second: str) -> Titling:
     """What two titles say of their columns."""
     a, b = words_of(first), words_of(second)
-    tails, heads = (TAILS | {"start"}, HEADS | {"end"}) if "id" in a & b else (TAILS, HEADS)
+    either = a | b
+    both = a & b
+    differing = a ^ b
+    tails, heads = TAILS, HEADS
+    if "id" in both:
+        # Start and end are mostly times, but not in start_id and end_id.
+        tails, heads = tails | {"start"}, heads | {"end"}
     directed = (a & tails and b & heads) or (a & heads and b & tails)
-    twins = bool(a and b) and (a ^ b in _TWINS or (directed and a ^ b <= tails | heads))
+    twins = a and b and (differing in _TWINS or (directed and differing <= tails | heads))
     # The words that are left say what the columns hold.
-    rest = (a | b) - tails - heads - (a ^ b if twins else set())
-    if not rest <= GENERIC | NOUNS | RELATIONS:
-        return Titling.TWINS if twins else Titling.NONE
-    if directed and rest <= {"id"}:
-        return Titling.ENDS
-    related = (a | b) & RELATIONS and (a | b) & (NOUNS | {"id"}) and a and b
-    if a & NOUNS and b & NOUNS and not a & b & NOUNS and not related:
-        return Titling.UNLIKE
-    if directed or related or (twins and a & b) or (a & b & NOUNS and "other" in a ^ b):
-        return Titling.ALIKE
+    rest = (both if twins else either) - tails - heads
+    if rest <= GENERIC | NOUNS | RELATIONS:
+        if directed and rest <= {"id"}:
+            return Titling.ENDS
+        related = a and b and either & RELATIONS and either & (NOUNS | {"id"})
+        if a & NOUNS and b & NOUNS and not both & NOUNS and not related:
+            return Titling.UNLIKE
+        if directed or related or (twins and both) or (both & NOUNS and "other" in differing):
+            return Titling.ALIKE
     return Titling.TWINS if twins else Titling.NONE
 
 

@@ -5,11 +5,12 @@ import re
 from collections.abc import Set
 from dataclasses import replace
 
+from hiddenclique.core.display import counted
 from hiddenclique.core.errors import FormatError
-from hiddenclique.io.origin import Origin, counted, shown
+from hiddenclique.io.origin import Origin, shown
 from hiddenclique.io.tables import titles
 from hiddenclique.io.tables.numbers import exact_numbers, kind_of
-from hiddenclique.io.tables.table import Table, as_text
+from hiddenclique.io.tables.table import Table
 
 #: Words in the titles of a column of names, and of a column of numbers that may serve as weights.
 _NAME_WORDS = titles.GENERIC | titles.NOUNS | {"vertices", "bid"}
@@ -60,8 +61,7 @@ def weights_by_name(origin: Origin, table: Table, known: Set[str]) -> dict[str, 
     if (named, weighed) != (0, 1) or len(columns) > 2:
         origin.notes.append(f"names in column {named + 1}, weights in {weighed + 1}")
 
-    names = _names(table, named, known)
-    if names[:1] == ["0"] and table.top[0] == ["0", "1"] and _are_pandas_titles(table, names, known):
+    if _starts_with_pandas_titles(table, _names(table, named, known), known):
         table = table[1:]
     filled = table.filled(named)
     if not filled.all():
@@ -77,19 +77,17 @@ def weights_by_name(origin: Origin, table: Table, known: Set[str]) -> dict[str, 
     return weights
 
 
-def _are_pandas_titles(table: Table, names: list[str], known: Set[str]) -> bool:
+def _starts_with_pandas_titles(table: Table, names: list[str], known: Set[str]) -> bool:
     """Whether a first row `0,1` counts the columns: it cannot be a vertex if the others are words, or 0 comes again."""
-    return not table.titles and ("0" in names[1:] or not ("0" in known or any(map(_is_number, names[1:]))))
-
-
-def _cells(table: Table, column: int) -> list[str]:
-    cells: list[str] = as_text(table.columns[column]).to_pylist()
-    return cells
+    if table.titles or names[:1] != ["0"] or table.top[0] != ["0", "1"]:
+        return False
+    vertices_are_words = "0" not in known and not any(map(_is_number, names[1:]))
+    return vertices_are_words or "0" in names[1:]
 
 
 def _names(table: Table, column: int, known: Set[str]) -> list[str]:
     """A column as names. A program that holds a whole table as floats writes the vertex 7 as 7.0."""
-    cells = _cells(table, column)
+    cells = table.cells(column)
     if known.isdisjoint(cells) and all(re.fullmatch(r"(-?\d+\.0)?", cell) for cell in cells):
         return [cell.removesuffix(".0") for cell in cells]
     return cells
@@ -111,10 +109,11 @@ def _name_column(table: Table, columns: list[int], known: Set[str]) -> int:
         )
 
     scores = {column: evidence(column) for column in columns}
-    first, *rivals = (column for column in columns if scores[column] == max(scores.values()))
+    best = max(scores.values())
+    first, *rivals = [column for column in columns if scores[column] == best]
     # Two columns with no titles are a name and then a weight.
     by_position = len(columns) == 2 and not table.has_titles
-    if not by_position and any(_cells(table, rival) != _cells(table, first) for rival in rivals):
+    if not by_position and any(table.cells(rival) != table.cells(first) for rival in rivals):
         raise table.refusal(
             "cannot tell which column names the vertices", "Keep two columns, with the titles vertex and weight"
         )

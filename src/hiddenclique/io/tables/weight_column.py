@@ -3,8 +3,9 @@
 import numpy as np
 
 from hiddenclique.core.arrays import Array
+from hiddenclique.core.display import counted
 from hiddenclique.core.errors import FormatError
-from hiddenclique.io.origin import Origin, counted
+from hiddenclique.io.origin import Origin
 from hiddenclique.io.tables import titles
 from hiddenclique.io.tables.columns import Column, columns_of
 from hiddenclique.io.tables.numbers import numbers
@@ -19,36 +20,79 @@ _OTHER_NUMBERS = (titles.KNOWN - {"number", "var", "col", "column"}) | {
     "nr",
     "ref",
     "imei",
+    "duration",
+    "distance",
+    "age",
+    "balance",
 }
-_OTHER_NUMBERS |= {"duration", "distance", "age", "balance"}
+#: Words in the titles of numbers that are never weights.
+_NO_WEIGHTS = titles.TIMES | {"id", "is", "flag", "type"}
+#: A refusal offers at most so many columns.
+_MOST_OFFERED = 6
 
 
 def find_weight(origin: Origin, table: Table, ends: list[int], melted: bool) -> int | None:
     """The column of the weights. Where a guess would decide which rows are edges, the caller is asked."""
-    spare = [column for column in columns_of(table) if column.index not in ends] if len(table.columns) > 2 else []
-    if named := [column for column in spare if titles.is_weight(column.title) or column.title == "w"]:
-        return named[0].index
-    numeric = [column for column in spare if column.kind in ("whole", "real") and not column.is_index]
-    numeric = [column for column in numeric if not column.words & (titles.TIMES | {"id", "is", "flag", "type"})]
-    worded = [column for column in numeric if column.words & titles.AMOUNTS]
-    numeric = [column for column in numeric if not column.words & _OTHER_NUMBERS or origin.min_weight is not None]
-    found = worded or [column for column in numeric if not _orders_rows(column, ends)]
-    found = found or numeric * (origin.min_weight is not None)
+    if len(table.columns) <= 2:
+        return None
+    spare = [column for column in columns_of(table) if column.index not in ends]
+    for column in spare:
+        if titles.is_weight(column.title) or column.title == "w":
+            return column.index
+    needed = origin.min_weight is not None
+    candidates = _candidates(spare, ends, needed)
+    titled = any(column.words & titles.AMOUNTS for column in candidates)
+
     # With no titles, the column after the ends is the weight by convention, even if it has no values.
-    third = next((c for c in spare if c.index == max(ends) + 1 and not table.has_titles), None)
-    if third and (third in found or third.kind == "missing"):
-        found = [third] * (third in found)
-    usual = third in found and third and not third.never_falls
-    if len(found) == 1 and (worded or melted or usual or origin.min_weight is not None):
-        return found[0].index
-    cuts = ((row_weights(Origin(decimal=origin.decimal), table, column.index) <= 0).any() for column in found)
-    if found and (origin.min_weight is not None or ((worded or len(found) == 1) and any(cuts))):
-        options = (origin.option("columns", table.spelled([*ends, column.index])) for column in found[:6])
-        advice = [f"If it is column {c.index + 1}, give {option}" for c, option in zip(found, options, strict=False)]
-        if origin.min_weight is None:
-            advice.append(f"If every row is an edge, give {origin.option('columns', table.spelled(ends))}")
-        raise table.refusal("which rows are edges depends on which column is the weight", *advice)
-    return found[0].index if len(found) == 1 else None
+    third = next((column for column in spare if column.index == max(ends) + 1), None)
+    conventional = False
+    if third and not table.has_titles:
+        if third.kind == "missing":
+            return None
+        if third in candidates:
+            candidates = [third]
+            conventional = not third.never_falls
+
+    if not candidates:
+        return None
+    is_alone = len(candidates) == 1
+    if is_alone and (titled or melted or conventional or needed):
+        return candidates[0].index
+    if needed or ((titled or is_alone) and any(_would_drop_rows(origin, column) for column in candidates)):
+        raise _undecided(origin, table, ends, candidates)
+    return candidates[0].index if is_alone else None
+
+
+def _candidates(spare: list[Column], ends: list[int], needed: bool) -> list[Column]:
+    """The columns of numbers that are most like weights. If one is `needed`, less likely ones will do."""
+    numeric = [
+        column
+        for column in spare
+        if column.kind in ("whole", "real") and not column.is_index and not column.words & _NO_WEIGHTS
+    ]
+    amounts = [column for column in numeric if column.words & titles.AMOUNTS]
+    if amounts:
+        return amounts
+    if not needed:
+        numeric = [column for column in numeric if not column.words & _OTHER_NUMBERS]
+    unordered = [column for column in numeric if not _orders_rows(column, ends)]
+    return numeric if needed and not unordered else unordered
+
+
+def _would_drop_rows(origin: Origin, column: Column) -> bool:
+    # The notes on a column that is only being tried must not reach the user.
+    trial = Origin(decimal=origin.decimal)
+    return bool((row_weights(trial, column.table, column.index) <= 0).any())
+
+
+def _undecided(origin: Origin, table: Table, ends: list[int], candidates: list[Column]) -> FormatError:
+    advice = []
+    for column in candidates[:_MOST_OFFERED]:
+        option = origin.option("columns", table.spelled([*ends, column.index]))
+        advice.append(f"If it is column {column.index + 1}, give {option}")
+    if origin.min_weight is None:
+        advice.append(f"If every row is an edge, give {origin.option('columns', table.spelled(ends))}")
+    return table.refusal("which rows are edges depends on which column is the weight", *advice)
 
 
 def _orders_rows(column: Column, ends: list[int]) -> bool:
@@ -64,18 +108,25 @@ def row_weights(origin: Origin, table: Table, column: int, melted: bool = False)
     except FormatError as error:
         raise FormatError(f"the weight in column {column + 1}, {error}") from None
     weights[table.lengths <= column] = 1
-    if origin.min_weight is None and not melted and (missing := np.isnan(weights)).any():
-        if origin.columns or titles.is_weight(table.title(column)) or (weights == 0).any():
-            missing &= ~table.filled(column)
-        if (
-            (unknown := np.isnan(weights) & ~missing).any()
-            and (weights[~np.isnan(weights)] > 0).all()
-            and np.isfinite(weights).any()
-        ):
-            raise FormatError(
-                f"{table.place(unknown.argmax())}: the weight is NaN or unknown. To drop such rows, give "
-                f"{origin.option('min_weight', float(np.nanmin(weights)))}. To keep them, name just the two ends"
-            )
-        weights[missing] = 1
-        origin.notes.append(f"{counted(int(missing.sum()), 'row')} with no weight, taken as 1")
+    if origin.min_weight is None and not melted:
+        _fill_missing(origin, table, column, weights)
     return weights
+
+
+def _fill_missing(origin: Origin, table: Table, column: int, weights: Array) -> None:
+    """Put 1 in place of the weights that are missing."""
+    is_nan = np.isnan(weights)
+    if not is_nan.any():
+        return
+    missing = is_nan
+    if origin.columns or titles.is_weight(table.title(column)) or (weights == 0).any():
+        # In a column that surely holds weights, only a blank is missing. A word such as NA is an unknown weight.
+        missing = is_nan & ~table.filled(column)
+    unknown = is_nan & ~missing
+    if unknown.any() and (weights[~is_nan] > 0).all() and np.isfinite(weights).any():
+        raise FormatError(
+            f"{table.place(unknown.argmax())}: the weight is NaN or unknown. To drop such rows, give "
+            f"{origin.option('min_weight', float(np.nanmin(weights)))}. To keep them, name just the two ends"
+        )
+    weights[missing] = 1
+    origin.notes.append(f"{counted(int(missing.sum()), 'row')} with no weight, taken as 1")

@@ -1,0 +1,94 @@
+"""Which delimiter a text uses, and cutting one line at it."""
+
+import csv
+import re
+from collections import Counter
+from itertools import combinations, islice
+
+from hiddenclique.core.errors import InputError
+
+#: The delimiters, in the order of preference among those that fit alike. Space stands for any run of white space.
+DELIMITERS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
+#: Only so much of a line says which delimiter it has, and only so much of a comment may be titles or an edge.
+_JUDGED_LENGTH = 2000
+_LONGEST_COMMENT = 10_000
+#: Up to so many lines at the top may be titles, and are not judged.
+_TITLE_LINES = 10
+#: Rows are even if over this share of them have the same number of cells.
+_EVEN = 0.9
+#: Shared names are looked for among so many columns. Two share them if over one in so many of the fewer are in both.
+_COMPARED_COLUMNS = 12
+_ONE_SHARED_IN = 3
+
+
+def choose_delimiter(given: str | None, lines: list[str]) -> str:
+    """The delimiter that the caller names or gives, or else the one that best explains some lines."""
+    if not given:
+        masked = [_without_marked_numbers(_without_quoted(line[:_JUDGED_LENGTH])) for line in lines]
+        return max(DELIMITERS.values(), key=lambda delimiter: _fit(masked, delimiter))
+    delimiter = DELIMITERS.get(given, given.replace("\\t", "\t"))
+    if delimiter not in DELIMITERS.values():
+        raise InputError(f"--delimiter must be one of {', '.join(DELIMITERS)}, not {delimiter!r}")
+    return delimiter
+
+
+def usual_width(lines: list[str], delimiter: str) -> int:
+    """The commonest number of cells in some lines, and at least 1."""
+    widths = Counter(len(_cut(_without_quoted(line), delimiter)) for line in lines)
+    commonest = max(widths, key=lambda width: widths[width], default=1)
+    return max(1, commonest)
+
+
+def split(line: str, delimiter: str) -> list[str]:
+    """The cells of one line."""
+    if delimiter == " ":
+        line = line.replace("\t", " ").strip()
+    if '"' not in line or len(line) > csv.field_size_limit():
+        cells = _cut(line, delimiter)
+    else:
+        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+    return [cell.strip() for cell in cells]
+
+
+def split_comment(text: str, delimiter: str) -> list[str]:
+    """The cells that a comment would have as a row."""
+    return split(text[:_LONGEST_COMMENT], delimiter)
+
+
+def _cut(line: str, delimiter: str) -> list[str]:
+    """A line cut at every delimiter, whatever its quotes."""
+    return line.split(delimiter) if delimiter.strip(" ") else line.split()
+
+
+def _without_quoted(line: str) -> str:
+    """A line without the delimiters that are in quotes."""
+    return re.sub(r'(?<![^\s,;|])"(?:[^"]|"")*"', lambda quoted: re.sub(r"[\s,;|]", "_", quoted[0]), line)
+
+
+def _without_marked_numbers(line: str) -> str:
+    """A line without the commas in its numbers, if other delimiters cut it into three cells or more."""
+    if len(re.split(r"[\s;|]+", line.strip())) <= 2:
+        return line
+    return re.sub(r"(?<![^\s;|])-?[\d.]+(,[\d.]+)+(?![^\s;|])", "0.5", line)
+
+
+def _fit(lines: list[str], delimiter: str) -> tuple[bool, ...]:
+    """How well a delimiter explains the lines, in the order of what matters. The first few may be titles."""
+    rows = [_cut(line, delimiter) for line in lines]
+    later = [[cell.strip() for cell in row] for row in rows[min(len(rows) // 2, _TITLE_LINES) :]]
+    body = [row for row in later if any(row[1:])]
+    cuts_most_lines = 2 * len(body) > len(later)
+    if not cuts_most_lines:
+        return False, any(len(row) > 1 for row in rows)
+    even = max(Counter(map(len, body)).values()) > _EVEN * len(later)
+    columns = [set(column) - {""} for column in islice(zip(*body, strict=False), _COMPARED_COLUMNS)]
+    shared = any(_share_names(one, other) for one, other in combinations(columns, 2))
+    numeric = all(cell.isdigit() for row in body for cell in row[:2])
+    # Spaces are common within names, and the other delimiters are not.
+    plausible = delimiter != " " or (even and shared)
+    return True, numeric, plausible, even, shared or delimiter in "\t;"
+
+
+def _share_names(one: set[str], other: set[str]) -> bool:
+    fewer = min(len(one), len(other))
+    return fewer > 1 and _ONE_SHARED_IN * len(one & other) > fewer
