@@ -30,7 +30,7 @@ def verify(
     from hiddenclique.core.weights import Weights
     from hiddenclique.io.solutions import read_solution
     from hiddenclique.io.vertex_weights import as_weights
-    from hiddenclique.solver.claims import Prover, Subject, counted
+    from hiddenclique.solver.verify import Prover, Subject, counted
 
     check_choice(weights, unweighted)
     if [file, solution, weights].count("-") > 1:
