@@ -6,19 +6,22 @@ import networkx as nx
 import numpy as np
 import pytest
 import reference
+from clocks import counting_clock
 
 import hiddenclique as hc
 from hiddenclique.core.budget import Budget
 from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.core.run import Run
-from hiddenclique.solver.engine import Engine, Share, take_turns
-from hiddenclique.solver.exact import eigenvalue_bound as certificates
+from hiddenclique.graph.graph import adjacency_of
+from hiddenclique.solver.engine import Engine
+from hiddenclique.solver.exact import eigenvalue_bound
 from hiddenclique.solver.exact.proof import Proof
 from hiddenclique.solver.local.walk import Walk
-from hiddenclique.solver.methods.auto import REGIMES
 from hiddenclique.solver.planted.judge import Judge
 from hiddenclique.solver.planted.ladder import Ladder
 from hiddenclique.solver.problem import Problem
+from hiddenclique.solver.regimes import REGIMES
+from hiddenclique.solver.scheduling import Schedule, Share
 
 
 def holding(graph, vertices):
@@ -61,7 +64,7 @@ def test_a_method_s_answer_that_is_no_clique_does_not_count_in_the_proof():
 
 
 def test_a_proof_that_branching_finishes_at_once_builds_no_certificate(monkeypatch):
-    monkeypatch.setattr(certificates, "core_matrix", None)
+    monkeypatch.setattr(eigenvalue_bound, "core_matrix", None)
     assert hc.find(hc.chung_lu(5000, 30, 2.2, rng=0), prove=True).optimal
 
 
@@ -70,17 +73,21 @@ def test_the_certificate_s_factorisation_finds_the_top_eigenvalue(n):
     matrix = np.random.default_rng(n).normal(size=(n, n))
     matrix += matrix.T
     matrix -= np.linalg.eigvalsh(matrix)[-1] * np.eye(n)
-    assert certificates.bounds_by(matrix + 7.9999 * np.eye(n), 7)
-    assert not certificates.bounds_by(matrix + 8.0001 * np.eye(n), 7)
+    assert eigenvalue_bound.bounds_by(matrix + 7.9999 * np.eye(n), 7)
+    assert not eigenvalue_bound.bounds_by(matrix + 8.0001 * np.eye(n), 7)
+
+
+def problem_on(graph, k=None):
+    return Problem(adjacency_of(graph), k)
 
 
 PLANTED = hc.plant(1200, 19, rng=0)
 ENGINES = {
-    "proof": lambda: Proof(Problem(hc.plant(200, 0, 0.85, rng=0).graph)),
-    "proof on lists": lambda: Proof(Problem(reference.sparse(reference.random_matrix(200, 0.85, 0)))),
-    "walk": lambda: Walk(Problem(PLANTED.graph), 0),
-    "ladder": lambda: Ladder(Problem(hc.plant(1200, 0, rng=0).graph, 19)),
-    "judge": lambda: Judge(PLANTED.graph, 0),
+    "proof": lambda: Proof(problem_on(hc.plant(200, 0, 0.85, rng=0).graph)),
+    "proof on lists": lambda: Proof(problem_on(reference.sparse(reference.random_matrix(200, 0.85, 0)))),
+    "walk": lambda: Walk(problem_on(PLANTED.graph), 0),
+    "ladder": lambda: Ladder(problem_on(hc.plant(1200, 0, rng=0).graph, 19)),
+    "judge": lambda: Judge(adjacency_of(PLANTED.graph), 0),
 }
 
 
@@ -96,7 +103,7 @@ def test_a_pickled_engine_goes_on_as_the_original_does(name):
 
 
 def _verdict(graph, clique):
-    judge, incumbent = Judge(graph, 0), holding(graph, clique)
+    judge, incumbent = Judge(adjacency_of(graph), 0), holding(graph, clique)
     judge.step(incumbent, 4e9)
     return judge.finished, len(incumbent.best), judge.counts["iterations"] > 0
 
@@ -150,7 +157,7 @@ def test_engines_get_work_in_proportion_to_their_shares():
         Share(_Steady(), set_up=900),
     ]
     run = Run(Budget(), Incumbent(1200))
-    take_turns(shares, Problem(PLANTED.graph), run, until=999)
+    Schedule(shares, problem_on(PLANTED.graph), run).take_turns(until=999)
     assert [share.engine.spent for share in shares] == [1000, 250, 550, 100]
     assert run.trace == {"rounds": 190}
 
@@ -160,7 +167,8 @@ def _uneven(n):
     return np.triu(np.random.default_rng(0).random((n, n)) < (chances[:, None] + chances) / 2, 1)
 
 
-def test_each_regime_has_its_kind_of_graph():
+def test_each_regime_has_its_kind_of_graph(monkeypatch):
+    counting_clock(monkeypatch)
     cases = [
         (hc.plant(100, 0, rng=0).graph, {"weights": range(100)}),
         (_uneven(100), {"weights": range(100)}),
@@ -172,6 +180,7 @@ def test_each_regime_has_its_kind_of_graph():
         (hc.plant(2000, 40, rng=0).graph, {"k": 40}),
         (_uneven(100), {"k": 5}),
         (_uneven(100), {}),
-        (_uneven(600), {"time_limit": 0.2}),
+        (_uneven(600), {"time_limit": 200}),
     ]
-    assert [hc.find(graph, **options).trace["regime"] for graph, options in cases] == [x.name for x in REGIMES]
+    regimes = [hc.find(graph, **{"time_limit": None} | options).trace["regime"] for graph, options in cases]
+    assert regimes == [regime.name for regime in REGIMES]

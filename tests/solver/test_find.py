@@ -1,14 +1,15 @@
 import multiprocessing
 import os
 import signal
-import threading
 
 import networkx as nx
 import numpy as np
 import pytest
 import reference
+from clocks import before_each_call, counting_clock
 
 import hiddenclique as hc
+from hiddenclique.solver.local.walk import Walk
 from hiddenclique.theory import significance
 
 
@@ -20,7 +21,7 @@ from hiddenclique.theory import significance
 )  # fmt: skip
 def test_recovers_the_planted_clique(n, k, p, told, seed):
     instance = hc.plant(n, k, p, rng=seed)
-    result = hc.find(instance.graph, k if told else None, time_limit=60, rng=seed)
+    result = hc.find(instance.graph, k if told else None, time_limit=None, rng=seed)
     assert result.vertices == instance.planted.tolist()
     assert (result.is_clique, result.significant, result.stopped) == (True, True, "done")
     assert result.edges == k * (k - 1) // 2
@@ -31,7 +32,7 @@ def test_recovers_the_planted_clique(n, k, p, told, seed):
 def test_of_two_planted_cliques_it_returns_the_larger(first, second):
     one = hc.plant(2000, first, rng=first)
     two = hc.plant_into(one.graph, second, rng=first)
-    result = hc.find(two.graph, time_limit=60)
+    result = hc.find(two.graph, time_limit=None)
     assert result.vertices == (one if first > second else two).vertices
     assert result.stopped == "done"
 
@@ -95,20 +96,24 @@ def test_threads_do_not_change_the_answer_or_the_way_to_it(n, k, p):
     assert all((result.vertices, result.trace) == (results[0].vertices, results[0].trace) for result in results)
 
 
-@pytest.mark.parametrize("limit", [1e-9, 0.2])
-def test_at_the_time_limit_it_returns_a_maximal_clique(limit):
+@pytest.mark.parametrize("limit", [1e-9, 200])
+def test_at_the_time_limit_it_returns_a_maximal_clique(monkeypatch, limit):
+    counting_clock(monkeypatch)
     graph = hc.plant(1500, 0, rng=0).graph
     result = hc.find(graph, time_limit=limit)
     assert (result.stopped, result.optimal) == ("time_limit", False)
     assert reference.is_maximal_clique(graph.to_numpy(), result.vertices)
 
 
-def test_ctrl_c_raises_with_the_best_so_far():
+def test_ctrl_c_raises_with_the_best_so_far(monkeypatch):
+    def press_once_under_way(walk, _):
+        if walk.spent > 1e7:
+            signal.raise_signal(signal.SIGINT)
+
     graph = hc.plant(1500, 0, rng=0).graph
-    hc.find(graph, time_limit=0.5)
-    timer = threading.Timer(0.3, signal.raise_signal, [signal.SIGINT])
+    before_each_call(monkeypatch, Walk, "step", press_once_under_way)
     with pytest.raises(KeyboardInterrupt) as caught:
-        hc.find(graph, on_start=lambda run: timer.start())
+        hc.find(graph, time_limit=None)
     assert caught.value.result.stopped == "interrupted"
     assert reference.is_maximal_clique(graph.to_numpy(), caught.value.result.vertices)
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler

@@ -14,12 +14,12 @@ import hiddenclique as hc
 from hiddenclique.core.budget import Budget, current
 from hiddenclique.graph import sparse
 from hiddenclique.graph.bitrows import BitRowAdjacency
+from hiddenclique.graph.graph import adjacency_of
 from hiddenclique.native import pool
 from hiddenclique.native.pool import spread
-from hiddenclique.solver.exact import eigenvalue_bound as certificates
-from hiddenclique.solver.independent import bounds_kernel as covering
-from hiddenclique.solver.independent import reduction_kernel as reducing
-from hiddenclique.solver.local import annealing_kernel as annealing
+from hiddenclique.solver.exact import eigenvalue_bound
+from hiddenclique.solver.independent import bounds_kernel, reduction_kernel
+from hiddenclique.solver.local import annealing_kernel
 from hiddenclique.solver.methods import semidefinite
 
 
@@ -78,7 +78,7 @@ def test_certify_leaves_nothing_computing(monkeypatch, assert_idle):
         clock.seconds += 60
 
     # The time runs out just as the certificate's matrix is to be factorised.
-    before_each_call(monkeypatch, certificates, "bounds_by", run_out)
+    before_each_call(monkeypatch, eigenvalue_bound, "bounds_by", run_out)
     result = hc.certify(instance.graph, instance.vertices, time_limit=30, threads=2)
     assert (result.stopped, result.optimal, result.size) == ("time_limit", False, 150)
     assert_idle()
@@ -88,7 +88,7 @@ def test_groups_stop_before_the_degrees_of_a_huge_graph_are_counted(monkeypatch)
     counting_clock(monkeypatch)
     graph = hc.plant(2_000_000, 0, rng=0, implicit=True).graph
     assert hc.find_groups(graph, time_limit=3).stopped == "time_limit"
-    assert not graph.degrees_at_hand
+    assert not adjacency_of(graph).degrees_at_hand
 
 
 def test_the_steps_stop_at_their_time_limit(monkeypatch):
@@ -149,9 +149,14 @@ def test_an_independent_set_needs_no_conversion_after_the_deadline(monkeypatch, 
 def test_the_passes_before_an_independent_search_look_at_the_clock_between_slices(monkeypatch):
     graph, clock = reference.sparse(hamming(5, 1)), counting_clock(monkeypatch)
     whole = hc.find_independent_set(graph, 200, time_limit=1e9)
-    for module in "graph.sparse", "independent.reduction":
+    for module in "graph.sparse", "solver.independent.reduction":
         monkeypatch.setattr(f"hiddenclique.{module}.SLICE", 1000)
-    passes = [(annealing, "fill"), (covering, "cover"), (reducing, "explore"), (reducing, "enter_in_rows")]
+    passes = [
+        (annealing_kernel, "fill"),
+        (bounds_kernel, "cover"),
+        (reduction_kernel, "explore"),
+        (reduction_kernel, "enter_in_rows"),
+    ]
     moments = {name: set() for _, name in passes}
     for module, name in passes:
         before_each_call(monkeypatch, module, name, lambda *_, name=name: moments[name].add(clock.seconds))
@@ -164,7 +169,7 @@ def test_edges_are_listed_and_converted_in_slices(monkeypatch, storage):
     monkeypatch.setattr("hiddenclique.graph.bitrows._UNPACKED", 1000)
     monkeypatch.setattr(sparse, "SLICE", 100)
     matrix = reference.random_matrix(131, 0.3, 0)
-    graph, clock = storage(matrix), counting_clock(monkeypatch)
+    graph, clock = adjacency_of(storage(matrix)), counting_clock(monkeypatch)
     with Budget(time_limit=1e9).active():
         chunks = list(graph.edges())
     assert clock.seconds >= len(chunks) > 10

@@ -3,20 +3,24 @@
 import numpy as np
 import pytest
 import reference
+from clocks import counting_clock
 
 import hiddenclique as hc
+from hiddenclique.graph.graph import adjacency_of
 from hiddenclique.native.bits import unpack
-from hiddenclique.solver.local import walk_kernel as walks
+from hiddenclique.solver.local import walk_kernel
 
 
 @pytest.mark.parametrize("n", [1, 2, 63, 64, 65, 513])
 @pytest.mark.parametrize("p", [0, 0.5, 0.95, 1])
-@pytest.mark.parametrize(("walk", "option"), [(walks.wander, True), (walks.wander, False), (walks.tabu_walk, 3)])
+@pytest.mark.parametrize(
+    ("walk", "option"), [(walk_kernel.wander, True), (walk_kernel.wander, False), (walk_kernel.tabu_walk, 3)]
+)
 def test_a_walker_s_rows_stay_true(n, p, walk, option):
     matrix = reference.random_matrix(n, p, n)
-    bits = reference.dense(matrix).bits
-    walker = walks.new_walker(bits, n)
-    walks.place(bits, walker, np.empty(0, np.int64))
+    bits = adjacency_of(reference.dense(matrix)).to_bits()
+    walker = walk_kernel.new_walker(bits, n)
+    walk_kernel.place(bits, walker, np.empty(0, np.int64))
     for steps in 1, 30, 3000:
         walk(bits, walker, option, n + 1, steps)
         inside, best, fits, swaps = unpack(np.array([walker.inside, walker.best, walker.fits, walker.swaps]), n)
@@ -46,8 +50,9 @@ def test_the_answer_is_the_clique_number(method, p):
         assert (result.size, result.optimal) == (reference.clique_number(matrix), True)
 
 
-@pytest.mark.parametrize("limit", [1e-4, 1e-3, 1e-2, 5e-2])
-def test_the_bound_holds_at_any_stop(limit):
+@pytest.mark.parametrize("limit", [1, 5, 20, 60])
+def test_the_bound_holds_at_any_stop(monkeypatch, limit):
+    counting_clock(monkeypatch)
     instance = hc.plant_camouflaged(400, 34, 0.75, rng=0)
     result = hc.find(instance.graph, method="exact", time_limit=limit)
     assert result.upper_bound >= 34

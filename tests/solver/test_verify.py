@@ -5,6 +5,7 @@ import sys
 
 import networkx as nx
 import pytest
+from clocks import counting_clock
 
 import hiddenclique as hc
 from hiddenclique.cli.main import main
@@ -128,8 +129,9 @@ def test_the_complement_can_be_asked_for_by_the_option(find, verify):
     assert verify(vertices)[0] == 1
 
 
-def test_a_proof_that_is_out_of_reach_is_not_settled(find, verify):
+def test_a_proof_that_is_out_of_reach_is_not_settled(monkeypatch, find, verify):
     answer = find(hc.plant(600, 80, 0.9, rng=0).graph, "-k", 80)
+    counting_clock(monkeypatch, tick=0.002)
     code, printed = verify(answer | {"optimal": True}, "--time-limit", 0.2)
     assert code == 0
     assert "not settled: optimal = true (the time limit ran out" in printed

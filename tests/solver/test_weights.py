@@ -11,10 +11,12 @@ import numpy as np
 import pandas as pd
 import pytest
 import reference
+from clocks import counting_clock
 from paths import TESTS
 
 import hiddenclique as hc
 from hiddenclique.core.incumbent import Incumbent
+from hiddenclique.graph.graph import adjacency_of
 from hiddenclique.io.vertex_weights import read_weights
 from hiddenclique.solver.exact.branch_and_bound import BranchAndBound
 from hiddenclique.solver.problem import Problem
@@ -33,9 +35,9 @@ def test_branching_alone_equals_brute_force(storage):
     for matrix, rng in reference.small_graphs(600, 28):
         weights = random_weights(rng, len(matrix))
         incumbent = Incumbent(len(matrix), weights)
-        BranchAndBound(Problem(storage(matrix), weights=weights)).step(incumbent, math.inf)
+        BranchAndBound(Problem(adjacency_of(storage(matrix)), weights=weights)).step(incumbent, math.inf)
         assert incumbent.value == incumbent.upper_bound == reference.heaviest(matrix, weights.tolist())
-        assert not storage(matrix).missing_edge(incumbent.best)
+        assert not adjacency_of(storage(matrix)).missing_edge(incumbent.best)
 
 
 def test_joins_of_many_words_have_the_sum_of_their_parts():
@@ -52,7 +54,7 @@ def test_the_bound_holds_after_every_round(slow_lanes):
     for matrix, rng in reference.small_graphs(60, 22):
         weights = random_weights(rng, len(matrix))
         best, incumbent = reference.heaviest(matrix, weights.tolist()), Incumbent(len(matrix), weights)
-        engine = BranchAndBound(Problem(reference.dense(matrix), weights=weights))
+        engine = BranchAndBound(Problem(adjacency_of(reference.dense(matrix)), weights=weights))
         while not engine.finished:
             engine.step(incumbent)
             assert incumbent.value <= best <= incumbent.upper_bound
@@ -60,11 +62,12 @@ def test_the_bound_holds_after_every_round(slow_lanes):
 
 
 @pytest.mark.parametrize("real", [False, True])
-def test_find_equals_brute_force_and_its_bound_holds_at_any_time_limit(real):
+def test_find_equals_brute_force_and_its_bound_holds_at_any_time_limit(monkeypatch, real):
+    counting_clock(monkeypatch)
     for matrix, rng in reference.small_graphs(400, 24):
         weights = rng.lognormal(0, 3, len(matrix)) if real else random_weights(rng, len(matrix))
         best = reference.heaviest(matrix, weights.tolist())
-        result = hc.find(reference.dense(matrix), weights=weights, time_limit=rng.choice([1e-9, 1e-4, 5e-4, 30]))
+        result = hc.find(reference.dense(matrix), weights=weights, time_limit=rng.choice([1e-9, 1, 3, 1e9]))
         assert reference.is_maximal_clique(matrix, result.vertices)
         assert result.weight == (math.fsum if real else sum)(weights[result.vertices].tolist())
         assert result.upper_bound >= (best * (1 - 1e-12) if real else best)
@@ -72,10 +75,11 @@ def test_find_equals_brute_force_and_its_bound_holds_at_any_time_limit(real):
         assert not result.optimal or result.weight == (pytest.approx(best, rel=1e-12) if real else best)
 
 
-def test_local_search_alone_finds_the_heaviest():
+def test_local_search_alone_finds_the_heaviest(monkeypatch):
     matrix, weights = reference.random_matrix(150, 0.7, 0), np.arange(150) % 40
     best = hc.find(matrix, weights=weights, method="exact").weight
-    assert hc.find(matrix, weights=weights, method="local-search", time_limit=0.3).weight == best
+    counting_clock(monkeypatch)
+    assert hc.find(matrix, weights=weights, method="local-search", time_limit=40, threads=1).weight == best
 
 
 def test_integers_are_exact_where_floats_could_not_tell():

@@ -2,9 +2,11 @@
 
 import json
 import sys
-from contextlib import nullcontext
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import fields
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -15,6 +17,9 @@ from hiddenclique.cli.print_result import print_result
 from hiddenclique.cli.weights import Unweighted, WeightsOption, check_choice, chosen_weights, note_own_weights
 from hiddenclique.core.errors import SaveError
 from hiddenclique.solver.cluster.dask_client import client_of
+
+if TYPE_CHECKING:
+    from hiddenclique.io.reading import Reading
 
 
 @options.reads_files
@@ -46,20 +51,25 @@ def find(
     A clique is a set of vertices that are all linked to each other. The search ends when it has proved its clique the
     best, when the clique is plainly one that was hidden there, or at the time limit.
     """
+    from hiddenclique.solver import wording
     from hiddenclique.solver.methods.table import parsed_options
 
-    extras = parsed_options(option or [])
+    method_options = parsed_options(option or [])
     check_choice(weights, unweighted)
     if [file, weights, start].count("-") > 1:
         raise hc.InputError("only one of the files can be standard input")
-    options.check_outputs([own for own in (file, weights, start) if own], plot=plot, checkpoint=checkpoint)
-    reading, given = chosen_weights(reader.read(file), weights, unweighted)
-    graph, noun = reading.graph, "independent set" if complement else "clique"
+    options.check_outputs([name for name in (file, weights, start) if name], plot=plot, checkpoint=checkpoint)
+    reading, given_weights = chosen_weights(reader.read(file), weights, unweighted)
+    graph = reading.graph
+    noun = wording.noun_for(complement)
     known = _read_start(start, graph) if start else None
-    unsaved: BaseException | None = None
+    search = hc.find_independent_set if complement else hc.find
+    connection = client_of(scheduler) if scheduler else nullcontext()
+
+    save_failure: BaseException | None = None
     try:
-        with client_of(scheduler) if scheduler else nullcontext() as client, progress("searching") as watch:
-            result = (hc.find_independent_set if complement else hc.find)(
+        with _warnings_as_notes(), connection as client, progress("searching") as watch:
+            result = search(
                 graph,
                 k,
                 method=method,
@@ -69,55 +79,69 @@ def find(
                 prove=prove,
                 threads=threads,
                 rng=seed,
-                weights=given,
+                weights=given_weights,
                 start=known,
                 checkpoint=checkpoint,
                 executor=client,
                 on_start=watch,
-                **extras,
+                **method_options,
             )
     except hc.Interrupted as interruption:
         result = interruption.result
-        unsaved = interruption.__cause__
+        save_failure = interruption.__cause__
     except SaveError as error:
         result = error.result
-        unsaved = error
+        save_failure = error
 
-    if given is None:
+    if given_weights is None:
         reason = "-k asks about size" if k is not None else f"{method} cannot use them"
         note_own_weights(reading, noun, None if result.weighted else reason)
-    if checkpoint and result.stopped != "done" and not unsaved:
+    if checkpoint and result.stopped != "done" and not save_failure:
         note(f"the progress is saved in {checkpoint}; the same command goes on from there")
     if as_json:
-        facts = {field.name: getattr(result, field.name) for field in fields(result) if field.compare}
-        facts["vertices"] = [str(label) for label in result.vertices]
-        facts["graph"] = graph_facts(reading)
-        if complement:
-            facts["complement"] = True
-        print(json.dumps(facts))
+        _print_json(result, reading, complement)
     else:
         print_result(result, noun, k, q)
 
-    if unsaved:
+    if save_failure:
         sys.stdout.flush()
-        note(f"error: {unsaved}")
+        note(f"error: {save_failure}")
     if result.stopped == "interrupted":
         raise typer.Exit(INTERRUPTED)
     if plot:
-        title = f"{noun.capitalize() if result.is_clique else 'Set'} of {result.size}: log10 p = {result.log10_p:.0f}"
-        draw(lambda: hc.plots.overview(graph, result, title), plot)
-    if unsaved:
+        draw(lambda: hc.plots.overview(graph, result, wording.picture_title(result, noun)), plot)
+    if save_failure:
         raise typer.Exit(BAD_INPUT)
-    if k is not None and q < 1 and not (result.significant and result.size >= k):
-        note(f"found no significant set of {k} vertices")
-        raise typer.Exit(NOT_REACHED)
-    if k is not None and q == 1 and not (result.is_clique and result.size >= k):
-        note(f"{'there is' if result.upper_bound < k else 'found'} no {noun} of {k} vertices")
+    if shortfall := wording.shortfall(result, noun, k, q):
+        note(shortfall)
         raise typer.Exit(NOT_REACHED)
 
 
 def _read_start(file: str, graph: "hc.Graph") -> list[Any]:
+    """The labels that a solution file names. A name that the graph lacks stays as it is, for `find` to refuse."""
     from hiddenclique.io.solutions import read_solution
 
     labels = {str(label): label for label in graph.labels}
     return [labels.get(name, name) for name in read_solution(file, labels).names]
+
+
+@contextmanager
+def _warnings_as_notes() -> Iterator[None]:
+    """Show each warning as a plain note. That is done at once, because the search may go on for days."""
+
+    def show(message: Warning | str, *_: object, **__: object) -> None:
+        note(f"note: {message}")
+
+    with warnings.catch_warnings():
+        warnings.showwarning = show
+        yield
+
+
+def _print_json(result: "hc.Result", reading: "Reading", complement: bool) -> None:
+    # The scores and the trace, which results are not compared by, are left out.
+    facts = {field.name: getattr(result, field.name) for field in fields(result) if field.compare}
+    facts["vertices"] = [str(label) for label in result.vertices]
+    facts["graph"] = graph_facts(reading)
+    if complement:
+        facts["complement"] = True
+    print(json.dumps(facts))

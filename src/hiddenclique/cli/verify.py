@@ -1,16 +1,18 @@
 """`hiddenclique verify`."""
 
 import json
-import math
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import hiddenclique as hc
 from hiddenclique.cli import options
-from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, listed, note, progress
+from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, note, progress
 from hiddenclique.cli.weights import Unweighted, WeightsOption, check_choice, chosen_weights, note_own_weights
 from hiddenclique.core import checks
+
+if TYPE_CHECKING:
+    from hiddenclique.core.arrays import Vertices
 
 
 @options.reads_files
@@ -25,64 +27,63 @@ def verify(
     threads: options.Threads = None,
 ) -> None:
     """Check a clique, and each claim that is made about it."""
-    import numpy as np
-
     from hiddenclique.core.weights import Weights
     from hiddenclique.io.solutions import read_solution
     from hiddenclique.io.vertex_weights import as_weights
-    from hiddenclique.solver.verify import Prover, Subject, counted
+    from hiddenclique.solver.verify import ClaimedSet, verify
+    from hiddenclique.solver.wording import noun_for
 
     check_choice(weights, unweighted)
     if [file, solution, weights].count("-") > 1:
         raise hc.InputError("only one of the files can be standard input")
-    time_limit = checks.time_limit(time_limit) or math.inf
-    threads = None if threads is None else checks.whole("threads", threads, 1)
+    checks.time_limit(time_limit)
+    if threads is not None:
+        checks.whole("threads", threads, 1)
     options.check_outputs([name for name in (file, solution, weights) if name])
     as_read = reader.read(file)
-    reading, given = chosen_weights(as_read, weights, unweighted)
+    reading, given_weights = chosen_weights(as_read, weights, unweighted)
     names, claims = read_solution(solution, set(map(str, reading.graph.labels)))
-    complement = complement or claims.get("complement", False)
+    if claims.get("complement"):
+        complement = True
+    noun = noun_for(complement)
 
     # The weights are those that `find` would use, unless the solution says that it is about size.
     graph = reading.graph
     if claims.get("weighted") is False:
-        if weights or (given is None and graph.vertex_weights is not None):
+        if weights or (given_weights is None and graph.vertex_weights is not None):
             note(f'the vertex weights do not count, because {solution} says "weighted": false')
-        graph, given = as_read.graph, False
-    elif given is None:
-        note_own_weights(reading, "independent set" if complement else "clique")
-        given = False if graph.vertex_weights is None else as_weights(graph.vertex_weights, graph.labels)
-    if given is False and claims.get("weighted"):
+        graph = as_read.graph
+        given_weights = False
+    elif given_weights is None:
+        note_own_weights(reading, noun)
+        given_weights = False if graph.vertex_weights is None else as_weights(graph.vertex_weights, graph.labels)
+    if given_weights is False and claims.get("weighted"):
         advice = "leave out --unweighted" if unweighted else "name their file or attribute with --weights"
         raise hc.InputError(f"{solution} is about weights, and there are none: {advice}")
 
-    numbers = {str(label): v for v, label in enumerate(graph.labels)}
-    vertices = np.array([numbers[name] for name in names if name in numbers], np.int64)
-    subject = Subject(graph, vertices, complement, None if given is False else Weights.of(given))
-    if unknown := [name for name in names if name not in numbers]:
-        print(f"not {subject.noun}: the graph has no vertex {listed(unknown[:1])}")
+    vertices = _vertices_named(names, graph, noun)
+    claimed = ClaimedSet(graph, vertices, complement, None if given_weights is False else Weights.of(given_weights))
+    with progress("checking") as watch:
+        verification = verify(claimed, claims, time_limit, threads, watch)
+    print(verification.headline)
+    for status, field, reason in verification.verdicts:
+        line = f"{status}: {field} = {json.dumps(claims[field])}"
+        print(f"{line} ({reason})" if reason else line)
+    if verification.interrupted:
+        raise typer.Exit(INTERRUPTED)
+    if not verification.holds:
         raise typer.Exit(NOT_REACHED)
 
-    with progress("checking") as watch:
-        prover = Prover(subject, time_limit, threads, watch)
-        verdicts = [*counted(subject, claims), *prover.verdicts(claims)]
-    # A set is taken to be offered as a clique unless the file says that it is none.
-    false_clique = bool(subject.flaw) and claims.get("is_clique", True)
-    refuted = [verdict.field for verdict in verdicts if verdict.status == "refuted"]
-    if subject.flaw:
-        found = f"a set of size {len(names)} that is not {subject.noun}"
-    else:
-        weight = f"weight {subject.value_of(vertices)} and " if subject.weights else ""
-        found = f"{subject.noun} of {weight}size {len(names)}, {'not maximal' if subject.joiners else 'maximal'}"
-    if false_clique:
-        print(f"not {subject.noun}: {subject.flaw}")
-    elif refuted:
-        print(f"not as claimed: {found}, but the file is wrong about {', '.join(refuted)}")
-    else:
-        print(f"verified: {found}")
-    for status, field, reason in verdicts:
-        print(f"{status}: {field} = {json.dumps(claims[field])}" + (f" ({reason})" if reason else ""))
-    if prover.interrupted:
-        raise typer.Exit(INTERRUPTED)
-    if false_clique or refuted:
-        raise typer.Exit(NOT_REACHED)
+
+def _vertices_named(names: list[str], graph: "hc.Graph", noun: str) -> "Vertices":
+    """The vertices with these names. A name that the graph lacks refutes the solution, and ends the command."""
+    import numpy as np
+
+    from hiddenclique.solver.wording import listed, with_article
+
+    numbers = {str(label): v for v, label in enumerate(graph.labels)}
+    for name in names:
+        if name not in numbers:
+            print(f"not {with_article(noun)}: the graph has no vertex {listed([name])}")
+            raise typer.Exit(NOT_REACHED)
+    return np.array([numbers[name] for name in names], np.int64)

@@ -1,4 +1,7 @@
-"""The searches that the methods are built from. These words are used throughout the package.
+"""The search for the largest, the heaviest or the hidden clique.
+
+`find` poses a `Problem` and makes a `Plan`, which runs one of the `methods` and ends in a `Result`. The library's own
+methods let the engines of `planted`, `local` and `exact` take turns. These words are used throughout.
 
 - The hidden set is the set of k vertices that a model has planted. Its pairs are edges with the probability q, and all
   other pairs with the probability p.
@@ -11,4 +14,5 @@
 - An engine is a search that can be run for a while, put aside and resumed.
 - Work is an estimate of running time, in nanoseconds of an ordinary core. It comes from formulas and never from the
   clock, so that searches can be repeated exactly.
+- A regime is a kind of graph. It decides the portfolio, which is the engines that run and each one's share of the work.
 """

@@ -1,13 +1,12 @@
-"""Running a search under the caller's limits, and checking its answer against the graph."""
+"""The two ends of every search: checking the caller's question, and checking the answer against the graph."""
 
-from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from hiddenclique.core import checks
 from hiddenclique.core.arrays import Vertices
-from hiddenclique.core.budget import unhurried
-from hiddenclique.core.errors import InputError, Interrupted
+from hiddenclique.core.errors import InputError
 from hiddenclique.core.run import Run
 from hiddenclique.core.weights import Weights
 from hiddenclique.graph.adjacency import Adjacency
@@ -35,68 +34,72 @@ def pose(graph: Graph, k: int | None, p: float | None, q: float, prove: bool = F
     return Problem(adjacency_of(graph), k, p, q, bool(prove))
 
 
-def conclude(
-    graph: Graph,
-    run: Run,
-    name: str,
-    search: Callable[[], Vertices],
-    finish: Callable[[Vertices], Vertices] | None = None,
-    cliques: bool = True,
-    weights: Weights | None = None,
-) -> Result:
-    """Run `search`, and describe its answer, or the run's best if it is cut short.
+def conclude(graph: Graph, run: Run, name: str, cliques: bool = True, weights: Weights | None = None) -> Result:
+    """Describe the best set of a run that has ended. If Ctrl-C ended it, the result is raised as `Interrupted`.
 
-    `finish` is a quick last step that is taken however the search ended. With `cliques` false the question was
-    not about cliques, and no answer is called optimal.
+    `name` is what is said to have found the set, unless the incumbent knows better. With `cliques` false the question
+    was not about cliques, and no answer is called optimal.
     """
-    answer = None
-    with run.budget.active():
-        answer = search() if graph.n else run.best
-    with unhurried(run.budget.threads):
-        answer = run.best if answer is None else answer
-        result = _describe(graph, distinct(np.array(finish(answer) if finish else answer)), run, name, cliques, weights)
-    if run.budget.stopped == "interrupted":
-        raise Interrupted(result)
-    return result
-
-
-def _log10_p(graph: Adjacency, vertices: Vertices, edges: int, run: Run) -> float:
-    if not graph.degrees_at_hand:
-        sampled = None if graph.bits_at_hand else sampled_log10_p(graph, vertices, edges, run.rng("significance"))
-        # A search that was cut short must not be kept waiting for a pass over a huge graph.
-        if sampled is not None or run.budget.stopped != "done":
-            return sampled or 0.0
-    return significance.log10_p_of(vertices, edges, graph.degrees())
-
-
-def _describe(graph: Graph, vertices: Vertices, run: Run, name: str, cliques: bool, weights: Weights | None) -> Result:
     adjacency = adjacency_of(graph)
-    size, edges = len(vertices), graph.edges_in(vertices)
+    incumbent = run.incumbent
+    vertices = distinct(np.array(run.best))
+    size = len(vertices)
+    edges = adjacency.edges_in(vertices)
     is_clique = 2 * edges == size * (size - 1)
-    incumbent, log10_p = run.incumbent, _log10_p(adjacency, vertices, edges, run)
-    if adjacency.degrees_at_hand and incumbent.value_of(vertices) * is_clique < incumbent.upper_bound:
+    log10_p = _log10_p(adjacency, vertices, edges, run)
+
+    clique_value = incumbent.value_of(vertices) if is_clique else 0
+    if adjacency.degrees_at_hand and clique_value < incumbent.upper_bound:
         bound_by_degrees(adjacency, incumbent)
-    optimal = is_clique and incumbent.proves_optimal(incumbent.value_of(vertices)) and cliques
-    weight, unscaled = (weights.total(vertices), weights.unscaled) if weights else (size, int)
-    bounds = [{"value": unscaled(value), "reason": reason} for value, reason in incumbent.bounds]
-    trace = run.trace | {"bounds": bounds}
-    if "cliques" in trace:
-        # Methods know only the vertices' numbers.
-        trace["cliques"] = [labels_of(graph, clique) for clique in trace["cliques"]]
-    return Result(
+    optimal = is_clique and incumbent.proves_optimal(clique_value) and cliques
+
+    weight = size if weights is None else weights.total(vertices)
+    upper_bound = _unscaled(incumbent.upper_bound, weights)
+    # The search's own weights are rounded, and its bound must neither exceed an optimum nor fall below a clique.
+    if optimal or (is_clique and weight >= upper_bound):
+        upper_bound = weight
+
+    result = Result(
         vertices=labels_of(graph, vertices),
         size=size,
         edges=edges,
         is_clique=is_clique,
         optimal=optimal,
-        upper_bound=weight if optimal else max(weight * is_clique, unscaled(incumbent.upper_bound)),
+        upper_bound=upper_bound,
         log10_p=log10_p,
         significant=log10_p < significance.SIGNIFICANT,
         stopped=run.budget.stopped,
-        method=incumbent.found_by or name,
+        method=incumbent.found_by if incumbent.found_by else name,
         seconds=run.seconds,
         weight=weight,
         weighted=weights is not None,
         scores=run.scores,
-        trace=trace,
+        trace=_trace(graph, run, weights),
     )
+    return run.budget.hand_back(result)
+
+
+def _log10_p(graph: Adjacency, vertices: Vertices, edges: int, run: Run) -> float:
+    """A set's significance. Where the degrees are costly to count, a sample of them is tried first."""
+    if not (graph.degrees_at_hand or graph.bits_at_hand):
+        sampled = sampled_log10_p(graph, vertices, edges, run.rng("significance"))
+        if sampled is not None:
+            return sampled
+    if not graph.degrees_at_hand and run.budget.stopped != "done":
+        # A search that was cut short must not be kept waiting for a pass over a huge graph.
+        return 0.0
+    return significance.log10_p_of(vertices, edges, graph.degrees())
+
+
+def _unscaled(value: int, weights: Weights | None) -> int | float:
+    """A value of the search, in the caller's unit."""
+    return value if weights is None else weights.unscaled(value)
+
+
+def _trace(graph: Graph, run: Run, weights: Weights | None) -> dict[str, Any]:
+    """The run's trace and its bounds, in the caller's labels and unit."""
+    bounds = [{"value": _unscaled(value, weights), "reason": reason} for value, reason in run.incumbent.bounds]
+    trace = run.trace | {"bounds": bounds}
+    if "cliques" in trace:
+        trace["cliques"] = [labels_of(graph, clique) for clique in trace["cliques"]]
+    return trace

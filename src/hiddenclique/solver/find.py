@@ -7,25 +7,21 @@ from dataclasses import replace
 from typing import Any
 
 from hiddenclique.core import checks
-from hiddenclique.core.arrays import Vertices, largest
-from hiddenclique.core.budget import new_budget, unhurried
+from hiddenclique.core.arrays import Vertices
+from hiddenclique.core.budget import limits
 from hiddenclique.core.errors import InputError, NotApplicableError
-from hiddenclique.core.run import Run, new_run
+from hiddenclique.core.run import Run
 from hiddenclique.core.seeds import Seed
 from hiddenclique.core.weights import HEAVIEST, Weights, heaviest_sum
 from hiddenclique.graph.complement import Complement
-from hiddenclique.graph.convert import complement_of
 from hiddenclique.graph.graph import Graph, adjacency_of
 from hiddenclique.graph.labels import labels_of, vertices_of
 from hiddenclique.io.vertex_weights import as_weights, with_weights
-from hiddenclique.recovery.cleaning import maximal
-from hiddenclique.solver.assistance import with_cleaning, with_guessing
 from hiddenclique.solver.cluster.cluster import Cluster
-from hiddenclique.solver.conclusion import conclude, pose
-from hiddenclique.solver.exact.checkpoint import opened
-from hiddenclique.solver.exact.proof import with_proof
-from hiddenclique.solver.independent.independent_set import independent_set, is_thin, made_maximal
+from hiddenclique.solver.conclusion import pose
+from hiddenclique.solver.independent.independent_set import is_thin
 from hiddenclique.solver.methods.table import Method, method_named
+from hiddenclique.solver.plan import Plan
 from hiddenclique.solver.problem import Problem
 from hiddenclique.solver.result import Result
 
@@ -88,64 +84,31 @@ def find(
     >>> result.size, result.optimal
     (5, True)
     """
-    chosen, budget = method_named(method), new_budget(time_limit, threads, rng)
-    with unhurried(budget.threads):
+    chosen = method_named(method)
+    with limits(time_limit, threads, rng) as budget:
         graph, weights = with_weights(graph, weights)
         problem = pose(graph, k, p, q, prove)
-        scale = _weights(graph, problem, chosen, weights)
-        problem = replace(problem, weights=scale.whole) if scale else problem
-        known = None if start is None else _known_clique(graph, problem, chosen, start)
-        asked = problem
-        thin = isinstance(problem.graph, Complement) and method == "auto" and is_thin(problem)
-        if isinstance(problem.graph, Complement) and not thin:
-            problem = replace(problem, graph=complement_of(problem.graph.original))
-    if checkpoint is not None and not (chosen.proves and problem.q == 1):
-        raise NotApplicableError("a checkpoint saves a proof, so it needs the method auto or exact, and q = 1")
-    if executor is not None:
-        problem = replace(problem, cluster=_cluster(executor, chosen))
-    solve = chosen.solver(k is not None, problem.q, options)
-    solve = independent_set if thin else solve
-    if clean not in (True, False):
-        raise InputError(f"clean must be true or false, not {clean!r}")
-    if clean and not thin:
-        solve = with_cleaning(solve)
-    if checks.whole("guess", guess, most=problem.k or problem.graph.n) and not chosen.maximal:
-        solve = with_guessing(solve, guess)
-    if prove and not chosen.proves:
-        solve = with_proof(solve)
-
-    def search() -> Vertices:
-        if problem.checkpoint and problem.is_settled(run.incumbent):
-            return run.best
-        return solve(problem, run)
-
-    def finish(vertices: Vertices) -> Vertices:
-        if not chosen.maximal:
-            return vertices
-        if problem.q < 1:
-            return vertices if len(vertices) else largest(problem.graph.degrees(), problem.size)
-        vertices = max(vertices, run.incumbent.best, key=run.incumbent.value_of)
-        if len(vertices) == run.incumbent.upper_bound and scale is None:
-            return vertices
-        vertices = made_maximal(problem, vertices) if thin else maximal(problem.graph, vertices)
-        # A checkpoint saves the incumbent's set, which must be no worse than the answer.
-        run.incumbent.offer(vertices, run.incumbent.found_by)
-        return vertices
-
-    def answer() -> Result:
-        budget.restart_clock()
-        if on_start:
-            on_start(run)
-        return conclude(Graph(problem.graph, graph.labels), run, method, search, finish, problem.q == 1, scale)
-
-    budget.stage, run = method, new_run(budget, graph.n, problem.weights)
-    if known is not None:
-        run.incumbent.offer(known, "start")
-    if checkpoint is None:
-        return answer()
-    with unhurried(budget.threads), opened(checkpoint, asked, problem.graph, run.incumbent) as saved:
-        problem = replace(problem, checkpoint=saved)
-        return saved.save_after(answer)
+        scaled = _weights(graph, problem, chosen, weights)
+        if scaled is not None:
+            problem = replace(problem, weights=scaled.whole)
+        if checkpoint is not None and not (chosen.proves and problem.q == 1):
+            raise NotApplicableError("a checkpoint saves a proof, so it needs the method auto or exact, and q = 1")
+        if clean not in (True, False):
+            raise InputError(f"clean must be true or false, not {clean!r}")
+        plan = Plan(
+            asked=problem,
+            labels=graph.labels,
+            weights=scaled,
+            start=None if start is None else _known_clique(graph, problem, chosen, start),
+            checkpoint=checkpoint,
+            cluster=None if executor is None else _cluster(executor, chosen),
+            method=chosen,
+            solve=chosen.solver(k is not None, problem.q, options),
+            reduces=method == "auto" and is_thin(problem),
+            clean=clean,
+            guess=checks.whole("guess", guess, most=problem.most_vertices),
+        )
+        return plan.carry_out(budget, on_start)
 
 
 def find_independent_set(graph: Any, k: int | None = None, *, weights: Any = None, **options: Any) -> Result:
@@ -159,7 +122,7 @@ def find_independent_set(graph: Any, k: int | None = None, *, weights: Any = Non
     >>> result.size, result.optimal
     (20, True)
     """
-    with unhurried(new_budget(None, options.get("threads")).threads):
+    with limits(None, options.get("threads")):
         converted, weights = with_weights(graph, weights)
     complement = Graph(Complement(adjacency_of(converted)), converted.labels, vertex_weights=converted.vertex_weights)
     return find(complement, k, weights=weights, **options)
@@ -174,14 +137,18 @@ def _weights(graph: Graph, problem: Problem, method: Method, weights: Any) -> We
         raise InputError("k asks for a clique of some size, and weights ask for the heaviest: give only one of them")
     if about_size:
         raise NotApplicableError(f"{method.name} cannot use weights: use auto, exact or local-search")
-    scale = Weights.of(as_weights(graph.vertex_weights, graph.labels) if weights is None else weights)
-    may_overflow = heaviest_sum(scale.whole, graph.n) > HEAVIEST
-    if may_overflow and heaviest_sum(scale.whole, problem.cores.degeneracy + 1) > HEAVIEST:
+    if weights is None:
+        weights = as_weights(graph.vertex_weights, graph.labels)
+    scaled = Weights.of(weights)
+    # The core numbers limit the size of a clique, but take a pass over the graph. So they are the second resort.
+    may_overflow = heaviest_sum(scaled.whole, graph.n) > HEAVIEST
+    if may_overflow and heaviest_sum(scaled.whole, problem.cores.degeneracy + 1) > HEAVIEST:
         raise InputError("the weights of a set could add up to more than 64 bits hold: give them as floats")
-    return scale
+    return scaled
 
 
 def _cluster(executor: Any, method: Method) -> Cluster:
+    """The workers of an executor or of a dask client, if the method can use them."""
     if not method.maximal:
         raise NotApplicableError("an executor needs the method auto, exact or local-search")
     if hasattr(executor, "get_executor"):
@@ -192,10 +159,13 @@ def _cluster(executor: Any, method: Method) -> Cluster:
 
 
 def _known_clique(graph: Graph, problem: Problem, method: Method, start: Iterable[Hashable]) -> Vertices:
+    """The vertices of the caller's `start`, checked."""
     if not method.maximal or problem.q < 1:
         raise NotApplicableError("start needs the method auto, exact or local-search, and q = 1")
     known = vertices_of(graph, start)
-    if gap := labels_of(graph, problem.graph.missing_edge(known)):
-        noun, link = ("independent set", "") if isinstance(problem.graph, Complement) else ("clique", "not ")
-        raise InputError(f"the start is no {noun}: {gap[0]!r} and {gap[1]!r} are {link}adjacent")
-    return known
+    gap = labels_of(graph, problem.graph.missing_edge(known))
+    if not gap:
+        return known
+    if isinstance(problem.graph, Complement):
+        raise InputError(f"the start is no independent set: {gap[0]!r} and {gap[1]!r} are adjacent")
+    raise InputError(f"the start is no clique: {gap[0]!r} and {gap[1]!r} are not adjacent")

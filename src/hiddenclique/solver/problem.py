@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.errors import NotApplicableError
@@ -12,9 +11,20 @@ from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.solver.cores import Cores
 from hiddenclique.theory import significance
 
-if TYPE_CHECKING:
-    from hiddenclique.solver.cluster.cluster import Cluster
-    from hiddenclique.solver.exact.checkpoint import Checkpoint
+#: An estimate of p is at most this many times below the graph's density, even if the hidden set explains every edge.
+_MOST_THINNING = 100
+#: It is at least this, because the methods divide by p.
+_LEAST_P = 1e-12
+#: It is at most this share of q, because they need the hidden set to be denser than the rest.
+_MOST_P_OVER_Q = 1 - 1e-4
+#: An estimate is taken for 1/2 if it is within this many standard errors of it.
+_STANDARD_ERRORS = 4
+#: On a small graph that is a wide range, so the estimate must also be this close.
+_NEAR_HALF = 0.02
+#: It is not rounded to 1/2 unless q is above this, so that p stays well below q.
+_LEAST_Q_FOR_HALF = 0.55
+#: The edges of a hidden set with q < 1 may fall short of their mean by this many standard deviations.
+_DEVIATIONS_SHORT = 3
 
 
 @dataclass(frozen=True)
@@ -31,10 +41,6 @@ class Problem:
     prove: bool = False
     #: A whole weight for each vertex, if the heaviest clique is wanted and not the largest.
     weights: Array | None = None
-    #: Where a proof finds what an earlier run left of it, and saves what it leaves.
-    checkpoint: "Checkpoint | None" = None
-    #: The workers on which the engines may run.
-    cluster: "Cluster | None" = None
 
     @cached_property
     def p(self) -> float:
@@ -44,12 +50,14 @@ class Problem:
         """
         if self.given_p is not None:
             return self.given_p
-        graph, k = self.graph, self.k or 0
-        inside = k * (k - 1) / 2
+        graph = self.graph
+        inside = 0.0 if self.k is None else self.k * (self.k - 1) / 2
         outside = max(1, graph.n * (graph.n - 1) / 2 - inside)
-        estimate = max((graph.m - self.q * inside) / outside, graph.density / 100, 1e-12)
-        near_half = abs(estimate - 0.5) < min(2 / math.sqrt(outside), 0.02) and self.q > 0.55
-        return 0.5 if near_half else min(estimate, self.q * (1 - 1e-4))
+        estimate = max((graph.m - self.q * inside) / outside, graph.density / _MOST_THINNING, _LEAST_P)
+        standard_error = 0.5 / math.sqrt(outside)
+        if abs(estimate - 0.5) < min(_STANDARD_ERRORS * standard_error, _NEAR_HALF) and self.q > _LEAST_Q_FOR_HALF:
+            return 0.5
+        return min(estimate, self.q * _MOST_P_OVER_Q)
 
     @property
     def size(self) -> int:
@@ -57,6 +65,11 @@ class Problem:
         if self.k is None:
             raise NotApplicableError("this method needs k, the size of the hidden set")
         return self.k
+
+    @property
+    def most_vertices(self) -> int:
+        """The most vertices that the hidden set can have."""
+        return self.graph.n if self.k is None else self.k
 
     @property
     def goal(self) -> int | None:
@@ -67,8 +80,10 @@ class Problem:
         """Whether the incumbent's clique is optimal or meets the goal, or the goal is proved out of reach."""
         if self.q < 1:
             return False
-        bound = incumbent.upper_bound
-        return incumbent.value >= min(bound, self.goal or bound) or bound < (self.goal or 0)
+        if incumbent.value >= incumbent.upper_bound:
+            return True
+        goal = self.goal
+        return goal is not None and (incumbent.value >= goal or incumbent.upper_bound < goal)
 
     @cached_property
     def cores(self) -> Cores:
@@ -76,16 +91,19 @@ class Problem:
         return Cores(self.graph)
 
     @cached_property
-    def _weights(self) -> Array:
+    def _null_weights(self) -> Array:
+        """The vertices' weights in the random graph that has the same degrees."""
         return significance.fit_weights(self.graph.degrees())
 
     def merit(self, vertices: Vertices) -> float:
         """A clique's size or weight, and less than 0 for any other set; for q < 1, the edges of a k-set."""
-        edges, size = self.graph.edges_in(vertices), len(vertices)
+        edges = self.graph.edges_in(vertices)
         if self.q < 1:
             return edges
-        value = size if self.weights is None else int(self.weights[vertices].sum())
-        return value if 2 * edges == size * (size - 1) else -math.inf
+        size = len(vertices)
+        if 2 * edges != size * (size - 1):
+            return -math.inf
+        return size if self.weights is None else int(self.weights[vertices].sum())
 
     def offer(self, incumbent: Incumbent, vertices: Vertices, found_by: str = "") -> bool:
         """Offer a set to the incumbent, and say whether it ends the search.
@@ -99,7 +117,7 @@ class Problem:
         if self.q == 1:
             return merit >= self.k
         pairs = self.k * (self.k - 1) / 2
-        if merit < self.q * pairs - 3 * math.sqrt(self.q * (1 - self.q) * pairs):
+        if merit < self.q * pairs - _DEVIATIONS_SHORT * math.sqrt(self.q * (1 - self.q) * pairs):
             return False
-        expected = significance.expected_edges(self._weights[vertices])
+        expected = significance.expected_edges(self._null_weights[vertices])
         return significance.log10_p(self.graph.n, self.k, merit, expected) < significance.SIGNIFICANT

@@ -54,8 +54,10 @@ class Result:
         return 2 * self.edges / (self.size * (self.size - 1)) if self.size > 1 else 1.0
 
     def _repr_html_(self) -> str:
-        names = "edges", *["weight"] * self.weighted, "optimal", "upper_bound", "significant", "stopped"
-        facts = [(name, getattr(self, name)) for name in names]
-        rows = [("vertices", excerpt(self.vertices)), *facts, ("log10_p", f"{self.log10_p:.1f}")]
+        rows: list[tuple[str, object]] = [("vertices", excerpt(self.vertices)), ("edges", self.edges)]
+        if self.weighted:
+            rows.append(("weight", self.weight))
+        rows += [(name, getattr(self, name)) for name in ("optimal", "upper_bound", "significant", "stopped")]
+        rows.append(("log10_p", f"{self.log10_p:.1f}"))
         kind = "Clique" if self.is_clique else "Set"
         return html_table(f"{kind} of size {self.size}, found by {self.method} in {self.seconds:.3f} s", [], rows)

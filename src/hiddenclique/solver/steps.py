@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices, largest
-from hiddenclique.core.budget import new_budget, unhurried
+from hiddenclique.core.budget import limits
 from hiddenclique.core.errors import InputError
-from hiddenclique.core.run import new_run
+from hiddenclique.core.run import Run, new_run
+from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.graph.graph import Graph, adjacency_of
 from hiddenclique.graph.labels import labels_of, vertices_of
 from hiddenclique.io.objects import as_graph
@@ -17,8 +18,12 @@ from hiddenclique.recovery.cleaning import clean, extend
 from hiddenclique.recovery.completion import complete_clique, complete_dense
 from hiddenclique.solver.conclusion import conclude, pose
 from hiddenclique.solver.cores import Cores
-from hiddenclique.solver.exact import eigenvalue_bound as certificates
+from hiddenclique.solver.exact import eigenvalue_bound
+from hiddenclique.solver.problem import Problem
 from hiddenclique.solver.result import Result
+
+#: Without k, `decode` assumes this size first. Smaller cliques are everywhere, and need no scores to be found.
+_FIRST_SIZE = 4
 
 
 def complete(
@@ -42,24 +47,27 @@ def complete(
     >>> complete(instance.graph, instance.vertices[:12], 22).vertices == instance.vertices
     True
     """
-    budget = new_budget(time_limit, threads)
-    with unhurried(budget.threads):
+    with limits(time_limit, threads) as budget:
         graph = as_graph(graph)
         problem = pose(graph, k, p, q)
-    part = vertices_of(graph, vertices)
-    if not 0 < len(part) <= (problem.k or graph.n):
-        raise InputError(f"the part to complete must have from 1 to k vertices, and has {len(part)}")
-    run = new_run(budget, graph.n)
-    run.answer = part
+        part = vertices_of(graph, vertices)
+        if not 0 < len(part) <= problem.most_vertices:
+            raise InputError(f"the part to complete must have from 1 to k vertices, and has {len(part)}")
+        run = new_run(budget, graph.n)
+        run.answer = part
+        with budget.active():
+            run.answer = _completed(graph, problem, part)
+        return conclude(graph, run, "complete", cliques=problem.q == 1)
 
-    def search() -> Vertices:
-        if problem.q == 1 and (gap := labels_of(graph, problem.graph.missing_edge(part))):
-            raise InputError(f"the part is not a clique: {gap[0]!r} and {gap[1]!r} are not adjacent")
-        if problem.q < 1:
-            return complete_dense(problem.graph, part, problem.size, problem.p, problem.q)
-        return extend(problem.graph, part)[0] if k is None else complete_clique(problem.graph, part, problem.size)
 
-    return conclude(graph, run, "complete", search, cliques=problem.q == 1)
+def _completed(graph: Graph, problem: Problem, part: Vertices) -> Vertices:
+    if problem.q < 1:
+        return complete_dense(problem.graph, part, problem.size, problem.p, problem.q)
+    if gap := labels_of(graph, problem.graph.missing_edge(part)):
+        raise InputError(f"the part is not a clique: {gap[0]!r} and {gap[1]!r} are not adjacent")
+    if problem.k is None:
+        return extend(problem.graph, part)[0]
+    return complete_clique(problem.graph, part, problem.k)
 
 
 def decode(
@@ -82,28 +90,39 @@ def decode(
     >>> decode(instance.graph, instance.graph.degrees()).vertices == instance.vertices
     True
     """
-    budget = new_budget(time_limit, threads)
-    with unhurried(budget.threads):
+    with limits(time_limit, threads) as budget:
         graph = as_graph(graph)
         problem = pose(graph, k, None, q)
-    values = as_scores(graph, scores)
-    run = new_run(budget, graph.n)
-    run.scores, run.answer = values, largest(values, problem.k or 1)
-    sizes = [problem.k] if problem.k else [4 << i for i in range(int(2 * math.sqrt(graph.n)).bit_length() - 1)] or [4]
+        values = as_scores(graph, scores)
+        run = new_run(budget, graph.n)
+        run.scores = values
+        run.answer = largest(values, 1 if problem.k is None else problem.k)
+        with budget.active():
+            for size in _sizes_to_try(problem):
+                run.incumbent.offer(clean(problem.graph, values, size, problem.q))
+                # From now on the incumbent has a better answer than the highest scores.
+                run.answer = None
+        return conclude(graph, run, "decode", cliques=problem.q == 1)
 
-    def search() -> Vertices:
-        for size in sizes:
-            run.incumbent.offer(clean(problem.graph, values, size, problem.q))
-            run.answer = None
-        return run.best
 
-    return conclude(graph, run, "decode", search, cliques=problem.q == 1)
+def _sizes_to_try(problem: Problem) -> list[int]:
+    """k, or else sizes that double until they pass 2√n."""
+    if problem.k is not None:
+        return [problem.k]
+    if not problem.graph.n:
+        return []
+    sizes = [_FIRST_SIZE]
+    while sizes[-1] <= 2 * math.sqrt(problem.graph.n):
+        sizes.append(2 * sizes[-1])
+    return sizes
 
 
 def as_scores(graph: Graph, scores: Any) -> Array:
     """A caller's scores as a float for each vertex, checked."""
     try:
-        values = np.array([scores[label] for label in graph.labels] if isinstance(scores, Mapping) else scores, float)
+        if isinstance(scores, Mapping):
+            scores = [scores[label] for label in graph.labels]
+        values = np.array(scores, float)
     except KeyError as error:
         raise InputError(f"the scores lack the vertex {error.args[0]!r}") from None
     except (TypeError, ValueError):
@@ -128,27 +147,31 @@ def certify(
     >>> certify(instance.graph, instance.vertices).optimal
     True
     """
-    budget = new_budget(time_limit, threads)
-    with unhurried(budget.threads):
+    with limits(time_limit, threads) as budget:
         graph = as_graph(graph)
-    adjacency = adjacency_of(graph)
-    given: Vertices = vertices_of(graph, vertices)
-    run = new_run(budget, graph.n)
-    run.answer, incumbent = given, run.incumbent
+        given = vertices_of(graph, vertices)
+        run = new_run(budget, graph.n)
+        run.answer = given
+        if graph.n:
+            with budget.active():
+                _bound_without_search(adjacency_of(graph), given, run)
+        return conclude(graph, run, "certify")
 
-    def search() -> Vertices:
-        cores = Cores(adjacency)
-        incumbent.tighten(cores.degeneracy + 1, "the core numbers")
-        if adjacency.missing_edge(given):
-            return given
-        clique = extend(adjacency, given)[0]
-        if len(clique) < incumbent.upper_bound and certificates.affordable(
-            len(certificates.relevant_to(cores, clique))
-        ):
-            matrix = certificates.core_matrix(adjacency, cores, clique)
-            proved = certificates.bounds_by(matrix, len(clique))
-            bound = len(clique) if proved else certificates.eigenvalue_bound(matrix, run.rng("start"))
-            incumbent.tighten(bound, certificates.REASON)
-        return given
 
-    return conclude(graph, run, "certify", search)
+def _bound_without_search(graph: Adjacency, given: Vertices, run: Run) -> None:
+    """Tighten the run's bound by the core numbers and, if `given` is a clique, by an eigenvalue."""
+    cores = Cores(graph)
+    run.incumbent.tighten(cores.degeneracy + 1, "the core numbers")
+    if graph.missing_edge(given):
+        return
+    clique = extend(graph, given)[0]
+    if len(clique) >= run.incumbent.upper_bound:
+        return
+    if not eigenvalue_bound.affordable(len(eigenvalue_bound.relevant_to(cores, clique))):
+        return
+    matrix = eigenvalue_bound.core_matrix(graph, cores, clique)
+    if eigenvalue_bound.bounds_by(matrix, len(clique)):
+        bound = len(clique)
+    else:
+        bound = eigenvalue_bound.eigenvalue_bound(matrix, run.rng("start"))
+    run.incumbent.tighten(bound, eigenvalue_bound.REASON)

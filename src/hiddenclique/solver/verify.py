@@ -1,42 +1,42 @@
-"""Judging what a solution file claims about its set of vertices and about the graph."""
+"""`verify`: judging what a solution file claims about its set of vertices and about the graph."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-import hiddenclique as hc
-from hiddenclique.cli.output import listed
 from hiddenclique.core.arrays import Vertices
+from hiddenclique.core.errors import Interrupted, TooLargeError
+from hiddenclique.core.run import Run
 from hiddenclique.core.weights import TOLERANCE, Weights
 from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.graph.complement import Complement
-from hiddenclique.graph.graph import adjacency_of
+from hiddenclique.graph.graph import Graph, adjacency_of
 from hiddenclique.graph.labels import labels_of, vertices_of
+from hiddenclique.solver.find import find, find_independent_set
+from hiddenclique.solver.wording import listed, noun_for, with_article
 from hiddenclique.theory import significance
 
 #: A claimed log₁₀ p may differ from ours by this much, so that it can be rounded to one decimal.
 _ROUNDING = 0.051
-#: A set that is claimed to be optimal is first challenged for this share of the time, and at most for these seconds.
-_CHALLENGE_SHARE, _CHALLENGE_SECONDS = 0.1, 3.0
-
-
-class Verdict(NamedTuple):
-    """The judgement on one field of the file."""
-
-    status: Literal["confirmed", "refuted", "not settled"]
-    field: str
-    reason: str = ""
+#: A large one may differ by this share, because the null model is fitted only to about that accuracy.
+_FIT_ERROR = 1e-4
+#: A search for a counterexample comes before a full proof. It has this share of the time if the bound is loose.
+_LOOSE_CHALLENGE_SHARE = 0.5
+#: If a known clique meets the bound, the proof can use that clique as a certificate, so the search has only this share.
+_TIGHT_CHALLENGE_SHARE = 0.1
+#: It then also ends after so many seconds, by when local search has found what it can find easily.
+_TIGHT_CHALLENGE_SECONDS = 3.0
 
 
 @dataclass
-class Subject:
+class ClaimedSet:
     """A set of vertices, taken as a clique of `graph` or, with `complement`, as an independent set."""
 
-    graph: hc.Graph
+    graph: Graph
     vertices: Vertices
     complement: bool
     #: The vertices' weights, if the claims are about weight.
@@ -47,9 +47,14 @@ class Subject:
         return self.weights.total(vertices) if self.weights else len(vertices)
 
     @property
-    def noun(self) -> str:
-        """What the set is meant to be."""
-        return "an independent set" if self.complement else "a clique"
+    def value(self) -> int | float:
+        """Its own size or weight."""
+        return self.value_of(self.vertices)
+
+    @property
+    def kind(self) -> str:
+        """What the set is meant to be: "a clique" or "an independent set"."""
+        return with_article(noun_for(self.complement))
 
     @cached_property
     def _inner(self) -> Adjacency:
@@ -64,46 +69,104 @@ class Subject:
     @cached_property
     def flaw(self) -> str:
         """Why the set is not what it is meant to be. It is empty if the set is."""
-        pair = labels_of(self.graph, self.vertices[self._inner.missing_edge(np.arange(self._inner.n))])
-        return f"the edge {listed(pair)} is {'present' if self.complement else 'missing'}" if pair else ""
+        gap = self._inner.missing_edge(np.arange(self._inner.n))
+        if not gap:
+            return ""
+        pair = labels_of(self.graph, self.vertices[gap])
+        return f"the edge {listed(pair)} is {'present' if self.complement else 'missing'}"
 
     @cached_property
-    def joiners(self) -> list[Any]:
+    def joiners(self) -> list[Hashable]:
         """The label of a vertex that could be added to the set, or an empty list if the set is maximal."""
-        fits = adjacency_of(self.graph).count_in(self.vertices) == (0 if self.complement else len(self.vertices))
+        neighbours_needed = 0 if self.complement else len(self.vertices)
+        fits = adjacency_of(self.graph).count_in(self.vertices) == neighbours_needed
         fits[self.vertices] = False
         return labels_of(self.graph, np.flatnonzero(fits)[:1])
 
     @cached_property
     def log10_p(self) -> float:
         """The set's significance, as `find` computes it."""
-        n, degrees = self.graph.n, self.graph.degrees()
-        return significance.log10_p_of(self.vertices, self.edges, n - 1 - degrees if self.complement else degrees)
+        degrees = self.graph.degrees()
+        if self.complement:
+            degrees = self.graph.n - 1 - degrees
+        return significance.log10_p_of(self.vertices, self.edges, degrees)
+
+    def description(self) -> str:
+        """What the set really is."""
+        size = len(self.vertices)
+        if self.flaw:
+            return f"a set of size {size} that is not {self.kind}"
+        weight = f"weight {self.value} and " if self.weights else ""
+        return f"{self.kind} of {weight}size {size}, {'not maximal' if self.joiners else 'maximal'}"
 
 
-def counted(subject: Subject, claims: dict[str, Any]) -> Iterator[Verdict]:
-    """The verdicts on the claims that need no search."""
-    graph = subject.graph
-    facts = {"graph.n": graph.n, "graph.m": graph.m, "size": len(subject.vertices), "edges": subject.edges}
+class Verdict(NamedTuple):
+    """The judgement on one field of the file."""
+
+    status: Literal["confirmed", "refuted", "not settled"]
+    field: str
+    reason: str = ""
+
+
+class Verification(NamedTuple):
+    """The judgement on a whole file. It `holds` if nothing in it was found to be false."""
+
+    holds: bool
+    headline: str
+    verdicts: list[Verdict]
+    interrupted: bool
+
+
+def verify(
+    claimed: ClaimedSet,
+    claims: dict[str, Any],
+    time_limit: float,
+    threads: int | None,
+    on_start: Callable[[Run], object],
+) -> Verification:
+    """Judge a set and the claims about it, by their fields. The other arguments are for the searches, as in `find`."""
+    prover = _Prover(claimed, time_limit, threads, on_start)
+    verdicts = [*_on_counts(claimed, claims), *_on_significance(claimed, claims), *prover.verdicts(claims)]
+    refuted = [verdict.field for verdict in verdicts if verdict.status == "refuted"]
+    # A set is taken to be offered as a clique unless the file says that it is none.
+    is_false_clique = bool(claimed.flaw) and claims.get("is_clique", True)
+    if is_false_clique:
+        headline = f"not {claimed.kind}: {claimed.flaw}"
+    elif refuted:
+        headline = f"not as claimed: {claimed.description()}, but the file is wrong about {', '.join(refuted)}"
+    else:
+        headline = f"verified: {claimed.description()}"
+    return Verification(not (is_false_clique or refuted), headline, verdicts, prover.interrupted)
+
+
+def _on_counts(claimed: ClaimedSet, claims: dict[str, Any]) -> Iterator[Verdict]:
+    """The verdicts on what can simply be counted."""
+    graph = claimed.graph
+    facts = {"graph.n": graph.n, "graph.m": graph.m, "size": len(claimed.vertices), "edges": claimed.edges}
     for field, fact in facts.items():
         if field in claims:
             yield _verdict(field, claims[field] == fact, f"it is {fact}")
     if "weight" in claims:
-        weight = subject.value_of(subject.vertices)
-        yield _verdict(
-            "weight", _within(claims["weight"], weight) and _within(weight, claims["weight"]), f"it is {weight}"
-        )
+        is_equal = _within(claims["weight"], claimed.value) and _within(claimed.value, claims["weight"])
+        yield _verdict("weight", is_equal, f"it is {claimed.value}")
     if "is_clique" in claims:
-        yield _verdict("is_clique", claims["is_clique"] != bool(subject.flaw), subject.flaw or f"it is {subject.noun}")
+        if claimed.flaw:
+            yield _verdict("is_clique", not claims["is_clique"], claimed.flaw)
+        else:
+            yield _verdict("is_clique", claims["is_clique"], f"it is {claimed.kind}")
+
+
+def _on_significance(claimed: ClaimedSet, claims: dict[str, Any]) -> Iterator[Verdict]:
+    """The verdicts on `log10_p` and `significant`."""
     # A search that is stopped before it has counted the degrees reports 0, the bound that holds for any set.
-    modest = claims.get("stopped", "done") != "done" and claims.get("log10_p") == 0
+    is_modest = claims.get("stopped", "done") != "done" and claims.get("log10_p") == 0
     if "log10_p" in claims:
-        close = math.isclose(claims["log10_p"], subject.log10_p, rel_tol=1e-4, abs_tol=_ROUNDING)
-        yield _verdict("log10_p", close or modest, f"it is {subject.log10_p:.1f}")
+        is_close = math.isclose(claims["log10_p"], claimed.log10_p, rel_tol=_FIT_ERROR, abs_tol=_ROUNDING)
+        yield _verdict("log10_p", is_close or is_modest, f"it is {claimed.log10_p:.1f}")
     if "significant" in claims:
-        agrees = claims["significant"] == (subject.log10_p < significance.SIGNIFICANT)
-        holds = agrees or (modest and not claims["significant"])
-        yield _verdict("significant", holds, f"log10 p is {subject.log10_p:.1f}")
+        agrees = claims["significant"] == (claimed.log10_p < significance.SIGNIFICANT)
+        holds = agrees or (is_modest and not claims["significant"])
+        yield _verdict("significant", holds, f"log10 p is {claimed.log10_p:.1f}")
 
 
 def _within(value: float, most: float) -> bool:
@@ -115,61 +178,84 @@ def _verdict(field: str, holds: bool, otherwise: str) -> Verdict:
     return Verdict("confirmed", field) if holds else Verdict("refuted", field, otherwise)
 
 
-class Prover:
+class _Prover:
     """Judges the claims about the best clique, with searches that share one time limit."""
 
-    def __init__(self, subject: Subject, time_limit: float, threads: int | None, watch: Callable[[Any], None]) -> None:
-        self._subject, self._time_left, self._threads, self._watch = subject, time_limit, threads, watch
-        #: The best clique that is known with its value, and the best bound that is proved.
-        self._best = [] if subject.flaw else labels_of(subject.graph, subject.vertices) + subject.joiners
-        self._value = subject.value_of(vertices_of(subject.graph, self._best))
-        self._bound = subject.value_of(np.arange(subject.graph.n))
+    def __init__(
+        self, claimed: ClaimedSet, time_limit: float, threads: int | None, on_start: Callable[[Run], object]
+    ) -> None:
+        self._claimed = claimed
+        self._time_left = time_limit
+        self._threads = threads
+        self._on_start = on_start
+        #: The labels of the best clique that is known, and its value.
+        self._best = [] if claimed.flaw else labels_of(claimed.graph, claimed.vertices) + claimed.joiners
+        self._value = claimed.value_of(vertices_of(claimed.graph, self._best))
+        #: The best bound that is proved.
+        self._bound = claimed.value_of(np.arange(claimed.graph.n))
+        #: Why a claim is not settled, if one is not.
         self._obstacle = "the time limit ran out"
         self.interrupted = False
 
     def verdicts(self, claims: dict[str, Any]) -> Iterator[Verdict]:
         """The verdicts on `upper_bound` and `optimal`. A false `optimal` means "not proved", so it claims nothing."""
-        subject = self._subject
         if "upper_bound" in claims:
             yield self._at_most("upper_bound", claims["upper_bound"])
-        if claims.get("optimal") and subject.flaw:
-            yield Verdict("refuted", "optimal", f"the set is not {subject.noun}")
-        elif claims.get("optimal"):
-            yield self._at_most("optimal", subject.value_of(subject.vertices))
+        if claims.get("optimal"):
+            if self._claimed.flaw:
+                yield Verdict("refuted", "optimal", f"the set is not {self._claimed.kind}")
+            else:
+                yield self._at_most("optimal", self._claimed.value)
 
     def _at_most(self, field: str, most: float) -> Verdict:
         """Judge the claim that no clique has a value above `most`."""
-        # Asking for one vertex more ends at the first counterexample, and proves a loose bound cheaply. A bound that a
-        # known clique meets is better left to a full proof, which can use that clique as a certificate.
-        tight, measure = self._value == most, "weight" if self._subject.weights else "size"
-        first = min(_CHALLENGE_SHARE * self._time_left, _CHALLENGE_SECONDS) if tight else self._time_left / 2
-        if self._value <= most < self._bound and not self._subject.weights:
-            self._search(first, k=int(most) + 1)
+        if self._value <= most < self._bound and not self._claimed.weights:
+            # Asking for one vertex more ends at the first counterexample, and proves a loose bound cheaply.
+            self._search(self._challenge_seconds(most), k=int(most) + 1)
         if _within(self._value, most) and not _within(self._bound, most):
             self._search(self._time_left, prove=True)
+
+        measure = "weight" if self._claimed.weights else "size"
         if not _within(self._value, most):
-            reason = f"there is {self._subject.noun} of {measure} {self._value}: {listed(self._best)}"
+            reason = f"there is {self._claimed.kind} of {measure} {self._value}: {listed(self._best)}"
             return Verdict("refuted", field, reason)
         if _within(self._bound, most):
             return Verdict("confirmed", field)
         reason = f"{self._obstacle}; the largest {measure} is from {self._value} to {self._bound}"
         return Verdict("not settled", field, reason)
 
-    def _search(self, seconds: float, **question: Any) -> None:
+    def _challenge_seconds(self, most: float) -> float:
+        if self._value == most:
+            return min(_TIGHT_CHALLENGE_SHARE * self._time_left, _TIGHT_CHALLENGE_SECONDS)
+        return _LOOSE_CHALLENGE_SHARE * self._time_left
+
+    def _search(self, seconds: float, k: int | None = None, prove: bool = False) -> None:
+        """Go on from the best clique, and keep what that finds and proves."""
         if seconds <= 0:
             return
-        subject = self._subject
-        search = hc.find_independent_set if subject.complement else hc.find
-        question |= {"weights": subject.weights.given if subject.weights else False, "start": self._best}
+        claimed = self._claimed
+        search = find_independent_set if claimed.complement else find
         try:
-            result = search(subject.graph, time_limit=seconds, threads=self._threads, on_start=self._watch, **question)
-        except hc.TooLargeError as error:
+            result = search(
+                claimed.graph,
+                k,
+                prove=prove,
+                weights=claimed.weights.given if claimed.weights else False,
+                start=self._best,
+                time_limit=seconds,
+                threads=self._threads,
+                on_start=self._on_start,
+            )
+        except TooLargeError as error:
             self._obstacle = str(error)
             return
-        except hc.Interrupted as interruption:
+        except Interrupted as interruption:
             result = interruption.result
-            self.interrupted, self._obstacle, self._time_left = True, "the search was interrupted", 0.0
+            self.interrupted = True
+            self._obstacle = "the search was interrupted"
+            self._time_left = 0.0
         self._time_left -= result.seconds
         self._bound = min(self._bound, result.upper_bound)
         if result.is_clique and result.weight > self._value:
-            self._best, self._value = result.vertices, result.weight
+            self._best = result.vertices
+            self._value = result.weight

@@ -7,6 +7,7 @@ import random
 import threading
 from collections import Counter
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import nullcontext
 from types import SimpleNamespace
 
 import networkx as nx
@@ -14,11 +15,13 @@ import numpy as np
 import psutil
 import pytest
 import reference
+from typer.testing import CliRunner
 
 import hiddenclique as hc
+from hiddenclique.cli.main import app
 from hiddenclique.core import clock
-from hiddenclique.solver.cluster import cluster
-from hiddenclique.solver.cluster import worker as jobs
+from hiddenclique.graph.graph import adjacency_of
+from hiddenclique.solver.cluster import cluster, worker
 from hiddenclique.solver.cluster.dask_client import client_of
 from hiddenclique.solver.exact.branch_and_bound import BranchAndBound
 from hiddenclique.solver.exact.proof import Proof
@@ -38,7 +41,7 @@ def fake_time(monkeypatch):
     # A budget holds on to the function `clock.now`, so it is the source of that function's time that is replaced.
     monkeypatch.setattr(clock, "time", SimpleNamespace(perf_counter=lambda: time.now))
     monkeypatch.setattr(clock, "_lost", 0.0)
-    for module in cluster, jobs:
+    for module in cluster, worker:
         monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=lambda: time.now, sleep=lambda _: None))
     monkeypatch.setattr(cluster, "wait", wait)
     return time
@@ -47,7 +50,13 @@ def fake_time(monkeypatch):
 @pytest.fixture
 def eager(monkeypatch):
     """Makes a search go to its workers at once, and in tiny pieces."""
-    for name, work in {"_WARM_UP": 1, "_SLICE": 1, "_SHORTEST": 1e4, "_LONGEST": 1e4, "_FOR_EACH_WORKER": 0}.items():
+    for name, work in {
+        "_WARM_UP": 1,
+        "SLICE_WORK": 1,
+        "_SHORTEST": 1e4,
+        "_LONGEST": 1e4,
+        "_FOR_EACH_WORKER": 0,
+    }.items():
         monkeypatch.setattr(cluster, name, work)
 
 
@@ -62,7 +71,7 @@ class Flaky(Executor):
         if self.calls > self.breaks_after:
             raise RuntimeError("the pool is broken")
         future = Future()
-        if function is jobs.work and self.rng.random() < self.losing:
+        if function is worker.work and self.rng.random() < self.losing:
             future.set_exception(OSError("a worker died"))
         else:
             future.set_result(pickle.loads(pickle.dumps(function(*pickle.loads(pickle.dumps(arguments))))))
@@ -79,11 +88,11 @@ class Watched(Executor):
         self.executor, self.on_piece, self.pieces = executor, on_piece, 0
 
     def submit(self, function, *arguments):
-        if function is jobs.work:
+        if function is worker.work:
             self.on_piece(self.pieces)
             self.pieces += 1
         future = self.executor.submit(function, *arguments)
-        if function is jobs.release:
+        if function is worker.release:
             future.result()
         return future
 
@@ -93,7 +102,7 @@ class Watched(Executor):
 @pytest.mark.parametrize("weighted", [False, True])
 def test_proofs_are_right_however_many_pieces_are_lost(eager, slow_lanes, monkeypatch, losing, weighted):
     # Without local search, only the proof's pieces can find the best clique.
-    monkeypatch.setattr("hiddenclique.solver.methods.exact._HEAD_START", 0)
+    monkeypatch.setattr("hiddenclique.solver.methods.exact.WALK_HEAD_START", 0)
     monkeypatch.setattr("hiddenclique.solver.local.walk.Walk._round", lambda *_: np.inf)
     pieces = 0
     for seed in range(8):
@@ -111,7 +120,7 @@ def test_a_piece_that_never_comes_back_leaves_the_proof_open_and_in_the_checkpoi
 
     class Silent(Flaky):
         def submit(self, function, *arguments):
-            is_proof = function is jobs.work and "remainder" in arguments[0].piece.engine.keywords
+            is_proof = function is worker.work and "remainder" in arguments[0].piece.engine.keywords
             return Future() if is_proof else super().submit(function, *arguments)
 
     graph, options = hc.plant(120, 0, 0.8, rng=0).graph, {"method": "exact", "checkpoint": tmp_path / "saved"}
@@ -130,7 +139,7 @@ def test_a_proof_that_pauses_to_colour_does_not_then_wait_here_for_its_lent_work
         assert work or not self._lent
         return work
 
-    monkeypatch.setattr(cluster, "_SLICE", 1e12)
+    monkeypatch.setattr(cluster, "SLICE_WORK", 1e12)
     monkeypatch.setattr(BranchAndBound, "_search", search_some)
     monkeypatch.setattr(Proof, "_is_time_to_colour", lambda self, _: bool(self._branching._lent) and not coloured)
     monkeypatch.setattr(Proof, "_colour", coloured.append)
@@ -188,7 +197,7 @@ class Failing(Flaky):
 @pytest.mark.parametrize("first", [0, 1, 4, 9])
 def test_the_search_goes_on_alone_however_the_executor_fails(eager, fake_time, monkeypatch, recwarn, failure, first):
     # Without local search, a piece that went missing could hide the best clique.
-    monkeypatch.setattr("hiddenclique.solver.methods.exact._HEAD_START", 0)
+    monkeypatch.setattr("hiddenclique.solver.methods.exact.WALK_HEAD_START", 0)
     monkeypatch.setattr("hiddenclique.solver.local.walk.Walk._round", lambda *_: np.inf)
     fake_time.step = 0.125
     graph, executor = hc.plant(130, 0, 0.8, rng=first).graph, Failing(FAILURES[failure], range(first, 10**9))
@@ -205,6 +214,14 @@ def test_a_hunt_goes_on_alone_and_the_warning_names_the_cause(eager):
     with pytest.warns(UserWarning, match="without its workers.*the pool is broken.*so does a dask scheduler"):
         result = hc.find(instance.graph, 36, executor=Flaky(breaks_after=2))
     assert set(result.vertices) == set(instance.vertices)
+
+
+def test_the_command_reports_a_lost_cluster_in_a_plain_note(eager, monkeypatch, tmp_path):
+    hc.write(hc.plant(130, 0, 0.8, rng=0).graph, tmp_path / "g.clq")
+    monkeypatch.setattr("hiddenclique.cli.find.client_of", lambda _: nullcontext(Flaky(breaks_after=2)))
+    done = CliRunner().invoke(app, ["find", str(tmp_path / "g.clq"), "--method", "exact", "--scheduler", "unused"])
+    assert (done.exit_code, "proved optimal" in done.stdout) == (0, True)
+    assert done.stderr.splitlines()[-1].startswith("note: the search goes on without its workers, which failed")
 
 
 def test_workers_that_answer_again_get_pieces_again(eager, fake_time):
@@ -233,26 +250,39 @@ def test_guessing_and_local_search_are_shared(eager, monkeypatch, n, k, options)
         result = hc.find(instance.graph, executor=Watched(pool), **options)
     assert len(set(result.vertices) & set(instance.vertices)) >= 0.95 * k
     assert result.trace["pieces"] and not result.trace["graphs sent"]
-    assert not jobs._own
+    assert not worker._registered
 
 
 @pytest.mark.filterwarnings("ignore:the search does the pieces")
 def test_an_independent_set_is_proved_on_the_workers(eager):
     graph = nx.random_regular_graph(8, 90, seed=0)
-    result = hc.find_independent_set(graph, executor=Flaky(0.2))
+    executor = Watched(Flaky(0.2))
+    result = hc.find_independent_set(graph, executor=executor)
     assert (result.size, result.optimal) == (hc.find_independent_set(graph).size, True)
-    assert result.trace["pieces"]
+    assert executor.pieces
 
 
-def test_a_generated_graph_travels_as_its_seed_and_any_other_without_its_names():
-    generated = hc.plant(3000, 30, rng=0).graph
+def test_a_generated_graph_travels_as_its_seed_and_any_other_as_its_edges():
+    generated = adjacency_of(hc.plant(3000, 30, rng=0).graph)
     assert len(pickle.dumps(generated.portable())) < 300
     with pytest.raises(hc.InputError, match="draws another graph"):
         generated.remake.func((0, 0), *generated.remake.args[1:])
     matrix = reference.random_matrix(70, 0.3, 0)
-    for graph in generated, reference.dense(matrix), reference.sparse(matrix):
-        graph.labels = [threading.Lock()] * graph.n
-        assert np.array_equal(pickle.loads(pickle.dumps(graph.portable()))().to_numpy(), graph.to_numpy())
+    for adjacency in generated, adjacency_of(reference.dense(matrix)), adjacency_of(reference.sparse(matrix)):
+        assert np.array_equal(pickle.loads(pickle.dumps(adjacency.portable()))().to_numpy(), adjacency.to_numpy())
+
+
+def test_labels_that_cannot_be_pickled_stay_here(eager):
+    graph = nx.relabel_nodes(nx.gnp_random_graph(130, 0.8, 0), {v: threading.Lock() for v in range(130)})
+
+    class Elsewhere(Flaky):
+        def submit(self, function, *arguments):
+            # A worker in another process does not have the problem until it is sent.
+            worker._registered.update(dict.fromkeys(worker._registered))
+            return super().submit(function, *arguments)
+
+    result = hc.find(graph, method="exact", executor=Elsewhere())
+    assert result.optimal and result.trace["graphs sent"]
 
 
 def test_processes_get_the_graph_about_once_and_the_time_limit_holds(eager, fake_time):
@@ -283,13 +313,13 @@ def test_what_cannot_use_an_executor_says_so(eager):
 
     class Older(Flaky):
         def submit(self, function, *arguments):
-            return super().submit(str, "0.0.1") if function is jobs.release else super().submit(function, *arguments)
+            return super().submit(str, "0.0.1") if function is worker.release else super().submit(function, *arguments)
 
     with pytest.raises(hc.InputError, match=r"the workers have hiddenclique 0\.0\.1"):
         hc.find(graph, executor=Older())
-    job, parcel = jobs.Job("unknown", None, None, 1), jobs.parcel_of(Problem(graph))
+    job, parcel = worker.Job("unknown", None, None, 1), worker.parcel_of(Problem(adjacency_of(graph)))
     with pytest.raises(hc.InputError, match=r"the search has 0\.0\.1"):
-        jobs.work(job, parcel._replace(release="0.0.1"))
+        worker.work(job, parcel._replace(release="0.0.1"))
 
 
 @pytest.fixture

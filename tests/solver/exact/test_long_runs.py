@@ -23,6 +23,7 @@ import hiddenclique as hc
 from hiddenclique.cli.main import main
 from hiddenclique.core.budget import Budget, TimeUp
 from hiddenclique.core.incumbent import Incumbent
+from hiddenclique.graph.graph import adjacency_of
 from hiddenclique.io import reading
 from hiddenclique.native import jit
 from hiddenclique.solver.exact import checkpoint
@@ -85,7 +86,7 @@ def test_a_proof_that_is_rebuilt_from_its_remainder_again_and_again(storage, wei
     for matrix, rng in reference.small_graphs(25, 26, (0.3, 0.9)):
         weights = rng.integers(0, 50, len(matrix)) if weighted else None
         best = reference.heaviest(matrix, weights if weighted else [1] * len(matrix))
-        problem, remainder = Problem(storage(matrix), weights=weights), None
+        problem, remainder = Problem(adjacency_of(storage(matrix)), weights=weights), None
         while True:
             engine, incumbent = BranchAndBound(problem, remainder), Incumbent(len(matrix), weights)
             for _ in range(rng.integers(1, 9)):
@@ -283,6 +284,17 @@ def test_the_command_prints_the_answer_and_then_that_it_is_not_saved(monkeypatch
     found, printed, notes = run_main("find", "g.clq", "--checkpoint", "saved")
     assert (found, printed.startswith("Found a clique"), "progress is saved" in notes) == (code, True, False)
     assert notes.splitlines()[-1] == "error: the progress is not saved: cannot write saved: No space left on device"
+
+
+def test_the_command_reports_a_save_that_fails_meanwhile_in_a_plain_note(monkeypatch, run_main, disk):
+    def fill(*_):
+        disk.full = True
+
+    counting_clock(monkeypatch)
+    before_each_call(monkeypatch, checkpoint.Checkpoint, "resume", fill)
+    _, _, notes = run_main("find", "g.clq", "--checkpoint", "saved", "--time-limit", 100, "--threads", 1)
+    cause = "the progress is not saved: cannot write saved: No space left on device"
+    assert notes.splitlines()[-2:] == [f"note: {cause}; the search goes on, and will try again", f"error: {cause}"]
 
 
 def test_a_checkpoint_of_anything_else_is_refused_and_left_alone(tmp_path):

@@ -4,17 +4,18 @@ import reference
 from clocks import before_each_call, counting_clock
 
 import hiddenclique as hc
-from hiddenclique.solver.methods import cubic_form as cubic
+from hiddenclique.graph.graph import adjacency_of
+from hiddenclique.solver.methods import cubic_form
 
 
 @pytest.mark.parametrize(("n", "p"), [(1, 0.5), (16, 0.5), (41, 0.2)])
 def test_the_gradient_is_the_sum_over_triples(n, p, monkeypatch):
-    monkeypatch.setattr(cubic, "_TILE", 16)
+    monkeypatch.setattr(cubic_form, "_TILE", 16)
     matrix, x = reference.random_matrix(n, p, n), np.random.default_rng(0).random(n)
     W = (matrix - p) / np.sqrt(p * (1 - p)) * ~np.eye(n, dtype=bool)
     for graph in reference.dense(matrix), reference.sparse(matrix):
         expected = np.einsum("ij,jk,ik,j,k->i", W, W, W, x, x)
-        assert cubic.CubicForm(graph, p).gradient(x) == pytest.approx(expected, abs=1e-3)
+        assert cubic_form.CubicForm(adjacency_of(graph), p).gradient(x) == pytest.approx(expected, abs=1e-3)
 
 
 @pytest.mark.parametrize("clean", [False, True])
@@ -44,9 +45,9 @@ def test_threads_do_not_change_the_climb():
 
 def test_the_time_limit_cuts_a_product_short(monkeypatch):
     # One product has 1,275 tiles, and the time runs out after at most 100.
-    monkeypatch.setattr(cubic, "_TILE", 8)
+    monkeypatch.setattr(cubic_form, "_TILE", 8)
     graph, products = hc.plant(400, 0, rng=0).graph, []
     counting_clock(monkeypatch)
-    before_each_call(monkeypatch, cubic.CubicForm, "gradient", lambda *_: products.append(1))
+    before_each_call(monkeypatch, cubic_form.CubicForm, "gradient", lambda *_: products.append(1))
     result = hc.find(graph, 20, method="frieze-kannan", time_limit=100, threads=1)
     assert (result.stopped, result.seconds, len(products)) == ("time_limit", 101, 1)

@@ -2,6 +2,7 @@ import networkx as nx
 import numpy as np
 import pytest
 import reference
+from clocks import counting_clock
 
 import hiddenclique as hc
 from hiddenclique.solver.methods.table import METHODS
@@ -39,7 +40,8 @@ def test_every_claim_holds_on_small_odd_graphs(method, options):
 
 
 @pytest.mark.parametrize("method", METHODS)
-def test_honours_the_time_limit(method):
+def test_honours_the_time_limit(monkeypatch, method):
+    counting_clock(monkeypatch)
     assert hc.find(hc.plant(600, 0, rng=0).graph, 20, method=method, time_limit=1e-9).stopped == "time_limit"
 
 

@@ -8,10 +8,12 @@ import pytest
 import reference
 
 import hiddenclique as hc
+from hiddenclique.graph.graph import adjacency_of
 from hiddenclique.native.bits import unpack
-from hiddenclique.solver.local import metropolis_kernel as metropolis
+from hiddenclique.solver.local import metropolis_kernel
 
 MATRIX = reference.random_matrix(7, 0.6, 1)
+BITS = adjacency_of(reference.dense(MATRIX)).to_bits()
 CLIQUES = [frozenset(), *map(frozenset, nx.enumerate_all_cliques(nx.from_numpy_array(MATRIX)))]
 #: It rises and then falls, so that both adding and dropping are sometimes refused.
 ENERGY = np.array([0, 1, 0.5, -1.5, -3, -5, -7, -9])
@@ -40,19 +42,21 @@ def assert_drawn_from(cliques, probabilities):
 
 @pytest.mark.parametrize("steps", [1, 2, 9])
 def test_some_steps_have_the_law_of_the_plain_process(steps):
-    bits, ends = reference.dense(MATRIX).bits, []
+    ends = []
     for seed in range(3000):
-        chains = metropolis.new_chains(bits, ENERGY, np.array([0.8]), seed)
-        metropolis.walk(bits, chains, steps, 1, 1)
+        chains = metropolis_kernel.new_chains(BITS, ENERGY, np.array([0.8]), seed)
+        metropolis_kernel.walk(BITS, chains, steps, 1, 1)
         ends.append(clique_at(chains, 0))
     assert_drawn_from(ends, np.linalg.matrix_power(one_step(0.8), steps)[0])
 
 
 def test_swaps_keep_each_temperature_in_equilibrium():
-    bits, betas, seen, coldest = reference.dense(MATRIX).bits, np.array([1.5, 0.8, 0.1]), [], set()
-    chains = metropolis.new_chains(bits, ENERGY, betas, 0)
+    betas = np.array([1.5, 0.8, 0.1])
+    seen = []
+    coldest = set()
+    chains = metropolis_kernel.new_chains(BITS, ENERGY, betas, 0)
     for _ in range(6000):
-        metropolis.walk(bits, chains, 7, 30, 10**9)
+        metropolis_kernel.walk(BITS, chains, 7, 30, 10**9)
         seen.append([clique_at(chains, level) for level in range(3)])
         coldest.add(chains.order[0])
     for beta, cliques in zip(betas, zip(*seen, strict=True), strict=True):

@@ -10,6 +10,8 @@ from hiddenclique.core.errors import InputError
 
 #: What to check when an executor fails. dask's scheduler unpickles each task, so it imports the package too.
 NEEDS = "Every worker needs the same release of hiddenclique, and so does a dask scheduler"
+#: The seconds to wait for a scheduler, after which a wrong address is likelier than a slow network.
+_CONNECTING_SECONDS = 10
 
 
 @contextmanager
@@ -31,7 +33,7 @@ def _connect(address: str) -> Any:
     except ImportError:
         raise InputError("a scheduler needs dask: pip install 'dask[distributed]'") from None
     try:
-        return Client(address, timeout=10, set_as_default=False)
+        return Client(address, timeout=_CONNECTING_SECONDS, set_as_default=False)
     except Exception as error:
         # dask has no common class for its errors. Missing certificates, for one, are a TypeError.
         message = f"cannot reach the scheduler at {address}: {error}"

@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import fields
 from typing import Any, NamedTuple
 
 from hiddenclique.core.arrays import Vertices
@@ -17,13 +17,18 @@ from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.solver.engine import Answer, Piece
 from hiddenclique.solver.problem import Problem
 
-#: The most problems that a worker keeps.
+#: The most problems that a worker keeps. With two, it can serve two searches at once and be sent each graph only once.
 _KEPT = 2
+#: The seconds that a worker pauses when it lacks a graph, so that it does not turn down every waiting job meanwhile.
+_PAUSE = 0.02
 
-_lock, _name = threading.Lock(), secrets.token_hex(8)
-#: The problems that were sent to this process, and those of the searches that it runs itself, by their tokens.
+_lock = threading.Lock()
+#: With the number of the process, this tells a worker from those on other machines.
+_name = secrets.token_hex(8)
+#: The problems that were sent to this process, by their tokens. The one that was used last comes last.
 _received: dict[str, Problem] = {}
-_own: dict[str, Problem] = {}
+#: The problems of the searches that this process runs itself.
+_registered: dict[str, Problem] = {}
 
 
 class Job(NamedTuple):
@@ -66,43 +71,52 @@ def check_release(on_worker: str, searching: str) -> None:
 
 def parcel_of(problem: Problem) -> Parcel:
     """What a worker needs of a problem."""
-    fields = {name: getattr(problem, name) for name in ("k", "given_p", "q", "prove", "weights")}
-    return Parcel(problem.graph.portable(), fields, release())
+    others = {field.name: getattr(problem, field.name) for field in fields(problem) if field.name != "graph"}
+    return Parcel(problem.graph.portable(), others, release())
 
 
 def register(problem: Problem) -> str:
     """A token for a problem. Workers that are threads of this process can then use it without a copy."""
     token = secrets.token_hex(16)
-    _own[token] = replace(problem, checkpoint=None, cluster=None)
+    _registered[token] = problem
     return token
 
 
 def forget(token: str) -> None:
     """Undo `register`."""
-    del _own[token]
+    del _registered[token]
 
 
 def work(job: Job, parcel: Parcel | None) -> Answer | Missing:
     """Do a job on one thread."""
     with _lock:
-        problem = _own.get(job.token) or _received.pop(job.token, None)
-        if problem is None and parcel is not None:
-            check_release(release(), parcel.release)
-            problem = Problem(parcel.graph(), **parcel.fields)
-        if problem is not None and job.token not in _own:
-            _received[job.token] = problem
-            for token in list(_received)[:-_KEPT]:
-                del _received[token]
+        problem = _problem_of(job.token, parcel)
     if problem is None:
-        # The pause keeps this worker from turning down all the waiting jobs before its graph arrives.
-        time.sleep(0.02)
+        time.sleep(_PAUSE)
         return Missing(f"{_name}/{os.getpid()}")
     return answer(job, problem, threads=1)
 
 
+def _problem_of(token: str, parcel: Parcel | None) -> Problem | None:
+    """The problem that a token names, if this process has it or can unpack it from the parcel."""
+    if registered := _registered.get(token):
+        return registered
+    problem = _received.pop(token, None)
+    if problem is None:
+        if parcel is None:
+            return None
+        check_release(release(), parcel.release)
+        problem = Problem(parcel.graph(), **parcel.fields)
+    _received[token] = problem
+    for stale in list(_received)[:-_KEPT]:
+        del _received[stale]
+    return problem
+
+
 def answer(job: Job, problem: Problem, threads: int) -> Answer:
     """Run a piece for its work, or until the search's time is up."""
-    started, budget = time.monotonic(), Budget(job.seconds, threads)
+    started = time.monotonic()
+    budget = Budget(job.seconds, threads)
     incumbent = Incumbent(problem.graph.n, problem.weights)
     problem.offer(incumbent, job.best)
     engine = job.piece.engine(problem)
@@ -110,5 +124,5 @@ def answer(job: Job, problem: Problem, threads: int) -> Answer:
         engine.step(incumbent, job.piece.work, problem.is_settled)
     if budget.stopped == "interrupted":
         raise KeyboardInterrupt
-    seconds, left = time.monotonic() - started, engine.left(incumbent)
-    return Answer(incumbent.best, incumbent.found_by, left, engine.counts, engine.spent, seconds)
+    seconds = time.monotonic() - started
+    return Answer(incumbent.best, incumbent.found_by, engine.left(incumbent), engine.counts, engine.spent, seconds)

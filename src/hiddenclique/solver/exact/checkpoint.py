@@ -28,13 +28,19 @@ from hiddenclique.solver.exact.remainder import Part, Remainder
 from hiddenclique.solver.problem import Problem
 from hiddenclique.solver.result import Result
 
-_NAME, VERSION = "hiddenclique checkpoint", 1
+#: The first line of a file has this name, the version of the format, and a digest of the rest.
+_NAME = "hiddenclique checkpoint"
+VERSION = 1
 #: No more bytes are read of the first line of a file, which may be anything.
 _LONGEST_HEADING = 200
-#: The seconds between two saves are at least these, and at least this many times what a save takes.
-_INTERVAL, _SAVES_APART = 1.0, 30
-#: The key of the proof on the whole graph, and how the key of a piece's proof starts.
-_WHOLE, _PIECE = "whole", "piece-"
+#: The least seconds between two saves, which is about what a killed search loses.
+_INTERVAL = 1.0
+#: Saves are also apart by this many times what one takes, so that saving takes a small share of the time.
+_SAVES_APART = 30
+#: The key of the proof on the whole graph.
+_WHOLE = "whole"
+#: How the key of a proof on one connected piece starts.
+_PIECE = "piece-"
 
 
 def _graph_digest(graph: Adjacency) -> str:
@@ -44,7 +50,8 @@ def _graph_digest(graph: Adjacency) -> str:
     digest = hashlib.sha256(np.array(graph.n, "<i4").tobytes())
     for tails, heads in graph.edges():
         pairs = np.empty((len(tails), 2), "<i4")
-        pairs[:, 0], pairs[:, 1] = tails, heads
+        pairs[:, 0] = tails
+        pairs[:, 1] = heads
         digest.update(pairs.data)
     return digest.hexdigest()
 
@@ -79,16 +86,20 @@ class Checkpoint:
     """
 
     def __init__(self, path: Path, asked: Problem, graph: Adjacency, incumbent: Incumbent) -> None:
-        self._path, self._incumbent, self._graph = path, incumbent, graph
+        self._path = path
+        self._graph = graph
+        self._incumbent = incumbent
         original = asked.graph.original if isinstance(asked.graph, Complement) else asked.graph
+        #: What a file must be about, for this run to go on from it.
         self._question = {
             "graph": _graph_digest(original),
             "sets": "cliques" if original is asked.graph else "independent sets",
             "weights": _weights_digest(asked.weights),
             "k": asked.goal,
         }
-        #: What is left of each proof, as the file has it; and the proofs that are running.
+        #: What is left of each proof, as the file has it.
         self._saved: dict[str, Any] = {}
+        #: The proofs of this run, by the same keys.
         self._running: dict[str, BranchAndBound] = {}
         #: The file's first line when this run last read or wrote it.
         self._heading = b""
@@ -100,6 +111,7 @@ class Checkpoint:
         self._due = clock.now() + _INTERVAL
 
     def _load(self) -> None:
+        """Take over the file's set, bound and proofs, if it is about the same question."""
         heading, content = _read(self._path)
         faults = {
             "graph": "another graph",
@@ -119,23 +131,30 @@ class Checkpoint:
         self._heading = heading
 
     def _name_of(self, problem: Problem) -> str:
+        """A name for a proof that is the same in every run."""
         if problem.graph is self._graph:
             return _WHOLE
         if all(key.startswith((_WHOLE, _PIECE)) for key in self._saved):
-            prefix, digest = _PIECE, _matrix_digest(problem.graph)
+            prefix = _PIECE
+            digest = _matrix_digest(problem.graph)
         else:
             # The file was begun by release 0.2.0, which named a piece by its edges.
+            prefix = ""
             with uncounted():
-                prefix, digest = "", _graph_digest(problem.graph)
+                digest = _graph_digest(problem.graph)
         facts = digest, _weights_digest(problem.weights), problem.goal
         return prefix + hashlib.sha256(json.dumps(facts).encode()).hexdigest()
 
     def resume(self, problem: Problem) -> BranchAndBound:
         """The proof of a problem, which goes on where the file left it. The problem may be a piece of the whole."""
-        key = self._name_of(problem)
+        name = self._name_of(problem)
         # Equal pieces are told apart by the order in which they come.
-        key = next(own for i in range(len(self._running) + 1) if (own := f"{key}/{i}") not in self._running)
-        self._running[key] = BranchAndBound(problem, _remainder(self._saved[key]) if key in self._saved else None)
+        copy = 0
+        while f"{name}/{copy}" in self._running:
+            copy += 1
+        key = f"{name}/{copy}"
+        remainder = _from_json(self._saved[key]) if key in self._saved else None
+        self._running[key] = BranchAndBound(problem, remainder)
         return self._running[key]
 
     def save_after(self, search: Callable[[], Result]) -> Result:
@@ -153,7 +172,10 @@ class Checkpoint:
 
     def save_if_due(self) -> None:
         """Save, unless that was done a moment ago. A failure does not end the search, as a later save may succeed."""
-        if clock.now() > self._due and (failure := self._try_saving()) and not self._warned:
+        if clock.now() <= self._due:
+            return
+        failure = self._try_saving()
+        if failure and not self._warned:
             self._warned = True
             warnings.warn(f"{failure}; the search goes on, and will try again", stacklevel=1)
 
@@ -163,7 +185,9 @@ class Checkpoint:
         try:
             self._save()
         except (InputError, OSError, MemoryError) as error:
-            return f"the progress is not saved: {str(error) or 'the memory ran out'}"
+            # Python's own MemoryError has no message.
+            cause = str(error) if str(error) else "the memory ran out"
+            return f"the progress is not saved: {cause}"
         finally:
             self._due = clock.now() + max(_INTERVAL, _SAVES_APART * (clock.now() - started))
         return None
@@ -194,14 +218,15 @@ def _read(path: Path) -> tuple[bytes, dict[str, Any]]:
     """A file's first line, and its content."""
     with path.open("rb") as stream:
         heading = stream.readline(_LONGEST_HEADING).strip()
-        name, *rest = heading.decode("latin-1").rsplit(" ", 2)
-        if name != _NAME or len(rest) != 2 or not rest[0].isdecimal():
+        words = heading.decode("latin-1").rsplit(" ", 2)
+        if len(words) != 3 or words[0] != _NAME or not words[1].isdecimal():
             raise FormatError(f"{path} is no checkpoint, or a damaged one: name another file, or delete it")
-        if int(rest[0]) != VERSION:
-            raise FormatError(f"the checkpoint {path} has format {rest[0]}, and this release reads only {VERSION}")
+        _, version, digest = words
+        if int(version) != VERSION:
+            raise FormatError(f"the checkpoint {path} has format {version}, and this release reads only {VERSION}")
         # Git and other tools may turn the ends of lines into those of Windows.
         body = stream.read().replace(b"\r\n", b"\n")
-    if hashlib.sha256(body).hexdigest() != rest[1]:
+    if hashlib.sha256(body).hexdigest() != digest:
         raise FormatError(f"the checkpoint {path} is damaged: delete it to start again")
     return heading, dict(json.loads(body))
 
@@ -211,12 +236,16 @@ def _as_json(remainder: Remainder) -> dict[str, Any]:
         "order": remainder.order.tolist(),
         "coloured": remainder.coloured,
         "best": remainder.best.tolist(),
-        "tasks": [[own.start, -own.step] for own in remainder.tasks],
+        "tasks": [[tasks.start, -tasks.step] for tasks in remainder.tasks],
         "parts": [[part.fixed.tolist(), part.candidates.tolist()] for part in remainder.parts],
     }
 
 
-def _remainder(saved: dict[str, Any]) -> Remainder:
-    order, best = (np.array(saved[name], np.int64) for name in ("order", "best"))
-    parts = [Part(*(np.array(own, np.int64) for own in part)) for part in saved["parts"]]
-    return Remainder(order, saved["coloured"], best, [range(first, -1, -step) for first, step in saved["tasks"]], parts)
+def _from_json(saved: dict[str, Any]) -> Remainder:
+    return Remainder(
+        order=np.array(saved["order"], np.int64),
+        coloured=saved["coloured"],
+        best=np.array(saved["best"], np.int64),
+        tasks=[range(first, -1, -step) for first, step in saved["tasks"]],
+        parts=[Part(np.array(fixed, np.int64), np.array(candidates, np.int64)) for fixed, candidates in saved["parts"]],
+    )

@@ -1,211 +1,200 @@
 """The heaviest independent set of a thin graph, as the heaviest clique of its `Complement`.
 
-Reductions shrink the graph. Each connected piece of what is left gets a greedy set and a bound, and where those differ,
-a search of its own.
+Reductions shrink the graph. Each component, or connected piece, of what is left gets a greedy set and a bound, and
+where those differ, a search of its own.
 """
 
 import heapq
-import math
-from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
-from hiddenclique.core.arrays import Array, Vertices
+from hiddenclique.core.arrays import Vertices
 from hiddenclique.core.incumbent import Incumbent
-from hiddenclique.core.run import Run
 from hiddenclique.core.weights import HEAVIEST, heaviest_sum
-from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.graph.complement import Complement
 from hiddenclique.graph.convert import complement_of
-from hiddenclique.graph.sparse import SparseAdjacency, as_sparse, slices
-from hiddenclique.recovery.cleaning import add_in_order
-from hiddenclique.solver.engine import Share, is_over, take_turns
-from hiddenclique.solver.independent import bounds_kernel as covering
-from hiddenclique.solver.independent.reduction import Reduction, Rest
-from hiddenclique.solver.local import annealing_kernel as annealing
+from hiddenclique.graph.sparse import SparseAdjacency, as_sparse
+from hiddenclique.solver.engine_run import EngineRun
+from hiddenclique.solver.independent.greedy import greedy_bounds, greedy_sets, weights_of
+from hiddenclique.solver.independent.reduction import Reduction
 from hiddenclique.solver.local.annealing import Annealing
-from hiddenclique.solver.methods.auto import Plan
+from hiddenclique.solver.portfolio import Portfolio
 from hiddenclique.solver.problem import Problem
+from hiddenclique.solver.scheduling import Share
 from hiddenclique.theory.significance import look_even
 
-#: A graph is thin if it has no more than this density, or this mean degree. In any other, reductions achieve little.
-_THIN_DENSITY, _THIN_DEGREE = 0.1, 16
-#: The engines for cliques run on the complement of a piece of up to this many vertices. A random piece that is dense
-#: enough for message passing may be larger.
-_MOST_COMPLEMENTED, _MOST_RANDOM, _PASSING_DEGREE = 2048, 20_000, 30
-#: Annealing's share beside those engines, and a piece's work in one visit, in nanoseconds.
-_ANNEALING, _VISIT = 1.5, 2e7
-#: Turning a set of the reduced graph into one of the original costs about 20 ns a vertex. It is done only after ten
-#: times as much work, so that it takes at most a tenth of the time.
-_LIFTING = 10 * 20
-#: A weight of 0 counts as this in a ratio, which puts its vertex after those that weigh anything.
-_NO_WEIGHT = 1e-12
-
-
-def _original(problem: Problem) -> Adjacency:
-    assert isinstance(problem.graph, Complement)
-    return problem.graph.original
+#: A graph is thin if it has no more than this density. In a denser one, reductions achieve little.
+_THIN_DENSITY = 0.1
+#: A small graph is also thin up to this mean degree, because the reductions work on vertices of low degree.
+_THIN_DEGREE = 16
+#: The engines for cliques need a bit matrix, so they run on the complement of a component of up to this many vertices.
+_MOST_COMPLEMENTED = 2048
+#: A random component may have this many, because message passing can find a hidden set in it.
+_MOST_RANDOM = 20_000
+#: That takes at least this mean degree.
+_PASSING_DEGREE = 30
+#: Annealing's share beside those engines. It leads, because it is the best local search on a thin graph.
+_ANNEALING_SHARE = 1.5
+#: A component's work in one visit, after which the others have their turn.
+_VISIT_WORK = 2e7
+#: The work for each vertex of turning a set of the reduced graph into one of the original.
+_LIFTING_WORK = 20
+#: That is done only after this many times as much searching, so that it takes a small share of the time.
+_LIFTS_APART = 10
 
 
 def is_thin(problem: Problem) -> bool:
-    """Whether `independent_set` suits a problem on a complement better than the engines for cliques do."""
-    graph, weights = _original(problem), problem.weights
-    stored = graph.lists_at_hand or graph.bits_at_hand
-    plain = (
-        problem.q == 1 and problem.given_p is None and (weights is None or heaviest_sum(weights, graph.n) <= HEAVIEST)
-    )
-    return stored and plain and (graph.density <= _THIN_DENSITY or 2 * graph.m <= _THIN_DEGREE * graph.n)
+    """Whether a problem is on a complement, and `independent_set` suits it better than the engines for cliques do."""
+    if not isinstance(problem.graph, Complement) or problem.q < 1 or problem.given_p is not None:
+        return False
+    graph = problem.graph.original
+    if not (graph.lists_at_hand or graph.bits_at_hand):
+        return False
+    if problem.weights is not None and heaviest_sum(problem.weights, graph.n) > HEAVIEST:
+        return False
+    return graph.density <= _THIN_DENSITY or 2 * graph.m <= _THIN_DEGREE * graph.n
 
 
-def made_maximal(problem: Problem, vertices: Vertices) -> Vertices:
-    """An independent set with every vertex added that still fits.
-
-    This runs after the deadline, so it takes the graph as it is stored.
-    """
-    graph = _original(problem)
-    chosen = np.zeros(graph.n, np.bool_)
-    chosen[vertices] = True
-    free = _cheapest_first(graph, problem.weights, np.flatnonzero((graph.count_in(vertices) == 0) & ~chosen))
-    if graph.lists_at_hand:
-        _fill(as_sparse(graph), free, chosen)
-    else:
-        chosen[add_in_order(problem.graph, free)] = True
-    return np.flatnonzero(chosen)
-
-
-def _fill(graph: SparseAdjacency, order: Vertices, chosen: Array) -> None:
-    """Go through `order`, and choose each vertex that has no chosen neighbour."""
-    for some in slices(graph.degrees()[order]):
-        annealing.fill(graph.offsets, graph.targets, order[some], chosen)
-
-
-def _cheapest_first(graph: Adjacency, weights: Array | None, vertices: Vertices) -> Vertices:
-    """Ascending vertices in the order of the neighbours that they rule out, for each unit of their weight."""
-    costs = graph.degrees()[vertices] + 1
-    if weights is not None:
-        # Positive floats of 32 bits are ordered as their bits are.
-        costs = (costs / np.maximum(weights[vertices], _NO_WEIGHT)).astype(np.float32).view(np.int32).astype(np.int64)
-    # Sorting keys is many times as fast as a stable `argsort`, which could not be cut short.
-    return np.asarray(np.sort(costs << 32 | vertices) & 0xFFFFFFFF)
-
-
-def independent_set(problem: Problem, run: Run) -> Vertices:
-    """Search until every piece is settled, or the problem is."""
-    run.budget.stage, run.trace["regime"] = "reducing", "independent set"
-    reduction = Reduction(as_sparse(_original(problem)), problem.weights, run.incumbent)
-    rest = reduction.rest()
-    run.trace |= {"vertices left": rest.graph.n, "pieces": len(rest.cuts) - 1}
-    chosen = _first_sets(rest, run.incumbent.best)
-    values = _totals(rest, rest.weights * chosen)
-    found_by, reason = "reductions", "a cover by cliques, or a matching" if rest.graph.n else "reductions"
-    # The first set is offered at once, because the time may run out while the bounds are found.
-    run.incumbent.offer(reduction.lifted(rest.vertices[chosen]), found_by)
-    bounds = _first_bounds(rest, reduction.weighted)
-    run.incumbent.tighten(reduction.offset + int(bounds.sum()), reason)
-
-    def report() -> None:
-        run.incumbent.offer(reduction.lifted(rest.vertices[chosen]), found_by)
-        run.incumbent.tighten(reduction.offset + int(bounds.sum()), reason)
-
-    unsettled = np.flatnonzero(values < bounds).tolist()
-    # Only a piece that is searched alone knows how large its own set must be.
-    missing = None if problem.k is None or len(unsettled) != 1 else problem.k - reduction.offset - int(values.sum())
-    pieces = {i: _Piece(problem, rest, i, len(unsettled) == 1, missing) for i in unsettled}
-    waiting, unreported = sorted((0.0, int(rest.cuts[i + 1] - rest.cuts[i]), i) for i in unsettled), 0.0
+def independent_set(problem: Problem, run: EngineRun) -> Vertices:
+    """Search until every component is settled, or the problem is."""
+    assert isinstance(problem.graph, Complement)
+    run.budget.stage = "reducing"
+    run.trace["regime"] = "independent set"
+    reduction = Reduction(as_sparse(problem.graph.original), problem.weights, run.incumbent)
+    standings = _Standings(reduction, run)
     try:
-        while waiting and not problem.is_settled(run.incumbent):
-            run.check()
-            until, size, i = heapq.heappop(waiting)
-            piece = pieces[i]
-            try:
-                if not piece.visit(run, chosen[piece.span], int(bounds[i]), until + _VISIT):
-                    heapq.heappush(waiting, (until + _VISIT, size, i))
-            finally:
-                if piece.incumbent.value > values[i]:
-                    own = np.zeros(size, np.bool_)
-                    own[piece.incumbent.best] = True
-                    chosen[piece.span], values[i], found_by = own, piece.incumbent.value, piece.incumbent.found_by
-                if piece.incumbent.upper_bound < bounds[i]:
-                    bounds[i], reason = piece.incumbent.bounds[-1]
-            if (unreported := unreported + _VISIT) > _LIFTING * problem.graph.n:
-                unreported = 0.0
-                report()
+        _visit_in_turn(standings, problem, run)
     finally:
-        report()
-        run.trace["regime"] = "independent set"
+        standings.report()
     return run.best
 
 
-def _totals(rest: Rest, values: Array) -> Array:
-    """The sum over each piece."""
-    return np.diff(np.append(0, np.cumsum(values))[rest.cuts])
+class _Standings:
+    """The best set and the bound of each component. Together they give those of the whole graph."""
+
+    def __init__(self, reduction: Reduction, run: EngineRun) -> None:
+        self._reduction = reduction
+        self._incumbent = run.incumbent
+        self.rest = reduction.rest()
+        self.sizes = np.diff(self.rest.cuts)
+        run.trace |= {"vertices left": self.rest.graph.n, "pieces": len(self.sizes)}
+
+        #: A flag for each vertex that is left, which says whether it is in its component's best set.
+        self.chosen = greedy_sets(self.rest, run.incumbent.best)
+        self.values = weights_of(self.rest, self.chosen)
+        self._found_by = "reductions"
+        # The first set is offered at once, because the time may run out while the bounds are found.
+        self._report_set()
+
+        self.bounds = greedy_bounds(self.rest, reduction.weighted)
+        self._reason = "a cover by cliques, or a matching" if self.rest.graph.n else "reductions"
+        self._report_bound()
+
+    @property
+    def value(self) -> int:
+        """The value of the whole graph's set, at least."""
+        return self._reduction.offset + int(self.values.sum())
+
+    def span(self, i: int) -> slice:
+        """The vertices of component i."""
+        return slice(int(self.rest.cuts[i]), int(self.rest.cuts[i + 1]))
+
+    def subgraph(self, i: int) -> SparseAdjacency:
+        """Component i as a graph of its own."""
+        span = self.span(i)
+        offsets = self.rest.graph.offsets[span.start : span.stop + 1]
+        targets = self.rest.graph.targets[offsets[0] : offsets[-1]]
+        return SparseAdjacency(offsets - offsets[0], targets - np.int32(span.start))
+
+    def update(self, i: int, incumbent: Incumbent) -> None:
+        """Take the set and the bound of a search in component i, where they are better."""
+        if incumbent.value > self.values[i]:
+            flags = np.zeros(self.sizes[i], np.bool_)
+            flags[incumbent.best] = True
+            # This is one assignment, so that Ctrl-C cannot leave a mixture of two sets.
+            self.chosen[self.span(i)] = flags
+            self.values[i] = incumbent.value
+            self._found_by = incumbent.found_by
+        if incumbent.upper_bound < self.bounds[i]:
+            self.bounds[i], self._reason = incumbent.bounds[-1]
+
+    def report(self) -> None:
+        """Give the run's incumbent the set and the bound of the whole graph."""
+        self._report_set()
+        self._report_bound()
+
+    def _report_set(self) -> None:
+        self._incumbent.offer(self._reduction.lifted(self.rest.vertices[self.chosen]), self._found_by)
+
+    def _report_bound(self) -> None:
+        self._incumbent.tighten(self._reduction.offset + int(self.bounds.sum()), self._reason)
 
 
-def _first_sets(rest: Rest, known: Vertices) -> Array:
-    """Flags of the best of some greedy sets in each piece.
+def _visit_in_turn(standings: _Standings, problem: Problem, run: EngineRun) -> None:
+    """Give the unsettled components equal work, the smallest first, until they or the problem are settled."""
+    unsettled = np.flatnonzero(standings.values < standings.bounds).tolist()
+    # A heap of each component's work so far, its size and its number.
+    waiting = sorted((0.0, int(standings.sizes[i]), i) for i in unsettled)
+    searches: dict[int, _ComponentSearch] = {}
+    unreported_work = 0.0
+    while waiting and not problem.is_settled(run.incumbent):
+        run.check()
+        work, size, i = heapq.heappop(waiting)
+        if i not in searches:
+            searches[i] = _ComponentSearch(standings, i, problem, run, alone=len(unsettled) == 1)
+        try:
+            is_over = searches[i].visit(until=work + _VISIT_WORK)
+        finally:
+            standings.update(i, searches[i].incumbent)
+        if is_over:
+            del searches[i]
+        else:
+            heapq.heappush(waiting, (work + _VISIT_WORK, size, i))
+        unreported_work += _VISIT_WORK
+        if unreported_work > _LIFTS_APART * _LIFTING_WORK * problem.graph.n:
+            unreported_work = 0.0
+            standings.report()
 
-    They prefer nothing, the vertices of a known set, and either side. In a two-sided piece a side is often the best.
-    """
-    graph, best = rest.graph, np.zeros(rest.graph.n, np.bool_)
-    order = _cheapest_first(graph, rest.weights, np.arange(graph.n))
-    preferences = [~best, rest.sides, ~rest.sides] + [np.isin(rest.vertices, known)] * bool(len(known))
-    for preferred in preferences:
-        chosen = np.zeros(graph.n, np.bool_)
-        for part in order[preferred[order]], order[~preferred[order]]:
-            _fill(graph, part, chosen)
-        better = _totals(rest, rest.weights * chosen) > _totals(rest, rest.weights * best)
-        best = np.where(np.repeat(better, np.diff(rest.cuts)), chosen, best)
-    return best
+
+class _ComponentSearch:
+    """The search in component i, which starts from its greedy set and bound. It may be `alone` in being unsettled."""
+
+    def __init__(self, standings: _Standings, i: int, whole: Problem, run: EngineRun, alone: bool) -> None:
+        graph = standings.subgraph(i)
+        span = standings.span(i)
+        weights = standings.rest.weights[span]
+        problem_weights = None if whole.weights is None else weights
+        self.incumbent = Incumbent(graph.n, problem_weights)
+        self.incumbent.offer(np.flatnonzero(standings.chosen[span]))
+        self.incumbent.tighten(int(standings.bounds[i]), "")
+
+        # Only a component that is searched alone knows how large its own set must be.
+        k = None
+        if alone and whole.k is not None and whole.k > standings.value:
+            k = min(graph.n, self.incumbent.value + whole.k - standings.value)
+        is_complemented = _suits_clique_engines(graph)
+        complement = complement_of(graph) if is_complemented else Complement(graph)
+        problem = Problem(complement, k, prove=whole.prove or not alone, weights=problem_weights)
+
+        # The workers keep to one problem until it is over, and annealing has no pieces to lend them.
+        cluster = run.cluster if alone and is_complemented else None
+        self._run = EngineRun(run.budget, self.incumbent, trace=run.trace, checkpoint=run.checkpoint, cluster=cluster)
+        shares = [Share(Annealing(graph, weights, run.budget.seed), _ANNEALING_SHARE)]
+        if is_complemented:
+            shares += Portfolio(problem, self._run).shares
+        self._schedule = self._run.schedule(shares, problem)
+
+    def visit(self, until: float) -> bool:
+        """Search until the engines are due past `until`, or with workers to the end. Returns whether it is over."""
+        if self._run.cluster is None:
+            self._schedule.take_turns(until)
+        else:
+            self._run.take_turns(self._schedule.shares, self._schedule.problem)
+        return self._schedule.is_over()
 
 
-def _first_bounds(rest: Rest, weighted: bool) -> Array:
-    """A bound for each piece."""
-    graph, left, paid = rest.graph, rest.weights.copy(), np.zeros(rest.graph.n, np.int64)
-    order, scratch = _cheapest_first(graph, None, np.arange(graph.n)), np.empty(graph.n, np.int64)
-    for some in slices(graph.degrees()[order]):
-        covering.cover(graph.offsets, graph.targets, order[some], left, paid, scratch)
-    return _totals(rest, paid) if weighted else np.minimum(_totals(rest, paid), np.diff(rest.cuts) // 2)
-
-
-class _Piece:
-    """The search in one connected piece. If it is the only one, its set must grow by `missing`, where that is known."""
-
-    def __init__(self, whole: Problem, rest: Rest, i: int, alone: bool, missing: int | None) -> None:
-        self._whole, self._rest, self._alone, self._missing = whole, rest, alone, missing
-        self.span = slice(int(rest.cuts[i]), int(rest.cuts[i + 1]))
-        self._weights = None if whole.weights is None else rest.weights[self.span]
-        self._shares: list[Share] = []
-
-    @cached_property
-    def incumbent(self) -> Incumbent:
-        """The best set of the piece, and its bound."""
-        return Incumbent(self.span.stop - self.span.start, self._weights)
-
-    def _set_up(self, run: Run) -> None:
-        whole, rows = self._whole, self._rest.graph
-        offsets = rows.offsets[self.span.start : self.span.stop + 1]
-        graph = SparseAdjacency(
-            offsets - offsets[0], rows.targets[offsets[0] : offsets[-1]] - np.int32(self.span.start)
-        )
-        k = None if self._missing is None or self._missing < 1 else min(graph.n, self.incumbent.value + self._missing)
-        random = graph.n <= _MOST_RANDOM and 2 * graph.m >= _PASSING_DEGREE * graph.n and look_even(graph.degrees())
-        complemented = graph.n <= _MOST_COMPLEMENTED or random
-        searched = complement_of(graph) if complemented else Complement(graph)
-        self._problem = Problem(searched, k, None, 1.0, whole.prove or not self._alone, self._weights, whole.checkpoint)
-        if self._alone and complemented:
-            self._problem = replace(self._problem, cluster=whole.cluster)
-        self._shares = [Share(Annealing(graph, self._rest.weights[self.span], run.budget.seed), _ANNEALING)]
-        self._shares += Plan(self._problem, run).shares if complemented else []
-
-    def visit(self, run: Run, chosen: Array, bound: int, until: float) -> bool:
-        """Search until its engines are due past `until`, from a known set and bound. Returns whether it is over."""
-        own = Run(run.budget, self.incumbent, trace=run.trace)
-        if not self._shares:
-            self.incumbent.offer(np.flatnonzero(chosen))
-            self.incumbent.tighten(bound, "")
-            self._set_up(own)
-        take_turns(self._shares, self._problem, own, math.inf if self._problem.cluster else until)
-        if over := is_over(self._shares, self._problem, own):
-            self._shares = self._shares[:1]
-        return over
+def _suits_clique_engines(graph: SparseAdjacency) -> bool:
+    """Whether a component is small, or else random and dense enough for message passing."""
+    if graph.n <= _MOST_COMPLEMENTED:
+        return True
+    return graph.n <= _MOST_RANDOM and 2 * graph.m >= _PASSING_DEGREE * graph.n and look_even(graph.degrees())

@@ -17,6 +17,8 @@ from hiddenclique.solver.problem import Problem
 
 #: The most fields that the trace keeps, which take 64 MB. That is all 30 iterations up to half a million vertices.
 _MOST_RECORDED = 1 << 24
+#: A cap of 1 is taken as this, because a belief of exactly 1 would give a non-neighbour the field log 0.
+_HIGHEST_CAP = 0.9999
 
 
 def amp(
@@ -33,16 +35,17 @@ def amp(
     The trace has `k`, `p` and `q`, and in `fields` each iteration's score for every vertex, which
     `plots.state_evolution` compares with the theory. `full_trace` goes on iterating once the set is found.
     """
-    # A belief of exactly 1 would give a non-neighbour the field log 0.
-    cap = 0.9999 if cap == 1 else checks.number("cap, unless it is 1,", cap, 0, 1)
+    cap = _HIGHEST_CAP if cap == 1 else checks.number("cap, unless it is 1,", cap, 0, 1)
     damping = 0.0 if damping == 0 else checks.number("damping, unless it is 0,", damping, 0, 1)
+    iterations = checks.whole("iterations", iterations, 1)
     steps = MessagePassing(problem.graph, problem.size, PlantedModel(problem.p, problem.q, cap, damping))
     run.trace |= {"k": problem.size, "p": problem.p, "q": problem.q, "fields": []}
-    rounds = (fields for fields, _ in islice(steps, checks.whole("iterations", iterations, 1)))
+    rounds = (fields for fields, _ in islice(steps, iterations))
     recorded = _recorded(rounds, run.trace["fields"])
     found = clean_each(problem, run, recorded)
     if full_trace:
-        run.count("iterations", sum(1 for _ in recorded))
+        for _ in recorded:
+            run.count("iterations")
     return found
 
 

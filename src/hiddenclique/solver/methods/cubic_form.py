@@ -13,6 +13,12 @@ from hiddenclique.native.pool import spread, spread_range
 #: The product is taken in square tiles of this side, with a look at the clock before each. The tiles are the same for
 #: any number of threads, so the rounding is too.
 _TILE = 256
+#: Each pair takes a float32, and some room for the strips that are being multiplied.
+_PAIR_BYTES = 4.2
+#: The work of filling in one entry of the matrix.
+_ENTRY_WORK = 3.0
+#: The triples that the product of matrices gets through in a nanosecond.
+_TRIPLES_A_NANOSECOND = 50
 
 
 class CubicForm:
@@ -20,20 +26,25 @@ class CubicForm:
 
     def __init__(self, graph: Adjacency, p: float) -> None:
         n = graph.n
-        memory.require(4.2 * n * n, f"the cubic form's number for each pair of {n:,} vertices")
+        memory.require(_PAIR_BYTES * n * n, f"the cubic form's number for each pair of {n:,} vertices")
+        bits = graph.to_bits()
         # The matrix is kept as A - p, whose products cannot overflow float32, and is scaled at the end.
-        bits, self._matrix, self._scale = graph.to_bits(), np.empty((n, n), np.float32), (p * (1 - p)) ** -1.5
+        self._matrix = np.empty((n, n), np.float32)
+        self._scale = (p * (1 - p)) ** -1.5
 
         def fill(start: int, stop: int) -> None:
             np.subtract(unpack(bits[start:stop], n), np.float32(p), out=self._matrix[start:stop])
 
-        spread_range(fill, n, work=3.0 * n * n)
+        spread_range(fill, n, work=_ENTRY_WORK * n * n)
         np.fill_diagonal(self._matrix, 0)
 
     def gradient(self, x: Array) -> Array:
         """((W diag(x) W) ∘ W) x, where ∘ multiplies entry by entry. This g is a third of F's gradient: F(x) = x·g."""
-        matrix, n, x = self._matrix, len(x), x.astype(np.float32)
+        matrix = self._matrix
+        n = len(x)
+        x = x.astype(np.float32)
         strips = [slice(start, start + _TILE) for start in range(0, n, _TILE)]
+        # Each strip adds to a row of its own, so that no two threads write to one place.
         shares = np.zeros((len(strips), n))
 
         def add_strip(i: int) -> None:
@@ -48,5 +59,5 @@ class CubicForm:
                     shares[i, columns] += x[rows] @ tile
 
         with blas_threads():
-            spread(add_strip, len(strips), work=n**3 / 50)
+            spread(add_strip, len(strips), work=n**3 / _TRIPLES_A_NANOSECOND)
         return np.asarray(self._scale * shares.sum(axis=0))

@@ -15,27 +15,37 @@ from hiddenclique.recovery.completion import complete_clique, complete_dense
 from hiddenclique.solver.problem import Problem
 from hiddenclique.theory.dgp_plan import plan
 
+#: Each round keeps a share of the vertices, so no graph lasts for more rounds than this.
+_MOST_ROUNDS = 100
+#: A bar further from the mean than so many standard deviations would keep every vertex, or none.
+_MOST_DEVIATIONS = 10
+
 
 def dgp(
     problem: Problem, run: Run, *, t: int | None = None, alpha: float | None = None, beta: float | None = None
 ) -> Vertices:
     """Sample and filter t times, take the top degrees, and complete. What is not given is chosen for n and k."""
-    return three_phases(problem, run, False, t, alpha, beta, None)
+    return three_phases(problem, run, t, alpha, beta, eta=None, refined=False)
 
 
 def three_phases(
-    problem: Problem, run: Run, refined: bool, t: int | None, alpha: float | None, beta: float | None, eta: float | None
+    problem: Problem, run: Run, t: int | None, alpha: float | None, beta: float | None, eta: float | None, refined: bool
 ) -> Vertices:
     """The algorithm in both variants. The trace has each round's parameters, and its sizes predicted and actual."""
-    graph, k, p, q = problem.graph, problem.size, problem.p, problem.q
-    rounds, run.trace["predicted_success"] = plan(graph.n, k, p, q, refined, *_checked(t, alpha, beta, eta))
-    run.trace |= {"t": len(rounds), "rounds": []}
+    graph = problem.graph
+    k = problem.size
+    p, q = problem.p, problem.q
+    t, alpha, beta, eta = _checked(t, alpha, beta, eta)
+    rounds, predicted_success = plan(graph.n, k, p, q, refined, t, alpha, beta, eta)
+    run.trace |= {"predicted_success": predicted_success, "t": len(rounds), "rounds": []}
 
     def bar(size: int, deviations: float) -> float:
+        """The count of neighbours in a set of this size that is so many standard deviations above its mean."""
         return p * size + deviations * math.sqrt(p * (1 - p) * size)
 
     # Phase 1. V holds the vertices of G_i.
-    V, survivors = np.arange(graph.n), []
+    V = np.arange(graph.n)
+    survivors = []
     for planned in rounds:
         sampled = run.rng("sample").random(len(V)) < planned.alpha
         S, V = V[sampled], V[~sampled]
@@ -53,7 +63,8 @@ def three_phases(
     run.trace["phase_2_size"] = len(K_tilde)
 
     # Phase 3.
-    K_star = complete_clique(graph, K_tilde, k) if (p, q) == (0.5, 1) else complete_dense(graph, K_tilde, k, p, q)
+    is_main_case = p == 0.5 and q == 1
+    K_star = complete_clique(graph, K_tilde, k) if is_main_case else complete_dense(graph, K_tilde, k, p, q)
     for record, kept in zip(run.trace["rounds"], survivors, strict=True):
         # The algorithm never sees the hidden set, so this counts the vertices of its own answer.
         record["k"] = len(np.intersect1d(kept, K_star, assume_unique=True))
@@ -66,8 +77,8 @@ def _checked(
     if t == 0 and (alpha, beta, eta) != (None, None, None):
         raise InputError("alpha, beta and eta set the rounds of sampling, and t = 0 asks for none: leave t or them out")
     return (
-        None if t is None else checks.whole("t", t, most=100),
+        None if t is None else checks.whole("t", t, most=_MOST_ROUNDS),
         None if alpha is None else checks.number("alpha", alpha, 0, 1),
-        None if beta is None else checks.number("beta", beta, -10, 10),
-        None if eta is None else checks.number("eta", eta, -10, 10),
+        None if beta is None else checks.number("beta", beta, -_MOST_DEVIATIONS, _MOST_DEVIATIONS),
+        None if eta is None else checks.number("eta", eta, -_MOST_DEVIATIONS, _MOST_DEVIATIONS),
     )

@@ -16,4 +16,4 @@ def dgp_refined(
     eta: float | None = None,
 ) -> Vertices:
     """As `dgp`, but each sample first keeps only its vertices of degree η standard deviations above the mean."""
-    return three_phases(problem, run, True, t, alpha, beta, eta)
+    return three_phases(problem, run, t, alpha, beta, eta, refined=True)

@@ -15,4 +15,5 @@ def enhanced_spectral(problem: Problem, run: Run, *, s: int = 2, tolerance: floa
 
     The Lanczos `tolerance` is loose: an eigenvalue that has left the bulk converges at once, and no other matters.
     """
-    return with_guessing(partial(spectral, tolerance=tolerance), checks.whole("s", s, 1))(problem, run)
+    solve = with_guessing(partial(spectral, tolerance=tolerance), checks.whole("s", s, 1))
+    return solve(problem, run)

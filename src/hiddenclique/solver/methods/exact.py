@@ -1,21 +1,21 @@
 """Branch and bound on bitsets, with a colouring bound that MaxSAT reasoning tightens; see `colouring_kernel`."""
 
 from hiddenclique.core.arrays import Vertices
-from hiddenclique.core.run import Run
 from hiddenclique.solver.cores import bound_by_degrees
-from hiddenclique.solver.engine import Share, take_turns
-from hiddenclique.solver.exact.proof import Proof
+from hiddenclique.solver.engine_run import EngineRun
 from hiddenclique.solver.local.walk import Walk
+from hiddenclique.solver.portfolio import WALK_HEAD_START
 from hiddenclique.solver.problem import Problem
+from hiddenclique.solver.scheduling import Share
 
 #: Local search's share of the work. A large clique early is worth far more than that to the bound.
 _WALKING = 0.06
-#: Its head start, in nanoseconds of work.
-_HEAD_START = 1.5e6
 
 
-def exact(problem: Problem, run: Run) -> Vertices:
+def exact(problem: Problem, run: EngineRun) -> Vertices:
     """Search until a proof of optimality, or with k until a clique of that size or a proof of none."""
     bound_by_degrees(problem.graph, run.incumbent)
-    take_turns([Share(Proof(problem)), Share(Walk(problem, run.budget.seed), _WALKING, _HEAD_START)], problem, run)
+    proof = Share(run.new_proof(problem))
+    walk = Share(Walk(problem, run.budget.seed), _WALKING, WALK_HEAD_START)
+    run.take_turns([proof, walk], problem)
     return run.best

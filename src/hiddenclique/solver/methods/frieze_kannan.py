@@ -26,19 +26,23 @@ _NEGLIGIBLE = 1e-12
 
 def frieze_kannan(problem: Problem, run: Run, *, iterations: int = 100) -> Vertices:
     """Climb F from the uniform vector, among vectors with no negative entry, and take the k largest entries."""
-    graph, k, iterations = problem.graph, problem.size, checks.whole("iterations", iterations, 1)
-    form, x = CubicForm(graph, problem.p), np.full(graph.n, graph.n**-0.5)
-    heights = run.trace["form"] = []
+    iterations = checks.whole("iterations", iterations, 1)
+    n, k = problem.graph.n, problem.size
+    form = CubicForm(problem.graph, problem.p)
+    x = np.full(n, n**-0.5)
+    run.trace["form"] = []
     for _ in range(iterations):
         gradient = form.gradient(x)
-        heights.append(float(x @ gradient))
+        run.trace["form"].append(float(x @ gradient))
         uphill = np.maximum(gradient, 0)
         if not uphill.any():
             break
-        before, x = x, _DAMPING * x + (1 - _DAMPING) * uphill / np.linalg.norm(uphill)
+        before = x
+        x = _DAMPING * x + (1 - _DAMPING) * uphill / np.linalg.norm(uphill)
         x = np.where(x > _NEGLIGIBLE, x / np.linalg.norm(x), 0)
+        run.scores = x
         # If the time runs out, the answer is the largest entries so far.
-        run.scores, run.answer = x, largest(x, k)
+        run.answer = largest(x, k)
         if np.linalg.norm(x - before) < _TOLERANCE:
             break
     return largest(x, k)

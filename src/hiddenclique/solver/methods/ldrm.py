@@ -18,7 +18,9 @@ def ldrm(problem: Problem, run: Run) -> Vertices:
 
 def remove_by_tenths(graph: Adjacency, run: Run, rank: Callable[[Adjacency], Array]) -> Vertices:
     """The same for any way to `rank` the vertices of the remaining graph."""
-    vertices, remaining, removed = np.arange(graph.n), graph, []
+    vertices = np.arange(graph.n)
+    remaining = graph
+    removed = []
     while remaining.m < remaining.n * (remaining.n - 1) // 2:
         run.check()
         run.count("rounds")

@@ -3,18 +3,18 @@ the Maximum Clique Problem" (2006). The rules are in `solver.local.walk_kernel`.
 """
 
 from hiddenclique.core.arrays import Vertices
-from hiddenclique.core.run import Run
 from hiddenclique.solver.cores import bound_by_degrees
-from hiddenclique.solver.engine import Share, take_turns
+from hiddenclique.solver.engine_run import EngineRun
 from hiddenclique.solver.local.walk import Walk
 from hiddenclique.solver.problem import Problem
+from hiddenclique.solver.scheduling import Share
 
 
-def local_search(problem: Problem, run: Run) -> Vertices:
+def local_search(problem: Problem, run: EngineRun) -> Vertices:
     """Walk until a clique of size k, or else until the time limit."""
     bound_by_degrees(problem.graph, run.incumbent)
     # Even where the degrees rule out k, it looks for the best clique that one round gives.
     walk = Walk(problem, run.budget.seed)
     walk.step(run.incumbent)
-    take_turns([Share(walk)], problem, run)
+    run.take_turns([Share(walk)], problem)
     return run.best

@@ -1,6 +1,6 @@
 """The hidden set as one of two classes, after McSherry, "Spectral partitioning of random graphs" (2001).
 
-The algorithm is that of `partition`, and is in `search/classes`.
+The algorithm is that of `partition`, and is in `hiddenclique.classes`.
 """
 
 import numpy as np
@@ -18,5 +18,8 @@ def mcsherry(problem: Problem, run: Run, *, refine: bool = False) -> Vertices:
         raise InputError(f"refine must be true or false, not {refine!r}")
     graph = problem.graph
     classes = find_classes(graph, min(2, graph.n), run.rng("classes"), refine)
-    both = np.flatnonzero(classes == 0), np.flatnonzero(classes == 1)
-    return max(both, key=lambda members: graph.edges_in(members) / max(1, len(members) * (len(members) - 1)))
+
+    def density(members: Vertices) -> float:
+        return 2 * graph.edges_in(members) / max(1, len(members) * (len(members) - 1))
+
+    return max(np.flatnonzero(classes == 0), np.flatnonzero(classes == 1), key=density)

@@ -18,6 +18,8 @@ def metropolis(problem: Problem, run: Run, *, fugacity: float = 2.0, steps_per_v
     the share λ/(1 + λ) of it on average, so beyond k = 40 or so it takes cleaning to get the whole.
     """
     # A clique of size s has the weight λ^s, which is that of the energy -s at the inverse temperature ln λ.
-    n, beta = problem.graph.n, math.log(checks.number("fugacity", fugacity, 0))
+    n = problem.graph.n
+    energy = -np.arange(n + 1)
+    beta = math.log(checks.number("fugacity", fugacity, 0))
     rounds = checks.whole("steps_per_vertex", steps_per_vertex, 1)
-    return sample_cliques(problem, run, -np.arange(n + 1), np.array([beta]), n, rounds)
+    return sample_cliques(problem, run, energy, np.array([beta]), n, rounds)

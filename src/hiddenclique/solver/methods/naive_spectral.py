@@ -11,8 +11,11 @@ from hiddenclique.solver.problem import Problem
 
 def naive_spectral(problem: Problem, run: Run, *, tolerance: float = TOLERANCE) -> Vertices:
     """The k largest |v_i| of the top eigenvector v of W = (A - p)/√(p(1-p))."""
-    graph, tolerance = problem.graph, checks.number("tolerance", tolerance, 0, 1)
-    (eigenvalue,), (v,) = top_eigenvectors(centred(graph, problem.p), graph.n, 1, run.rng("start"), tolerance)
+    tolerance = checks.number("tolerance", tolerance, 0, 1)
+    W = centred(problem.graph, problem.p)
+    eigenvalues, eigenvectors = top_eigenvectors(W, problem.graph.n, 1, run.rng("start"), tolerance)
+    v = eigenvectors[0]
     run.scores = np.abs(v)
-    run.trace |= {"eigenvalue": float(eigenvalue), "eigenvector": v * np.sign(v[run.scores.argmax()])}
+    # An eigenvector's sign is arbitrary, so the trace has the one whose largest entry is positive.
+    run.trace |= {"eigenvalue": float(eigenvalues[0]), "eigenvector": v * np.sign(v[run.scores.argmax()])}
     return largest(run.scores, problem.size)

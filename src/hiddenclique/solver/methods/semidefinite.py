@@ -22,7 +22,10 @@ from hiddenclique.core.budget import current
 
 #: Up to this size a decomposition takes about a tenth of a second at most, and runs in the caller's process.
 MOST_IN_PROCESS = 700
-_START = "import sys, json; sys.path[:] = json.loads(sys.argv[1]); " + f"import {__name__} as s; s.serve()"
+#: The program of the other process. It takes over the caller's path, so that it imports this very file.
+_PROGRAM = f"import sys, json; sys.path[:] = json.loads(sys.argv[1]); from {__name__} import serve; serve()"
+#: The seconds between two looks at the clock while that process works.
+_WAIT = 0.02
 
 
 def positive_part(matrix: Array) -> Array:
@@ -38,9 +41,7 @@ def projector(n: int) -> Iterator[Callable[[Array], Array]]:
     if n <= MOST_IN_PROCESS:
         yield positive_part
         return
-    threads = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], str(current().threads))
-    command, pipe = [sys.executable, "-c", _START, json.dumps(list(map(str, sys.path)))], subprocess.PIPE
-    child: Any = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=os.environ | threads)
+    child = _start_child()
     messenger = ThreadPoolExecutor(1)
 
     def exchange(matrix: Array) -> Any:
@@ -50,7 +51,7 @@ def projector(n: int) -> Iterator[Callable[[Array], Array]]:
 
     def project(matrix: Array) -> Array:
         answer = messenger.submit(exchange, matrix)
-        while not wait([answer], timeout=0.02).done:
+        while not wait([answer], timeout=_WAIT).done:
             current().check()
         if answer.exception():
             raise MemoryError("the process for the eigendecomposition died") from answer.exception()
@@ -67,9 +68,23 @@ def projector(n: int) -> Iterator[Callable[[Array], Array]]:
                 stream.close()
 
 
+def _start_child() -> Any:
+    """A process that runs `serve` on as many threads as the search has."""
+    threads = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], str(current().threads))
+    path = json.dumps([str(folder) for folder in sys.path])
+    return subprocess.Popen(
+        [sys.executable, "-c", _PROGRAM, path],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env=os.environ | threads,
+    )
+
+
 def serve() -> None:
     """Answer each matrix on standard input with its positive part. Ctrl-C is left to the caller's process."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     while True:
-        pickle.dump(positive_part(pickle.load(sys.stdin.buffer)), sys.stdout.buffer, pickle.HIGHEST_PROTOCOL)
+        matrix = pickle.load(sys.stdin.buffer)
+        pickle.dump(positive_part(matrix), sys.stdout.buffer, pickle.HIGHEST_PROTOCOL)
         sys.stdout.buffer.flush()

@@ -35,10 +35,11 @@ def sublinear(problem: Problem, run: Run) -> Vertices:
 
 def try_sample(survey: Survey, problem: Problem, run: Run) -> bool:
     """Offer the clique that a sample leads to. Returns whether that is beyond chance, and as large as was asked."""
-    graph, p = problem.graph, problem.given_p or survey.density
+    graph = problem.graph
+    p = survey.density if problem.given_p is None else problem.given_p
     run.trace["sampled"] = len(survey.vertices)
     enough = math.ceil(math.log(graph.n / _STRAY) / -math.log(p))
-    shortlist = np.sort(survey.vertices[largest(survey.degrees, max(_SHORTLIST, 2 * enough))])
+    shortlist = np.sort(survey.vertices[largest(survey.degrees, _shortlist_size(enough))])
     part = peel_to_clique(graph, shortlist)
     run.incumbent.offer(part, "sublinear")
     pairs = len(part) * (len(part) - 1) / 2
@@ -46,15 +47,22 @@ def try_sample(survey: Survey, problem: Problem, run: Run) -> bool:
         return False
     clique = _complete(graph, part, enough, run.rng("completion"))
     run.incumbent.offer(clique, "sublinear")
-    return len(clique) >= (problem.k or len(part) + 1)
+    if problem.k is None:
+        return len(clique) > len(part)
+    return len(clique) >= problem.k
+
+
+def _shortlist_size(enough: int) -> int:
+    return max(_SHORTLIST, 2 * enough)
 
 
 def _complete(graph: Adjacency, part: Vertices, enough: int, rng: np.random.Generator) -> Vertices:
     """The clique of which `part` is mostly a part. The common neighbours of `enough` members are all members."""
     for attempt in range(_COMPLETIONS):
         near = np.union1d(part[:enough], common_neighbours(graph, part[:enough]))
-        if attempt and len(part) >= enough and 2 * graph.edges_in(near) == len(near) * (len(near) - 1):
+        if attempt > 0 and len(part) >= enough and 2 * graph.edges_in(near) == len(near) * (len(near) - 1):
             return near
         # The part was short, or led to an outsider. But most of its common neighbours are members.
-        part = rng.permutation(peel_to_clique(graph, np.sort(rng.permutation(near)[: max(_SHORTLIST, 2 * enough)])))
+        shortlist = np.sort(rng.permutation(near)[: _shortlist_size(enough)])
+        part = rng.permutation(peel_to_clique(graph, shortlist))
     return np.sort(part)

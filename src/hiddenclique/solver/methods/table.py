@@ -6,12 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from hiddenclique.core.errors import InputError, NotApplicableError
-
-if TYPE_CHECKING:
-    from hiddenclique.solver.assistance import Solver
 
 
 @dataclass(frozen=True)
@@ -34,20 +31,23 @@ class Method:
     def function(self) -> Callable[..., Any]:
         """The method's code."""
         name = self.name.replace("-", "_")
-        return getattr(import_module(f"hiddenclique.solver.methods.{name}"), name)  # type: ignore[no-any-return]
+        function: Callable[..., Any] = getattr(import_module(f"hiddenclique.solver.methods.{name}"), name)
+        return function
 
     @property
     def options(self) -> list[str]:
         """The names of its own options, and of the help that `find` can give to any method."""
         parameters = inspect.signature(self.function).parameters.values()
-        return [*(one.name for one in parameters if one.kind is one.KEYWORD_ONLY), "clean", "guess"]
+        keywords = [parameter.name for parameter in parameters if parameter.kind is parameter.KEYWORD_ONLY]
+        return [*keywords, "clean", "guess"]
 
     def check_options(self, options: dict[str, Any]) -> None:
         """Refuse an option that the method does not have."""
-        if unknown := [name for name in options if name not in self.options]:
-            raise InputError(f"{self.name} has no option {unknown[0]!r}; its options are {', '.join(self.options)}")
+        for name in options:
+            if name not in self.options:
+                raise InputError(f"{self.name} has no option {name!r}; its options are {', '.join(self.options)}")
 
-    def solver(self, has_k: bool, q: float, options: dict[str, Any]) -> "Solver":
+    def solver(self, has_k: bool, q: float, options: dict[str, Any]) -> Callable[..., Any]:
         """The method with its own options set, if it can answer the question."""
         self.check_options(options)
         if self.needs_k and not has_k:
@@ -58,37 +58,53 @@ class Method:
         return partial(self.function, **options)
 
 
+#: The arguments of `find` that are no method's options.
 _SETTINGS = "graph k method p q time_limit prove threads rng weights start checkpoint executor on_start".split()  # noqa: SIM905
-_SLIDES, _DGP, _FEIGE_RON = "Montanari's slides", "Dekel, Gurel-Gurevich, Peres", "Feige, Ron"
+
+_SLIDES = "Montanari's slides"
+_DGP = "Dekel, Gurel-Gurevich, Peres"
+_FEIGE_RON = "Feige, Ron"
 METHODS = {
     method.name: method
     for method in (
         Method(
-            "auto", "this library", "up to the time limit", "below √(n/e)", False, dense=True, maximal=True, proves=True
+            "auto",
+            "this library",
+            "up to the time limit",
+            "below √(n/e)",
+            needs_k=False,
+            dense=True,
+            maximal=True,
+            proves=True,
         ),
         Method(
-            "local-search", "after Pullan, Hoos", "up to the time limit", "none: ignores degrees", False, maximal=True
+            "local-search",
+            "after Pullan, Hoos",
+            "up to the time limit",
+            "none: ignores degrees",
+            needs_k=False,
+            maximal=True,
         ),
-        Method("exact", "after San Segundo; Li", "exponential", "2 log₂ n", False, maximal=True, proves=True),
+        Method("exact", "after San Segundo; Li", "exponential", "2 log₂ n", needs_k=False, maximal=True, proves=True),
         Method("exhaustive", _SLIDES, "n^O(log n)", "2 log₂ n"),
-        Method("greedy", "Grimmett, McDiarmid", "n log n", "none: finds about log₂ n", False),
+        Method("greedy", "Grimmett, McDiarmid", "n log n", "none: finds about log₂ n", needs_k=False),
         Method("degree", "Kučera", "n²", "order √(n log n)", dense=True),
         Method("naive-spectral", _SLIDES, "n² log n", "order √n", dense=True),
         Method("spectral", "Alon, Krivelevich, Sudakov", "n² log n", "order √n; blind below √n", dense=True),
         Method("enhanced-spectral", _SLIDES, "n^(2 + s/2) log n", "spectral's × 2^(-s/2)", dense=True),
         Method("dgp", _DGP, "n²", "1.65 √n", dense=True),
         Method("dgp-refined", _DGP, "n²", "1.261 √n", dense=True),
-        Method("ldr", _FEIGE_RON, "n²", "order √n", False),
-        Method("ldrm", _FEIGE_RON, "n²", "about 1.0 √n, measured", False),
-        Method("tpmr", _FEIGE_RON, "n²", "about 0.8 √n, measured", False),
+        Method("ldr", _FEIGE_RON, "n²", "order √n", needs_k=False),
+        Method("ldrm", _FEIGE_RON, "n²", "about 1.0 √n, measured", needs_k=False),
+        Method("tpmr", _FEIGE_RON, "n²", "about 0.8 √n, measured", needs_k=False),
         Method("bp", "after Deshpande, Montanari", "n² log n; n² floats", "√(n/e)", dense=True),
         Method("amp", "after Deshpande, Montanari", "n² log n", "√(n/e)", dense=True),
-        Method("theta", "after Feige, Krauthgamer", "n³ an iteration", "order √n, semirandom too", False),
-        Method("metropolis", "after Jerrum", "n a sweep", "fails as n grows", False),
-        Method("mcsherry", "after McSherry", "n² log n", "order √n", False, dense=True),
+        Method("theta", "after Feige, Krauthgamer", "n³ an iteration", "order √n, semirandom too", needs_k=False),
+        Method("metropolis", "after Jerrum", "n a sweep", "fails as n grows", needs_k=False),
+        Method("mcsherry", "after McSherry", "n² log n", "order √n", needs_k=False, dense=True),
         Method("frieze-kannan", "after Frieze, Kannan", "n³ an iteration", "order √n: a local maximum", dense=True),
         Method("tempering", "after Angelini", "up to the time limit", "below √(n/e) for small n"),
-        Method("sublinear", "after Mardia, Asi, Chandrasekher", "(n²/k) log n", "order √(n log n)", False),
+        Method("sublinear", "after Mardia, Asi, Chandrasekher", "(n²/k) log n", "order √(n log n)", needs_k=False),
     )
 }
 
@@ -108,7 +124,9 @@ def parsed_options(texts: list[str]) -> dict[str, Any]:
     """
     options = {}
     for text in texts:
-        name, equals, value = (part.strip() for part in text.partition("="))
+        name, equals, value = text.partition("=")
+        name = name.strip()
+        value = value.strip()
         if not equals or not name.isidentifier():
             raise InputError(f"an option is written as name=value, not {text!r}")
         if name in _SETTINGS:

@@ -17,10 +17,14 @@ from hiddenclique.core.run import Run
 from hiddenclique.solver.local.metropolis import sample_cliques
 from hiddenclique.solver.problem import Problem
 
-#: The inverse temperatures β of the coldest and the hottest replica. At 1, a replica samples the posterior.
-_COLDEST, _HOTTEST = 1.0, 0.1
-#: The clock is read only between rounds, so a round must be short. Each replica holds a few numbers for each vertex.
-_MOST_SWEEPS = _MOST_REPLICAS = 100
+#: The inverse temperature β of the coldest replica. At 1, a replica samples the posterior.
+_COLDEST = 1.0
+#: That of the hottest, at which a replica drops its vertices freely.
+_HOTTEST = 0.1
+#: The clock is read only between rounds, so a round must be short.
+_MOST_SWEEPS = 100
+#: Each replica holds a few numbers for each vertex.
+_MOST_REPLICAS = 100
 
 
 def tempering(problem: Problem, run: Run, *, replicas: int = 19, sweeps: int = 5, rounds: int = 10**8) -> Vertices:
@@ -29,9 +33,11 @@ def tempering(problem: Problem, run: Run, *, replicas: int = 19, sweeps: int = 5
     A clique's energy is minus the logarithm of the posterior probability that it is the hidden one, up to a constant.
     Each member has the prior odds k/(n - k), and each pair of members explains an edge that had probability p.
     """
-    n, k, p = problem.graph.n, problem.size, problem.p
+    n, k = problem.graph.n, problem.size
+    # Where k = n, half an outsider keeps the odds finite.
+    prior_odds = k / max(n - k, 0.5)
     size = np.arange(n + 1)
-    energy = -size * math.log(k / max(n - k, 0.5)) + size * (size - 1) / 2 * math.log(p)
+    energy = -size * math.log(prior_odds) + size * (size - 1) / 2 * math.log(problem.p)
     betas = np.linspace(_COLDEST, _HOTTEST, checks.whole("replicas", replicas, 1, _MOST_REPLICAS))
     steps = n * checks.whole("sweeps", sweeps, 1, _MOST_SWEEPS)
     return sample_cliques(problem, run, energy, betas, steps, checks.whole("rounds", rounds, 1))

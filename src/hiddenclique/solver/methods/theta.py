@@ -19,8 +19,14 @@ from hiddenclique.solver.problem import Problem
 
 #: Each iteration is an eigendecomposition, and a solution takes some hundred.
 _MOST_VERTICES = 3000
-#: Iterations between two roundings, and the relative residual at which the program counts as solved.
-_ROUND_EVERY, _TOLERANCE = 10, 1e-4
+#: Iterations between two roundings, each of which also pays for a certificate.
+_ROUND_EVERY = 10
+#: The relative residual at which the program counts as solved.
+_TOLERANCE = 1e-4
+#: The penalty ρ is doubled or halved when one residual is this many times the other, so that both fall together.
+_IMBALANCE = 3
+#: This is added to the norm of U, which may be 0.
+_TINY_NORM = 1e-9
 
 
 def theta(problem: Problem, run: Run, *, iterations: int = 2000) -> Vertices:
@@ -37,27 +43,36 @@ def _admm(problem: Problem, run: Run, iterations: int, positive_part: Callable[[
     n = problem.graph.n
     free = problem.graph.to_numpy() | np.eye(n, dtype=np.bool_)
     # X is scaled to trace n, so that it and the dual U have entries of like size.
-    Z, U, rho = np.eye(n), np.zeros((n, n)), 1.0
+    Z = np.eye(n)
+    U = np.zeros((n, n))
+    rho = 1.0
     for iteration in range(1, iterations + 1):
         run.check()
         X = np.where(free, Z - U + 1 / rho, 0.0)
         X[np.diag_indices(n)] += 1 - X.trace() / n
-        before, Z = Z, positive_part(X + U)
+        before = Z
+        Z = positive_part(X + U)
         U += X - Z
         if iteration % _ROUND_EVERY and iteration < iterations:
             continue
 
-        run.trace |= {"iterations": iteration, "objective": float(Z.sum() / n)}
+        objective = float(Z.sum() / n)
+        run.trace |= {"iterations": iteration, "objective": objective}
         run.scores = Z.diagonal() / n
+        k = max(objective, 1) if problem.k is None else problem.k
         # The latest rounding is the answer, also if the time runs out.
-        run.answer = np.flatnonzero(run.scores > 1 / (2 * (problem.k or max(run.trace["objective"], 1))))
-        run.incumbent.tighten(eigenvalue_bound(np.where(free, 1.0, rho * (U + U.T) / 2), run.rng("start")), REASON)
-        primal, dual = (
-            np.linalg.norm(X - Z) / np.linalg.norm(X),
-            np.linalg.norm(Z - before) / (np.linalg.norm(U) + 1e-9),
-        )
+        run.answer = np.flatnonzero(run.scores > 1 / (2 * k))
+        M = np.where(free, 1.0, rho * (U + U.T) / 2)
+        run.incumbent.tighten(eigenvalue_bound(M, run.rng("start")), REASON)
+
+        primal = np.linalg.norm(X - Z) / np.linalg.norm(X)
+        dual = np.linalg.norm(Z - before) / (np.linalg.norm(U) + _TINY_NORM)
         if problem.merit(run.best) >= run.incumbent.upper_bound or max(primal, dual) < _TOLERANCE:
             break
-        change = 2.0 if primal > 3 * dual else 0.5 if dual > 3 * primal else 1.0
-        rho, U = rho * change, U / change
+        if primal > _IMBALANCE * dual:
+            rho *= 2
+            U /= 2
+        elif dual > _IMBALANCE * primal:
+            rho /= 2
+            U *= 2
     return run.best
