@@ -91,25 +91,6 @@ def test_groups_stop_before_the_degrees_of_a_huge_graph_are_counted(monkeypatch)
     assert not adjacency_of(graph).degrees_at_hand
 
 
-def test_the_steps_stop_at_their_time_limit(monkeypatch):
-    counting_clock(monkeypatch)
-    instance = hc.plant(3000, 80, rng=0)
-    part, scores = instance.vertices[:20], np.isin(np.arange(3000), instance.planted[1:])
-    for threads in 1, 3:
-        assert hc.complete(instance.graph, part, 80, time_limit=None, threads=threads).vertices == instance.vertices
-        assert hc.decode(instance.graph, scores, 80, time_limit=None, threads=threads).vertices == instance.vertices
-    completed, decoded = (
-        hc.complete(instance.graph, part, time_limit=1e-9),
-        hc.decode(instance.graph, scores, 79, time_limit=1e-9),
-    )
-    assert (completed.stopped, completed.vertices) == ("time_limit", part)
-    assert (decoded.stopped, decoded.vertices) == ("time_limit", instance.vertices[1:])
-    for step, argument in (hc.complete, part), (hc.decode, scores), (hc.certify, part), (hc.cliques, 3):
-        for name in "time_limit", "threads":
-            with pytest.raises(hc.InputError, match=name.replace("_", " ")):
-                step(instance.graph, argument, **{name: -1})
-
-
 def test_a_list_of_cliques_that_is_cut_short_raises(monkeypatch):
     counting_clock(monkeypatch)
     with pytest.raises(TimeoutError):

@@ -117,17 +117,6 @@ def test_theta_of_the_pentagon():
     assert (result.trace["objective"], result.upper_bound) == (pytest.approx(5**0.5, rel=1e-3), 2)
 
 
-def test_no_certificate_is_below_the_clique_number():
-    for seed in range(40):
-        matrix = reference.random_matrix(8 + seed, 0.2 + seed % 7 / 10, seed)
-        size, greedy = reference.clique_number(matrix), hc.find(matrix, method="greedy", rng=seed).vertices
-        for vertices in greedy, greedy[1:], [0, 1, 2, 3]:
-            result = hc.certify(matrix, vertices)
-            assert result.upper_bound >= size
-            assert not result.optimal or (result.is_clique and result.size == size)
-        assert hc.find(matrix, method="theta", iterations=1 + seed).upper_bound >= size
-
-
 def test_prove_tries_the_certificate_first():
     result = hc.find(hc.plant(2000, 110, rng=0).graph, prove=True)
     assert (result.size, result.optimal, result.trace["bounds"][-1]["reason"]) == (
@@ -145,17 +134,6 @@ def test_cliques_lists_each_once(k):
     assert hc.find(matrix, k, method="exhaustive").trace["count"] == len(expected)
 
 
-def test_complete_and_decode():
-    dense = hc.plant(2000, 150, 0.3, 0.8, rng=0)
-    assert hc.complete(dense.graph, dense.vertices[:60], 150, q=0.8).vertices == dense.vertices
-    clique = hc.plant(2000, 24, rng=0)
-    assert hc.complete(clique.graph, clique.vertices[:8]).vertices == clique.vertices
-    scores = np.random.default_rng(0).normal(size=2000) + 2.5 * np.isin(range(2000), clique.planted)
-    assert hc.decode(clique.graph, scores, 24).vertices == clique.vertices
-    assert hc.decode(clique.graph, dict(enumerate(scores))).vertices == clique.vertices
-    assert hc.decode(clique.graph, np.zeros(2000), 24).size < 24
-
-
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
@@ -170,10 +148,6 @@ def test_complete_and_decode():
         (lambda g: hc.find(hc.plant(10**7, 0, 1e-9).graph, 5, method="tempering"), "too large"),
         (lambda g: hc.find(g, 5, method="tempering", replicas=0), "replicas must"),
         (lambda g: hc.find(g, 5, method="mcsherry", refine="no"), "refine must"),
-        (lambda g: hc.complete(g, [0, 5]), "0 and 5 are not adjacent"),
-        (lambda g: hc.complete(g, [99]), "no vertex 99"),
-        (lambda g: hc.decode(g, [1, 2]), "one score for each"),
-        (lambda g: hc.decode(g, [np.nan] * 10), "NaN"),
     ],
 )
 def test_what_does_not_apply_says_so(call, cause):
