@@ -1,21 +1,20 @@
 """What a search for blocks returns."""
 
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from hiddenclique.blocks import wording
-from hiddenclique.core.budget import Stopped
-from hiddenclique.core.display import excerpt, html_table
+from hiddenclique.blocks.facts import BlockFacts, BlockSearchFacts
+from hiddenclique.core.display import excerpt
+from hiddenclique.findings.findings import Findings
+from hiddenclique.findings.member_table import MemberTable
 
-#: The columns of the table that has a row for each row and each column of each block.
-COLUMNS = "block", "axis", "name", "number", "mean_inside", "mean_outside", "direction", "mean", "log10_p"
-#: The most rows that a notebook shows. `Blocks.to_frame` has them all.
-_NOTEBOOK_ROWS = 50
+#: The columns of the table of members. Scripts may read the CSV by position, so new columns go last.
+_COLUMNS = "block", "axis", "name", "number", "mean_inside", "mean_outside", "direction", "mean", "log10_p"
 
 
 @dataclass(frozen=True)
-class Block:
+class Block(BlockFacts):
     """Some rows and columns of a matrix, whose values are raised or lowered where they cross.
 
     Attributes:
@@ -33,30 +32,14 @@ class Block:
         means_outside: The same for the rest of each line. A mean of no values is None.
     """
 
-    rows: list[Hashable]
-    columns: list[Hashable]
-    row_numbers: list[int]
-    column_numbers: list[int]
-    direction: str
-    mean: float
-    log10_p: float
-    significant: bool
-    percentile: float
-    means_inside: list[float | None]
-    means_outside: list[float | None]
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        """Its numbers of rows and of columns."""
-        return len(self.rows), len(self.columns)
-
     def __repr__(self) -> str:
-        rows, columns = (excerpt(own, 4, longest=30) for own in (self.rows, self.columns))
+        rows = excerpt(self.rows, most=4, longest=30)
+        columns = excerpt(self.columns, most=4, longest=30)
         return f"<Block: {wording.headline(self)}; rows {rows}; columns {columns}>"
 
 
 @dataclass(frozen=True)
-class Blocks(Sequence[Block]):
+class Blocks(BlockSearchFacts, Findings[Block]):
     """The significant blocks of a matrix, the sharpest first: that with the most evidence for each of its columns.
 
     Attributes:
@@ -69,23 +52,6 @@ class Blocks(Sequence[Block]):
     """
 
     blocks: tuple[Block, ...]
-    stopped: Stopped
-    more: bool
-    ranked: str
-    symmetric: bool
-    surprise: float
-    seconds: float = field(compare=False)
-
-    def __getitem__(self, index: Any) -> Any:
-        return self.blocks[index]
-
-    def __len__(self) -> int:
-        return len(self.blocks)
-
-    @property
-    def total(self) -> int:
-        """How many blocks were found. The search ends at the first one beyond `top`."""
-        return len(self) + self.more
 
     @property
     def verdict(self) -> str:
@@ -95,33 +61,55 @@ class Blocks(Sequence[Block]):
     @property
     def null_model(self) -> str:
         """The random matrices that the p-values are about, in words."""
-        line = self.ranked[:-1]
-        return f"each {line}'s values in a random order" + (
-            ", but symmetric" if self.symmetric else f", {line} by {line}"
-        )
-
-    def members(self) -> Iterator[tuple[Any, ...]]:
-        """The `COLUMNS` of each row and column of each block. A symmetric block has only rows."""
-        for rank, block in enumerate(self.blocks, 1):
-            axes = ["row"] * len(block.rows) + ["column"] * (0 if self.symmetric else len(block.columns))
-            names, numbers = block.rows + block.columns, block.row_numbers + block.column_numbers
-            for line in zip(axes, names, numbers, block.means_inside, block.means_outside, strict=False):
-                yield rank, *line, block.direction, block.mean, block.log10_p
+        return wording.null_model(self)
 
     def to_frame(self) -> Any:
         """A pandas data frame with a row for each row and each column of each block, and the columns of `--csv`."""
-        import pandas
-
-        return pandas.DataFrame(list(self.members()), columns=list(COLUMNS))
+        return members_of(self).to_frame()
 
     def __repr__(self) -> str:
-        shapes = excerpt(["{} × {}".format(*block.shape) for block in self], 10)
-        return f"<Blocks: {self.verdict}{f'; {shapes}' * bool(self)}>"
+        if not self:
+            return f"<Blocks: {self.verdict}>"
+        shapes = [f"{len(block.rows)} × {len(block.columns)}" for block in self]
+        return f"<Blocks: {self.verdict}; {excerpt(shapes, most=10)}>"
 
-    def _repr_html_(self) -> str:
-        rows = [
-            [rank, *wording.figures(block).values(), *(excerpt(own, 6, 30) for own in (block.rows, block.columns))]
-            for rank, block in enumerate(self.blocks[:_NOTEBOOK_ROWS], 1)
-        ]
-        titles = ["block", *wording.figures(self[0]), "row titles", "column titles"] if rows else []
-        return html_table(" ".join([f"{self.verdict}.", *wording.meaning(self)]), titles, rows)
+    @property
+    def _listed(self) -> tuple[Block, ...]:
+        return self.blocks
+
+    def _notebook_row(self, rank: int, finding: Block) -> dict[str, object]:
+        return {
+            "block": rank,
+            **wording.figures(finding),
+            "row titles": excerpt(finding.rows, most=6, longest=30),
+            "column titles": excerpt(finding.columns, most=6, longest=30),
+        }
+
+    def _notebook_sentences(self, shown: int) -> list[str]:
+        return wording.meaning(self)
+
+
+def members_of(blocks: Blocks) -> MemberTable:
+    """A row for each row and each column of each block. A symmetric block has only rows."""
+    members = []
+    for rank, block in enumerate(blocks, 1):
+        axes = ["row"] * len(block.rows)
+        if not blocks.symmetric:
+            axes += ["column"] * len(block.columns)
+        names = block.rows + block.columns
+        numbers = block.row_numbers + block.column_numbers
+        for i, axis in enumerate(axes):
+            members.append(
+                {
+                    "block": rank,
+                    "axis": axis,
+                    "name": names[i],
+                    "number": numbers[i],
+                    "mean_inside": block.means_inside[i],
+                    "mean_outside": block.means_outside[i],
+                    "direction": block.direction,
+                    "mean": block.mean,
+                    "log10_p": block.log10_p,
+                }
+            )
+    return MemberTable(dict.fromkeys(_COLUMNS), members)

@@ -5,89 +5,106 @@ from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING
 
 from hiddenclique.core.display import counted, harmless, shortened
-from hiddenclique.groups.wording import TERMS as GROUP_TERMS
-from hiddenclique.groups.wording import cut_short, so_far
+from hiddenclique.findings.wording import LOG10_P, cut_short, percent, so_far
 
+# The command imports this file even to show its help, which must not wait for NumPy.
 if TYPE_CHECKING:
-    from hiddenclique.blocks.result import Block, Blocks
+    from hiddenclique.blocks.facts import BlockFacts, BlockSearchFacts
 
+_BLOCK = "some rows and some columns, whose values are raised or lowered where they cross."
 #: The terms that the sentences and tables use.
 TERMS = {
-    "block": "Some rows and some columns, whose values are raised or lowered where they cross.",
+    "block": _BLOCK.capitalize(),
     "percentile": "Where a typical value of the block stands among those that it was ranked with: 50% is ordinary.",
     "significant": "Values in a random order would hold a block this striking less than once in 100 tries.",
-    "log10 p": GROUP_TERMS["log10 p"],
+    "log10 p": LOG10_P,
 }
+#: What a block's standing out does not prove.
 CAVEAT = (
     "This does not say why. A batch of measurements that were made together looks the same, as do rows that move "
     "together for any other reason."
 )
+#: A mean between these is written as a whole number, where three digits would need an exponent.
+_WHOLE_FROM = 1e3
+_WHOLE_BELOW = 1e12
 
 
-def verdict(blocks: "Blocks") -> str:
+def verdict(blocks: "BlockSearchFacts") -> str:
     """What a search has shown, in one line."""
-    text = counted(len(blocks), "significant block")
+    text = counted(len(blocks.blocks), "significant block")
     if blocks.more:
         return f"more than {text}"
-    return so_far(text, blocks.stopped, bool(blocks))
+    return so_far(text, blocks.stopped, bool(blocks.blocks))
 
 
-def meaning(blocks: "Blocks") -> list[str]:
+def meaning(blocks: "BlockSearchFacts") -> list[str]:
     """The sentences that say what the verdict means."""
     sentences = cut_short(blocks.stopped, "blocks")
-    if blocks:
-        sentences.append(f"A block is {TERMS['block'][0].lower()}{TERMS['block'][1:]}")
+    if blocks.blocks:
+        sentences.append(f"A block is {_BLOCK}")
     elif blocks.stopped == "done":
         sentences.append(
             "The search found no rows and columns whose values stand out together by more than chance allows. That "
             "does not prove that there are none, because a small or faint block can escape it."
         )
-    line = blocks.ranked[:-1]
+    line = blocks.ranked.removesuffix("s")
     sentences.append(f"Values were ranked within each {line}, so a {line}'s own level and scale do not count.")
     if blocks.symmetric:
         sentences.append("The matrix is symmetric, so a block has the same rows as columns. The diagonal is ignored.")
     return sentences
 
 
-def figures(block: "Block") -> dict[str, str]:
+def null_model(blocks: "BlockSearchFacts") -> str:
+    """The random matrices that the p-values are about."""
+    line = blocks.ranked.removesuffix("s")
+    manner = "but symmetric" if blocks.symmetric else f"{line} by {line}"
+    return f"each {line}'s values in a random order, {manner}"
+
+
+def figures(block: "BlockFacts") -> dict[str, str]:
     """A block's row in a table of blocks, by the title of each column."""
     return {
         "kind": block.direction,
-        "shape": "{:,} × {:,}".format(*block.shape),
+        "shape": f"{len(block.rows):,} × {len(block.columns):,}",
         "mean": number(block.mean),
-        "percentile": _percent(block.percentile),
+        "percentile": percent(block.percentile),
         "log10 p": f"{block.log10_p:,.1f}",
     }
 
 
 def number(value: float | None) -> str:
     """A mean, in any unit."""
-    return "" if value is None else f"{value:,.0f}" if 1e3 <= abs(value) < 1e12 else f"{value:.3g}"
+    if value is None:
+        return ""
+    if _WHOLE_FROM <= abs(value) < _WHOLE_BELOW:
+        return f"{value:,.0f}"
+    return f"{value:.3g}"
 
 
-def _percent(share: float) -> str:
-    return "over 99%" if share > 0.99 else "under 1%" if share < 0.01 else f"{share:.0%}"
-
-
-def headline(block: "Block") -> str:
+def headline(block: "BlockFacts") -> str:
     """A block's direction and main figures."""
     shape = f"{counted(len(block.rows), 'row')} × {counted(len(block.columns), 'column')}"
     return f"{block.direction}, {shape}, mean {number(block.mean)}, log10 p = {block.log10_p:,.1f}"
 
 
-def why(block: "Block", ranked: str) -> str:
+def why(block: "BlockFacts", ranked: str) -> str:
     """One sentence on why a block stands out."""
-    raised = block.direction == "raised"
-    share = _percent(block.percentile if raised else 1 - block.percentile)
-    return (
-        f"A typical value in it is {'higher' if raised else 'lower'} than {share} of the values in its own "
-        f"{ranked[:-1]}, where chance would give 50%."
-    )
+    if block.direction == "raised":
+        comparison = f"higher than {percent(block.percentile)}"
+    else:
+        comparison = f"lower than {percent(1 - block.percentile)}"
+    line = ranked.removesuffix("s")
+    return f"A typical value in it is {comparison} of the values in its own {line}, where chance would give 50%."
 
 
 def tallied(titles: Sequence[Hashable], most: int, longest: int = 40) -> str:
     """The first `most` titles in a phrase. Titles that repeat, as the classes of samples do, are counted."""
     counts = Counter(titles).most_common()
-    names = [shortened(harmless(title), longest) + f" (×{count:,})" * (count > 1) for title, count in counts[:most]]
+    phrases = []
+    for title, count in counts[:most]:
+        name = shortened(harmless(title), longest)
+        phrases.append(f"{name} (×{count:,})" if count > 1 else name)
     rest = sum(count for _, count in counts[most:])
-    return ", ".join(names) + f", and {rest:,} more" * bool(rest)
+    if rest:
+        phrases.append(f"and {rest:,} more")
+    return ", ".join(phrases)

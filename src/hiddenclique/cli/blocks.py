@@ -1,33 +1,25 @@
 """`hiddenclique blocks`."""
 
-import json
 import re
-import textwrap
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import hiddenclique as hc
-from hiddenclique.blocks import wording
 from hiddenclique.cli import options
-from hiddenclique.cli.output import (
-    INTERRUPTED,
-    NOT_REACHED,
-    draw,
-    explain_compiling,
-    note,
-    progress,
-    write_csv,
-    write_report,
-)
+from hiddenclique.cli.output import explain_compiling, note, progress
+from hiddenclique.cli.presenter import Destinations, Presenter, until_interrupted
+from hiddenclique.cli.print_blocks import print_blocks
+from hiddenclique.findings.member_table import MemberTable
 
 if TYPE_CHECKING:
     from hiddenclique.blocks.result import Blocks
     from hiddenclique.io.measurements import Matrix
 
-#: The most blocks that are explained, the most titles that are named on a side of the first and of any other, and the
-#: width of the text.
-_EXPLAINED, _NAMED_FIRST, _NAMED, _WIDTH = 10, 40, 8, 100
+#: One number, or two with a comma, a cross or a space between them.
+_SHAPE = re.compile(r"\s*(?P<rows>[0-9]{1,12})(?:\s*[,x×\s]\s*(?P<columns>[0-9]{1,12}))?\s*")
 
 
 def blocks(
@@ -52,9 +44,9 @@ def blocks(
 
     A block is some rows and some columns whose values are unusually high, or low, where they cross.
     """
-    most, sides = options.count_or_all("--top", top), _shape(shape)
+    most = options.count_or_all("--top", top)
+    block_shape = None if shape is None else _parse_shape(shape)
     options.check_outputs([file], csv=csv, plot=plot, report=report)
-    from hiddenclique.blocks.result import COLUMNS
     from hiddenclique.io.measurements import load_matrix
 
     explain_compiling()
@@ -69,71 +61,61 @@ def blocks(
             index=index,
         )
     note(f"read {file}: {matrix}")
-    try:
-        with progress("searching"):
-            found = hc.find_blocks(matrix, sides, top=most, time_limit=time_limit, threads=threads, rng=seed)
-    except hc.Interrupted as interruption:
-        found = interruption.result
-
-    try:
-        if as_json:
-            print(json.dumps(_as_json(matrix, found)))
-        else:
-            _print(found)
-    finally:
-        # The files are written even if the reader of the output has gone, as `head` does.
-        if csv:
-            write_csv(csv, [COLUMNS, *found.members()])
-        if report:
-            write_report(matrix, found, report, file)
-        if plot and found.stopped != "interrupted":
-            draw(lambda: hc.plots.heat_map(matrix, found), plot)
-    if found.stopped == "interrupted":
-        raise typer.Exit(INTERRUPTED)
-    if sides and not found:
-        raise typer.Exit(NOT_REACHED)
+    found = until_interrupted(
+        lambda _: hc.find_blocks(matrix, block_shape, top=most, time_limit=time_limit, threads=threads, rng=seed)
+    )
+    destinations = Destinations(as_json=as_json, csv=csv, report=report, plot=plot)
+    BlocksPresenter(file, matrix, found, destinations).present(must_find=block_shape is not None)
 
 
-def _shape(text: str | None) -> tuple[int, int] | None:
-    if text is None:
-        return None
-    if not (sides := re.fullmatch(r"\s*([0-9]{1,12})(?:\s*[,x×\s]\s*([0-9]{1,12}))?\s*", text)):
+def _parse_shape(text: str) -> tuple[int, int]:
+    """The numbers of rows and of columns. One number stands for both."""
+    match = _SHAPE.fullmatch(text)
+    if not match:
         raise hc.InputError(f"--shape takes the numbers of rows and of columns, as in 40,25, and not {text!r}")
-    return int(sides[1]), int(sides[2] or sides[1])
+    rows = int(match["rows"])
+    if match["columns"] is None:
+        return rows, rows
+    return rows, int(match["columns"])
 
 
-def _as_json(matrix: "Matrix", found: "Blocks") -> dict[str, Any]:
-    def titles(own: list[Any], known: object) -> list[Any]:
-        return own if isinstance(known, range) else list(map(str, own))
+@dataclass(frozen=True)
+class BlocksPresenter(Presenter):
+    """Blocks in each of the command's forms."""
 
-    return {
-        "verdict": found.verdict,
-        "stopped": found.stopped,
-        "blocks": [
-            vars(block) | {"rows": titles(block.rows, matrix.rows), "columns": titles(block.columns, matrix.columns)}
-            for block in found
-        ],
-        "more": found.more,
-        "matrix": {"rows": len(matrix.rows), "columns": len(matrix.columns), "symmetric": matrix.symmetric},
-        "ranked": found.ranked,
-        "null_model": found.null_model,
-    }
+    searched: "Matrix"
+    found: "Blocks"
+
+    def print_text(self) -> None:
+        print_blocks(self.found)
+
+    def as_json(self) -> dict[str, Any]:
+        matrix = self.searched
+        found = self.found
+        listed = []
+        for block in found:
+            rows = _json_titles(block.rows, matrix.rows)
+            columns = _json_titles(block.columns, matrix.columns)
+            listed.append(vars(block) | {"rows": rows, "columns": columns})
+        return {
+            "verdict": found.verdict,
+            "stopped": found.stopped,
+            "blocks": listed,
+            "more": found.more,
+            "matrix": {"rows": len(matrix.rows), "columns": len(matrix.columns), "symmetric": matrix.symmetric},
+            "ranked": found.ranked,
+            "null_model": found.null_model,
+        }
+
+    def members(self) -> MemberTable:
+        from hiddenclique.blocks.result import members_of
+
+        return members_of(self.found)
+
+    def figure(self) -> Any:
+        return hc.plots.heat_map(self.searched, self.found)
 
 
-def _print(found: "Blocks") -> None:
-    def wrapped(text: str, first: str = "", later: str = "") -> None:
-        print(textwrap.fill(text, _WIDTH, initial_indent=first, subsequent_indent=later, break_on_hyphens=False))
-
-    print(found.verdict)
-    wrapped(" ".join(wording.meaning(found)))
-    for rank, block in enumerate(found, 1):
-        print("\n" * (rank <= _EXPLAINED + 1) + f"block {rank}: {wording.headline(block)}")
-        if rank <= _EXPLAINED:
-            wrapped(wording.why(block, found.ranked), "  ", "  ")
-            sides = {"members": block.rows} if found.symmetric else {"rows": block.rows, "columns": block.columns}
-            for name, titles in sides.items():
-                wrapped(f"{name}: {wording.tallied(titles, _NAMED_FIRST if rank == 1 else _NAMED)}", "  ", "    ")
-    print()
-    if found.more:
-        print("To find the others, add --top all.")
-    print(f"null model: {found.null_model}")
+def _json_titles(titles: list[Hashable], all_titles: Sequence[Hashable]) -> list[Any]:
+    """Titles as text. Where the matrix has none, the numbers that stand for them stay numbers."""
+    return titles if isinstance(all_titles, range) else list(map(str, titles))

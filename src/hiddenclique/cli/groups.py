@@ -1,23 +1,27 @@
 """`hiddenclique groups`."""
 
-import json
 import textwrap
-from dataclasses import fields
+from collections.abc import Hashable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import hiddenclique as hc
 from hiddenclique.cli import options
-from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, draw, graph_facts, note, progress, write_csv, write_report
+from hiddenclique.cli.output import graph_facts, note, progress
+from hiddenclique.cli.presenter import Destinations, Presenter, until_interrupted
 from hiddenclique.cli.print_groups import print_groups
 from hiddenclique.core import checks
+from hiddenclique.findings.member_table import MemberTable
 from hiddenclique.groups import wording
-from hiddenclique.groups.member_table import COLUMNS, member_rows
 
 if TYPE_CHECKING:
     from hiddenclique.groups.result import Groups
     from hiddenclique.io.reading import Reading
+
+#: The longest line of a picture's title.
+_TITLE_WIDTH = 90
 
 
 @options.reads_files
@@ -56,75 +60,86 @@ def groups(
     if plot:
         checks.whole("--plot-top", plot_top, 1, hc.plots.pages.MOST_PANELS)
     reading = reader.read(file)
-    suspects = None
-    if around:
-        from hiddenclique.cli.names import Names
-
-        suspects = list(dict.fromkeys(map(Names(reading.graph).label, around)))
-    try:
-        with progress("searching") as watch:
-            found = hc.find_groups(
-                reading.graph,
-                k,
-                around=suspects,
-                top=most,
-                candidates=candidates,
-                weighted=not unweighted,
-                time_limit=time_limit,
-                threads=threads,
-                rng=seed,
-                max_size=max_size,
-                on_start=watch,
-            )
-    except hc.Interrupted as interruption:
-        found = interruption.result
-
-    try:
-        if as_json:
-            print(json.dumps(_as_json(reading, found)))
-        else:
-            print_groups(found)
-    finally:
-        # The files are written even if the reader of the output has gone, as `head` does.
-        if csv:
-            rows = ((row | {"vertex": str(row["vertex"])}).values() for row in member_rows(found))
-            write_csv(csv, [COLUMNS, *rows])
-        if report:
-            write_report(reading, found, report, file)
-        if plot and found.stopped != "interrupted":
-            draw(lambda: _figure(reading, found, plot_top), plot)
-        if export:
-            with progress(f"writing {export}"):
-                written = hc.export_groups(reading, found, export)
-            note("; ".join([f"wrote {export}, with {len(found):,} of {found.total:,} groups", *written.notes]))
-    if found.stopped == "interrupted":
-        raise typer.Exit(INTERRUPTED)
-    if k is not None and not found:
-        raise typer.Exit(NOT_REACHED)
+    suspects = _suspects(reading, around) if around else None
+    found = until_interrupted(
+        lambda watch: hc.find_groups(
+            reading.graph,
+            k,
+            around=suspects,
+            top=most,
+            candidates=candidates,
+            weighted=not unweighted,
+            time_limit=time_limit,
+            threads=threads,
+            rng=seed,
+            max_size=max_size,
+            on_start=watch,
+        )
+    )
+    destinations = Destinations(as_json=as_json, csv=csv, report=report, plot=plot)
+    GroupsPresenter(file, reading, found, destinations, export, plot_top).present(must_find=k is not None)
 
 
-def _as_json(reading: "Reading", found: "Groups") -> dict[str, Any]:
-    listed = [
-        {field.name: getattr(group, field.name) for field in fields(group)}
-        | {"vertices": list(map(str, group.vertices)), "kind": group.kind}
-        for group in found
-    ]
-    return {
-        "graph": graph_facts(reading),
-        "null_model": found.null_model,
-        "stopped": found.stopped,
-        "groups": listed,
-        "verdict": found.verdict,
-        "total": found.total,
-        "counts": found.counts,
-        "around": list(map(str, found.around)),
-    }
+def _suspects(reading: "Reading", names: list[str]) -> list[Hashable]:
+    """The labels that the names on the command line stand for, each once."""
+    from hiddenclique.cli.names import Names
+
+    known = Names(reading.graph)
+    return list(dict.fromkeys(known.label(name) for name in names))
 
 
-def _figure(reading: "Reading", found: "Groups", most: int) -> Any:
-    """Several groups side by side, or one group beside the adjacency matrix."""
-    verdict = textwrap.fill(found.verdict, 90)
-    if min(len(found), most) > 1:
-        return hc.plots.gallery(reading.graph, found, verdict, top=most)
-    title = f"{verdict}\nGroup 1: {wording.headline(found[0])}" if found else verdict
-    return hc.plots.overview(reading.graph, found[0] if found else [], title)
+@dataclass(frozen=True)
+class GroupsPresenter(Presenter):
+    """Groups in each of the command's forms."""
+
+    searched: "Reading"
+    found: "Groups"
+    #: The file for Gephi or Cytoscape, if one was asked for.
+    export: str | None
+    #: The most groups in the picture.
+    plot_top: int
+
+    def print_text(self) -> None:
+        print_groups(self.found)
+
+    def as_json(self) -> dict[str, Any]:
+        found = self.found
+        listed = [vars(group) | {"vertices": list(map(str, group.vertices)), "kind": group.kind} for group in found]
+        return {
+            "graph": graph_facts(self.searched),
+            "null_model": found.null_model,
+            "stopped": found.stopped,
+            "groups": listed,
+            "verdict": found.verdict,
+            "total": found.total,
+            "counts": found.counts,
+            "around": list(map(str, found.around)),
+        }
+
+    def members(self) -> MemberTable:
+        from hiddenclique.groups.result import members_of
+
+        table = members_of(self.found)
+        # Only text is guarded against being run as a formula, so every label becomes text.
+        for row in table.rows:
+            row["vertex"] = str(row["vertex"])
+        return table
+
+    def figure(self) -> Any:
+        """Several groups side by side, or one group beside the adjacency matrix."""
+        graph = self.searched.graph
+        verdict = textwrap.fill(self.found.verdict, _TITLE_WIDTH)
+        if not self.found:
+            return hc.plots.overview(graph, [], verdict)
+        if len(self.found) > 1 and self.plot_top > 1:
+            return hc.plots.gallery(graph, self.found, verdict, top=self.plot_top)
+        first = self.found[0]
+        return hc.plots.overview(graph, first, f"{verdict}\nGroup 1: {wording.headline(first)}")
+
+    def write_files(self) -> None:
+        super().write_files()
+        if self.export:
+            with progress(f"writing {self.export}"):
+                written = hc.export_groups(self.searched, self.found, self.export)
+            summary = f"wrote {self.export}, with {len(self.found):,} of {self.found.total:,} groups"
+            note("; ".join([summary, *written.notes]))

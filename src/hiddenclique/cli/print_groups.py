@@ -1,50 +1,72 @@
 """Groups on the terminal."""
 
-import textwrap
 from typing import TYPE_CHECKING
 
 from hiddenclique.cli.output import listed, print_table
+from hiddenclique.cli.print_findings import WIDTH, print_findings, print_wrapped
 from hiddenclique.core.display import harmless, shortened
 from hiddenclique.groups import wording
 
 if TYPE_CHECKING:
     from hiddenclique.groups.result import Group, Groups
 
-#: The most groups that are explained, and the most that get a line at all. The files hold them all.
-_EXPLAINED, _LINES = 10, 100
-#: The most members in the first group's table, and the most that are named of a later hidden group and of any other.
-_TABLE_ROWS, _NAMED_HIDDEN, _NAMED = 30, 30, 8
-#: The width of the text, and the longest name.
-_WIDTH, _LONGEST = 100, 60
+#: The most groups that get a line. The files hold them all.
+_LINES = 100
+#: The most members in the first group's table.
+_TABLE_ROWS = 30
+#: The most members that are named of a later hidden group, whose names are what the reader is after.
+_NAMED_HIDDEN = 30
+#: The same for any other group, where a few names are enough to recognise it.
+_NAMED = 8
+#: The longest name that is shown whole, so that a row of the table fits the width.
+_LONGEST_NAME = 60
 
 
 def print_groups(groups: "Groups") -> None:
     """The verdict and its meaning, then the first groups, then what is left out."""
-    print(groups.verdict)
-    print(textwrap.fill(" ".join(wording.meaning(groups)), _WIDTH, break_on_hyphens=False))
-    for rank, group in enumerate(groups[:_LINES], 1):
-        print(end="\n" * (rank <= _EXPLAINED + 1))
-        if rank <= _EXPLAINED:
-            print_group(rank, group, table=rank == 1)
-        else:
-            print(f"group {rank}: {wording.headline(group)}")
-    print()
-    if unlisted := wording.unlisted(groups, _LINES):
-        print(unlisted)
-        print(f"To get them all, {'add --top all and ' * (len(groups) < groups.total)}use --csv, --json or --report.")
-    print(f"null model: {groups.null_model}")
+    print_findings(
+        verdict=groups.verdict,
+        meaning=wording.meaning(groups),
+        headlines=[_headline(rank, group) for rank, group in enumerate(groups[:_LINES], 1)],
+        explain=lambda rank: _explain(groups[rank - 1], table=rank == 1),
+        advice=_advice(groups),
+        null_model=groups.null_model,
+    )
 
 
 def print_group(rank: int, group: "Group", table: bool) -> None:
     """One group: its figures, why it stands out, and its members by name or in a table."""
-    print(f"group {rank}: {wording.headline(group)}")
-    print(textwrap.fill(wording.why(group), _WIDTH, initial_indent="  ", subsequent_indent="  "))
-    (_print_member_table if table else _print_names)(group)
+    print(_headline(rank, group))
+    _explain(group, table)
+
+
+def _headline(rank: int, group: "Group") -> str:
+    return f"group {rank}: {wording.headline(group)}"
+
+
+def _advice(groups: "Groups") -> list[str]:
+    """The lines on the groups that are not printed, if there are any."""
+    unlisted = wording.unlisted(groups, _LINES)
+    if not unlisted:
+        return []
+    steps = "use --csv, --json or --report"
+    if len(groups) < groups.total:
+        steps = f"add --top all and {steps}"
+    return [unlisted, f"To get them all, {steps}."]
+
+
+def _explain(group: "Group", table: bool) -> None:
+    print_wrapped(wording.why(group), indent="  ", later_indent="  ")
+    if table:
+        _print_member_table(group)
+    else:
+        _print_names(group)
 
 
 def _print_member_table(group: "Group") -> None:
     titles, rows = wording.member_table(group, _TABLE_ROWS)
-    titles, *rows = ([f"  {shortened(name, _LONGEST)}", *rest] for name, *rest in (titles, *rows))
+    for line in [titles, *rows]:
+        line[0] = f"  {shortened(line[0], _LONGEST_NAME)}"
     print_table(titles, rows)
     if group.size > len(rows):
         print(f"  and {group.size - len(rows):,} more, which --csv and --json list")
@@ -52,11 +74,14 @@ def _print_member_table(group: "Group") -> None:
 
 def _print_names(group: "Group") -> None:
     """The best-linked members, in lines that break only between names."""
-    named = group.best_linked()[: _NAMED_HIDDEN if group.hidden else _NAMED]
-    pieces = [listed([shortened(harmless(group.vertices[i]), _LONGEST)]) for i in named]
+    most = _NAMED_HIDDEN if group.hidden else _NAMED
+    names = [shortened(harmless(group.vertices[i]), _LONGEST_NAME) for i in group.best_linked()[:most]]
+    pieces = [listed([name]) for name in names]
+    if group.size > most:
+        pieces.append(f"and {group.size - most:,} more")
     line = "  members:"
-    for piece in pieces + [f"and {group.size - len(named):,} more"] * (group.size > len(named)):
-        if len(line) + len(piece) >= _WIDTH:
+    for piece in pieces:
+        if len(line) + len(piece) >= WIDTH:
             print(line)
             line = "   "
         line += f" {piece}"

@@ -1,20 +1,39 @@
 """What a search for groups returns."""
 
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
-from hiddenclique.core.budget import Stopped
 from hiddenclique.core.display import excerpt, html_table
+from hiddenclique.findings.findings import NOTEBOOK_ROWS, Findings
+from hiddenclique.findings.member_table import MemberTable
 from hiddenclique.groups import wording
-from hiddenclique.groups.member_table import member_frame
+from hiddenclique.groups.facts import GroupFacts, GroupSearchFacts
 
-#: The most rows that a notebook shows. `Groups.to_frame` has them all.
-_NOTEBOOK_ROWS = 50
+#: The columns of the table of members, with their types in pandas. Scripts may read the CSV by position, so new
+#: columns go last.
+_COLUMNS = {
+    "group": "int64",
+    "vertex": "object",
+    "links": "int64",
+    "expected_links": "float64",
+    "size": "int64",
+    "edges": "int64",
+    "expected_edges": "float64",
+    "density": "float64",
+    "log10_p": "float64",
+    "kind": "object",
+    "hidden": "bool",
+    "significant": "bool",
+    "outside_links": "int64",
+    "side": "Int64",
+    "independent": "int64",
+    "overlap": "float64",
+    "heaviness": "float64",
+}
 
 
 @dataclass(frozen=True)
-class Group:
+class Group(GroupFacts):
     """A set of vertices that are linked more tightly than their degrees explain.
 
     Attributes:
@@ -39,42 +58,19 @@ class Group:
         sides: For each member, its side, 0 or 1. It is None unless the graph is two-sided.
     """
 
-    vertices: list[Hashable]
-    size: int
-    edges: int
-    density: float
-    expected_edges: float
-    log10_p: float
-    significant: bool
-    hidden: bool
-    independent: int
-    overlap: float | None
-    heaviness: float | None
-    links: list[int]
-    expected_links: list[float]
-    outside_links: list[int]
-    sides: list[int] | None
-
-    @property
-    def kind(self) -> str:
-        """One of "hidden", "community" and "candidate"."""
-        return "hidden" if self.hidden else "community" if self.significant else "candidate"
-
-    def best_linked(self) -> list[int]:
-        """The members' positions in `vertices`, from the most links inside the group to the fewest."""
-        return sorted(range(self.size), key=lambda i: -self.links[i])
-
     def __repr__(self) -> str:
-        return f"<Group: {wording.headline(self)}; {excerpt(self.vertices, 6, longest=30)}>"
+        return f"<Group: {wording.headline(self)}; {excerpt(self.vertices, most=6, longest=30)}>"
 
     def _repr_html_(self) -> str:
-        titles, rows = wording.member_table(self, _NOTEBOOK_ROWS)
-        rest = f" These are the {len(rows)} best-linked members." * (len(rows) < self.size)
-        return html_table(f"A {wording.headline(self)}. {wording.why(self)}{rest}", titles, rows)
+        titles, rows = wording.member_table(self, NOTEBOOK_ROWS)
+        caption = f"A {wording.headline(self)}. {wording.why(self)}"
+        if len(rows) < self.size:
+            caption += f" These are the {len(rows)} best-linked members."
+        return html_table(caption, titles, rows)
 
 
 @dataclass(frozen=True)
-class Groups(Sequence[Group]):
+class Groups(GroupSearchFacts, Findings[Group]):
     """The first groups of a search: hidden groups, then communities, then candidates.
 
     Attributes:
@@ -85,22 +81,6 @@ class Groups(Sequence[Group]):
     """
 
     groups: tuple[Group, ...]
-    stopped: Stopped
-    null_model: str
-    seconds: float = field(compare=False)
-    counts: dict[str, int]
-    around: list[Hashable]
-
-    @property
-    def total(self) -> int:
-        """How many groups were found, whatever `top` is."""
-        return sum(self.counts.values())
-
-    def __getitem__(self, index: Any) -> Any:
-        return self.groups[index]
-
-    def __len__(self) -> int:
-        return len(self.groups)
 
     @property
     def verdict(self) -> str:
@@ -112,17 +92,58 @@ class Groups(Sequence[Group]):
 
         The `vertex` column holds the labels as they are. A vertex that is in two groups has two rows.
         """
-        return member_frame(self)
+        frame = members_of(self).to_frame()
+        # Any other mix of labels stays as objects, because pandas would turn 1 into 1.0 beside a 2.5.
+        if all(type(label) is int for label in frame["vertex"]):
+            frame["vertex"] = frame["vertex"].infer_objects()
+        return frame
 
     def __repr__(self) -> str:
-        sizes = f", of sizes {excerpt([group.size for group in self], 10)}" if self else ""
-        return f"<Groups: {self.verdict}; {len(self)} listed{sizes}>"
+        listed = f"{len(self)} listed"
+        if self:
+            listed += f", of sizes {excerpt([group.size for group in self], most=10)}"
+        return f"<Groups: {self.verdict}; {listed}>"
 
-    def _repr_html_(self) -> str:
-        rows = [
-            [rank, *wording.figures(group).values(), excerpt(group.vertices, 10, longest=30)]
-            for rank, group in enumerate(self.groups[:_NOTEBOOK_ROWS], 1)
-        ]
-        caption = [f"{self.verdict}.", *wording.meaning(self), wording.unlisted(self, len(rows))]
-        titles = ["group", *wording.figures(self[0]), "names"] if rows else []
-        return html_table(" ".join([*filter(None, caption), f"Null model: {self.null_model}."]), titles, rows)
+    @property
+    def _listed(self) -> tuple[Group, ...]:
+        return self.groups
+
+    def _notebook_row(self, rank: int, finding: Group) -> dict[str, object]:
+        return {"group": rank, **wording.figures(finding), "names": excerpt(finding.vertices, most=10, longest=30)}
+
+    def _notebook_sentences(self, shown: int) -> list[str]:
+        sentences = wording.meaning(self)
+        unlisted = wording.unlisted(self, shown)
+        if unlisted:
+            sentences.append(unlisted)
+        return [*sentences, f"Null model: {self.null_model}."]
+
+
+def members_of(groups: Groups) -> MemberTable:
+    """A row for each member of each listed group."""
+    members = []
+    for rank, group in enumerate(groups, 1):
+        of_group = {
+            "group": rank,
+            "size": group.size,
+            "edges": group.edges,
+            "expected_edges": group.expected_edges,
+            "density": group.density,
+            "log10_p": group.log10_p,
+            "kind": group.kind,
+            "hidden": group.hidden,
+            "significant": group.significant,
+            "independent": group.independent,
+            "overlap": group.overlap,
+            "heaviness": group.heaviness,
+        }
+        for i, label in enumerate(group.vertices):
+            of_member = {
+                "vertex": label,
+                "links": group.links[i],
+                "expected_links": group.expected_links[i],
+                "outside_links": group.outside_links[i],
+                "side": None if group.sides is None else group.sides[i],
+            }
+            members.append(of_group | of_member)
+    return MemberTable(_COLUMNS, members)

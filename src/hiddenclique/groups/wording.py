@@ -7,9 +7,11 @@ from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING
 
 from hiddenclique.core.display import counted, harmless, shortened
+from hiddenclique.findings.wording import LOG10_P, cut_short, percent, so_far
 
+# The command imports this file even to show its help, which must not wait for NumPy.
 if TYPE_CHECKING:
-    from hiddenclique.groups.result import Group, Groups
+    from hiddenclique.groups.facts import GroupFacts, GroupSearchFacts
 
 #: What each `Group.kind` is called, and what it means.
 KINDS = {
@@ -29,7 +31,7 @@ KINDS = {
 TERMS = {
     "expected": "What a random network would have, if each name kept its usual number of links.",
     "significant": "Such a random network would hold a group this striking less than once in 100 tries.",
-    "log10 p": "A bound on that chance, as a power of ten: -6 is one in a million. It allows for the whole search.",
+    "log10 p": LOG10_P,
     "density": "The share of the possible links among the members that are present.",
     "life of their own": "An ordinary number of links outside the group.",
     "overlap": "How close linked members are through their outside contacts, scored against random pairs in the same "
@@ -39,6 +41,10 @@ TERMS = {
 SIDES = "left", "right"
 #: The longest name that a table shows whole.
 _LONGEST_NAME = 120
+#: The most suspects that a sentence names, and the longest name that it shows whole.
+_NAMED_SUSPECTS = 3
+_LONGEST_SUSPECT = 30
+#: What the standing out of each kind does not prove.
 _CAVEATS = {
     "hidden": "This does not prove a common purpose or any wrongdoing, and it says nothing certain of any one member. "
     "A committee drawn from many teams looks the same.",
@@ -49,47 +55,51 @@ _CAVEATS = {
 _HEAVY = 0.65
 #: A heavy group with under this multiple of its expected edges is explained by its weights first.
 _MANY_EDGES = 1.5
-#: The overlap over which, and the share of independent members under which, each is given as a community's reason.
-_OVERLAPPING, _FEW_INDEPENDENT = 1.5, 2 / 3
+#: Fewer expected edges than this would be shown as 0.0 or rounded up.
+_FEWEST_EXPECTED = 0.1
+#: An overlap over this is given as the reason why a group is a community.
+_OVERLAPPING = 1.5
+#: Failing that, a share of independent members under this is.
+_FEW_INDEPENDENT = 2 / 3
 
 
-def so_far(count: str, stopped: str, found: bool) -> str:
-    """A search's count of findings, which must not pass for complete if the search was cut short."""
-    if stopped != "done":
-        return f"search incomplete ({stopped.replace('_', ' ')}): {count} so far"
-    return count if found else "nothing unusual"
-
-
-def cut_short(stopped: str, findings: str) -> list[str]:
-    """The warning that a search did not finish, if it did not."""
-    cause = "ran out of time" if stopped == "time_limit" else "was interrupted"
-    return [f"The search {cause}, so it may have missed {findings}, even obvious ones."] * (stopped != "done")
-
-
-def verdict(groups: "Groups") -> str:
+def verdict(groups: "GroupSearchFacts") -> str:
     """What a search has shown, in one line."""
-    hidden, communities, candidates = (groups.counts.get(kind, 0) for kind in KINDS)
+    hidden = groups.counts.get("hidden", 0)
+    communities = groups.counts.get("community", 0)
+    candidates = groups.counts.get("candidate", 0)
     significant = hidden + communities
-    text = so_far(f"{significant} significant group{'s' * (significant != 1)}", groups.stopped, bool(significant))
+    count = _tally(significant, "significant group", "significant groups")
+    text = so_far(count, groups.stopped, found=significant > 0)
     if significant:
-        text += f": {hidden} hidden and {communities} communit{'y' if communities == 1 else 'ies'}"
+        text += f": {hidden} hidden and {_tally(communities, 'community', 'communities')}"
     if groups.around:
-        text += f"{',' * bool(significant)} around {_few(groups.around)}"
+        separator = ", " if significant else " "
+        text += f"{separator}around {_few(groups.around)}"
     if candidates:
-        text += f"; {candidates} {'candidate that is' if candidates == 1 else 'candidates that are'} not significant"
+        text += f"; {_tally(candidates, 'candidate that is', 'candidates that are')} not significant"
     return text
+
+
+def _tally(count: int, singular: str, plural: str) -> str:
+    """A count and its noun, as `counted` gives them but with no comma between the thousands."""
+    return f"{count} {singular if count == 1 else plural}"
 
 
 def _few(labels: Sequence[Hashable]) -> str:
     """Some labels in a phrase of bounded length."""
-    names = [shortened(harmless(label), 30) for label in labels[:3]]
-    names += [counted(len(labels) - 3, "other")] * (len(labels) > 3)
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    names = [shortened(harmless(label), _LONGEST_SUSPECT) for label in labels[:_NAMED_SUSPECTS]]
+    if len(labels) > _NAMED_SUSPECTS:
+        names.append(counted(len(labels) - _NAMED_SUSPECTS, "other"))
+    if len(names) == 1:
+        return names[0]
+    return f"{', '.join(names[:-1])} and {names[-1]}"
 
 
-def meaning(groups: "Groups") -> list[str]:
+def meaning(groups: "GroupSearchFacts") -> list[str]:
     """The sentences that say what the verdict means."""
-    hidden, communities = groups.counts.get("hidden", 0), groups.counts.get("community", 0)
+    hidden = groups.counts.get("hidden", 0)
+    communities = groups.counts.get("community", 0)
     sentences = cut_short(groups.stopped, "groups")
     if hidden:
         sentences.append(
@@ -111,31 +121,46 @@ def meaning(groups: "Groups") -> list[str]:
     return sentences
 
 
-def unlisted(groups: "Groups", shown: int) -> str:
+def null_model(two_sided: bool, weighted: bool) -> str:
+    """The random graphs that the p-values are about."""
+    if two_sided:
+        text = "independent edges across the two sides with probability min(1, x_i y_j), x and y fitted to the degrees"
+    else:
+        text = "independent edges with probability min(1, x_i x_j), x fitted to the degrees (Chung-Lu)"
+    if weighted:
+        text += "; weights dealt at random to like edges, allowing for each vertex's usual weight"
+    return text
+
+
+def unlisted(groups: "GroupSearchFacts", shown: int) -> str:
     """How many groups of each kind were found beyond the first `shown`, in a sentence. It is empty if none were."""
-    seen = [group.kind for group in groups.groups[:shown]]
-    left = {kind: groups.counts.get(kind, 0) - seen.count(kind) for kind in KINDS}
-    parts = [
-        counted(count, KINDS[kind][0], "communities" if kind == "community" else None)
-        for kind, count in left.items()
-        if count > 0
-    ]
-    rest = groups.total - len(seen)
-    return f"{counted(rest, 'more group is', 'more groups are')} not shown: {', '.join(parts)}." if parts else ""
+    shown_kinds = [group.kind for group in groups.groups[:shown]]
+    phrases = []
+    for kind, (noun, _) in KINDS.items():
+        left = groups.counts.get(kind, 0) - shown_kinds.count(kind)
+        if left > 0:
+            phrases.append(counted(left, noun, "communities" if kind == "community" else None))
+    if not phrases:
+        return ""
+    subject = counted(groups.total - len(shown_kinds), "more group is", "more groups are")
+    return f"{subject} not shown: {', '.join(phrases)}."
 
 
-def membership(group: "Group") -> str:
+def _membership(group: "GroupFacts") -> str:
     """A group's size, with that of each side if it has two."""
-    sides = "" if group.sides is None else f" ({group.sides.count(0):,} + {group.sides.count(1):,})"
-    return counted(group.size, "member") + sides
+    members = counted(group.size, "member")
+    if group.sides is None:
+        return members
+    return f"{members} ({group.sides.count(0):,} + {group.sides.count(1):,})"
 
 
-def headline(group: "Group") -> str:
+def headline(group: "GroupFacts") -> str:
     """A group's kind and main figures."""
-    return f"{KINDS[group.kind][0]}, {membership(group)}, density {group.density:.2f}, log10 p = {group.log10_p:.1f}"
+    noun, _ = KINDS[group.kind]
+    return f"{noun}, {_membership(group)}, density {group.density:.2f}, log10 p = {group.log10_p:.1f}"
 
 
-def figures(group: "Group") -> dict[str, str]:
+def figures(group: "GroupFacts") -> dict[str, str]:
     """A group's row in a table of groups, by the title of each column."""
     return {
         "kind": group.kind,
@@ -147,56 +172,72 @@ def figures(group: "Group") -> dict[str, str]:
     }
 
 
-def member_table(group: "Group", most: int) -> tuple[list[str], list[list[str]]]:
+def member_table(group: "GroupFacts", most: int) -> tuple[list[str], list[list[str]]]:
     """The titles and rows of a table of the `most` best-linked members."""
-    titles = ["member", *["side"] * (group.sides is not None), "links inside", "expected", "links outside"]
-    return titles, [
-        [
-            shortened(harmless(group.vertices[i]), _LONGEST_NAME),
-            *([] if group.sides is None else [SIDES[group.sides[i]]]),
-            f"{group.links[i]:,}",
-            f"{group.expected_links[i]:,.2f}",
-            f"{group.outside_links[i]:,}",
-        ]
-        for i in group.best_linked()[:most]
-    ]
+    titles = ["member", "links inside", "expected", "links outside"]
+    if group.sides is not None:
+        titles.insert(1, "side")
+    rows = []
+    for i in group.best_linked()[:most]:
+        name = shortened(harmless(group.vertices[i]), _LONGEST_NAME)
+        row = [name, f"{group.links[i]:,}", f"{group.expected_links[i]:,.2f}", f"{group.outside_links[i]:,}"]
+        if group.sides is not None:
+            row.insert(1, SIDES[group.sides[i]])
+        rows.append(row)
+    return titles, rows
 
 
-def why(group: "Group") -> str:
+def why(group: "GroupFacts") -> str:
     """One sentence on why a group stands out, and why it is of its kind."""
     return f"{_evidence(group)}; {_reason_for_kind(group)}."
 
 
-def caveat(group: "Group") -> str:
+def caveat(group: "GroupFacts") -> str:
     """What a group's standing out does not prove."""
     return _CAVEATS[group.kind]
 
 
-def _evidence(group: "Group") -> str:
-    expected = f"{group.expected_edges:,.1f}" if group.expected_edges >= 0.1 else "fewer than 0.1"
+def _evidence(group: "GroupFacts") -> str:
+    """The clause on what sets a group apart from chance: its links, their weights, or both."""
+    if group.expected_edges >= _FEWEST_EXPECTED:
+        expected = f"{group.expected_edges:,.1f}"
+    else:
+        expected = f"fewer than {_FEWEST_EXPECTED}"
     links = f"{counted(group.edges, 'link')} inside where {expected} are expected"
     if group.heaviness is None or group.heaviness < _HEAVY:
         return f"It has {links}"
-    share = "over 99%" if group.heaviness > 0.99 else f"{group.heaviness:.0%}"
+    share = percent(group.heaviness)
     if group.edges < _MANY_EDGES * group.expected_edges:
         return f"It stands out by weight: a typical link is heavier than {share} of comparable ones (it has {links})"
     return f"It has {links}, and a typical one is heavier than {share} of comparable links"
 
 
-def _reason_for_kind(group: "Group") -> str:
+def _reason_for_kind(group: "GroupFacts") -> str:
+    """The clause on why a group is hidden, a community or a candidate. It follows the rule in `hidden_rule.py`."""
     if not group.significant:
         return "that is too little to rule out chance"
-    lives = f"{group.independent:,} of the {group.size:,}" if group.independent else "none of its members"
-    lives += f" {'have' if group.independent > 1 else 'has'} a life of their own"
-    overlap = "too few have outside links to compare their contacts"
-    if group.overlap is not None:
-        overlap = f"the overlap of their outside contacts is {group.overlap:.1f}, where that of strangers is about 1"
+    lives = _lives(group)
+    overlap = _overlap(group)
     if group.hidden:
         return f"its members are strangers outside it: {lives}, and {overlap}"
     if group.overlap is not None and group.overlap > _OVERLAPPING:
         return f"its members move in the same circles: {overlap}"
     if group.independent < _FEW_INDEPENDENT * group.size:
-        return f"it is not marked as hidden, because {'only ' * bool(group.independent)}{lives} outside it"
+        few_lives = f"only {lives}" if group.independent else lives
+        return f"it is not marked as hidden, because {few_lives} outside it"
     return (
         f"its members have too few links outside it, or too close ones, to count as strangers: {lives}, and {overlap}"
     )
+
+
+def _lives(group: "GroupFacts") -> str:
+    if not group.independent:
+        return "none of its members has a life of their own"
+    verb = "has" if group.independent == 1 else "have"
+    return f"{group.independent:,} of the {group.size:,} {verb} a life of their own"
+
+
+def _overlap(group: "GroupFacts") -> str:
+    if group.overlap is None:
+        return "too few have outside links to compare their contacts"
+    return f"the overlap of their outside contacts is {group.overlap:.1f}, where that of strangers is about 1"
