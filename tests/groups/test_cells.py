@@ -7,6 +7,8 @@ import scipy.sparse
 
 import hiddenclique as hc
 from hiddenclique.graph.adjacency import all_edges
+from hiddenclique.graph.graph import adjacency_of, is_weighted
+from hiddenclique.graph.labels import labels_of
 
 
 def jaccard(a, b):
@@ -15,7 +17,7 @@ def jaccard(a, b):
 
 def weighted(graph, weights):
     """A table of a graph's edges, with `weights(tails, heads)`."""
-    tails, heads = all_edges(graph)
+    tails, heads = all_edges(adjacency_of(graph))
     return list(zip(tails.tolist(), heads.tolist(), weights(tails, heads).tolist(), strict=True))
 
 
@@ -54,7 +56,7 @@ def test_the_counts_are_true_whatever_the_top():
     assert (len(few), few.total, len(everything)) == (3, 27, 27)
     assert few.verdict == "27 significant groups: 2 hidden and 25 communities"
     assert list(few) == list(everything[:3])
-    assert {frozenset(group.vertices) for group in few[:2]} == {frozenset(own.vertices) for own in (one, two)}
+    assert {frozenset(group.vertices) for group in few[:2]} == {frozenset(cell.vertices) for cell in (one, two)}
 
 
 @pytest.mark.parametrize(
@@ -115,7 +117,7 @@ def test_a_ring_comes_before_the_taste_clusters(rows, columns, density):
     matrix[:rows, :columns] |= rng.random((rows, columns)) < density
     graph = hc.as_graph(matrix, two_sided=True)
     ring, *clusters = hc.find_groups(graph)
-    assert jaccard(ring.vertices, graph.names(np.r_[:rows, 600 : 600 + columns])) >= 0.9
+    assert jaccard(ring.vertices, labels_of(graph, np.r_[:rows, 600 : 600 + columns])) >= 0.9
     assert ring.hidden
     assert ring.sides == [graph.sides[graph.labels.index(name)] for name in ring.vertices]
     assert ring.density == ring.edges / (ring.sides.count(0) * ring.sides.count(1))
@@ -136,7 +138,7 @@ def test_a_large_loose_block_that_hides_behind_popular_columns():
     matrix = scipy.sparse.bmat([[honest, None], [camouflage, rng.random((150, 150)) < 0.1]])
     graph = hc.as_graph(matrix, two_sided=True)
     first = hc.find_groups(graph)[0]
-    assert jaccard(first.vertices, graph.names(np.r_[20_000:20_150, 20_450:20_600])) >= 0.9
+    assert jaccard(first.vertices, labels_of(graph, np.r_[20_000:20_150, 20_450:20_600])) >= 0.9
     assert first.hidden
 
 
@@ -155,13 +157,13 @@ def test_a_group_that_only_its_weights_give_away(seed):
 
 
 def test_repeated_rows_count_like_weights(read):
-    edges = np.array(all_edges(hc.plant(300, 0, 0.3, rng=0).graph)).T
+    edges = np.array(all_edges(adjacency_of(hc.plant(300, 0, 0.3, rng=0).graph))).T
     counts = 1 + np.random.default_rng(0).poisson(np.where(edges[:, 1] < 25, 8, 0.5))
     log = read("from,to\n" + "".join(f"{u},{v}\n" * count for (u, v), count in zip(edges, counts, strict=True)))
     summed = hc.find_groups(np.column_stack([edges, counts]).tolist())
     assert list(hc.find_groups(log)) == list(summed)
     assert summed[0].vertices == list(range(25))
-    assert not log.weighted
+    assert not is_weighted(log)
 
 
 WEIGHTS = {

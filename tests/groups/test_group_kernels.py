@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 
 import hiddenclique as hc
-from hiddenclique.groups import outside_kernel as acquaintance
+from hiddenclique.graph.graph import adjacency_of
 from hiddenclique.groups.louvain import partitions
-from hiddenclique.groups.outside_ties import Outside
+from hiddenclique.groups.outside_kernel import MOST_PAIRS, MemberPairs, measure_pairs
+from hiddenclique.groups.outside_ties import OutsideTies
 from hiddenclique.groups.overlap import Overlap
 from hiddenclique.groups.ranking import shared_members
 from hiddenclique.groups.refiner import Refiner, Sizes
@@ -20,7 +21,7 @@ from hiddenclique.theory.significance import expected_links, fit_weights
 
 
 def view_of(graph):
-    return View.of(graph, NullModel.fit(graph.degrees(), graph.sides, np.zeros(graph.n, bool)))
+    return View.of(adjacency_of(graph), NullModel.fit(graph.degrees(), graph.sides, np.zeros(graph.n, bool)))
 
 
 def two_sided(seed):
@@ -48,7 +49,7 @@ def test_the_surprise_is_a_true_bound_and_survives_the_search(seed):
     ]
     assert results
     for members, surprise in results:
-        assert refiner.improve([members], turns=0)[0].surprise == pytest.approx(surprise, abs=1e-4)
+        assert refiner.score([members])[0].surprise == pytest.approx(surprise, abs=1e-4)
         pairs = [(u, v) for u, v in combinations(members, 2) if graph.sides is None or sides[u] != sides[v]]
         q, k = np.mean([matrix[pair] for pair in pairs]), len(members)
         chances = [min(1 - 1e-9, view.model.x[u] * view.model.x[v]) for u, v in pairs]
@@ -84,9 +85,11 @@ def test_closeness_sums_the_short_paths_outside_the_set():
     matrix, degrees = view.graph.to_numpy().astype(float), view.graph.degrees()
     through = np.where(degrees > 1, 1 / np.maximum(degrees - 1, 1), 0) * ~np.isin(np.arange(100), members)
     expected = matrix * through @ matrix + matrix * through @ matrix * through @ matrix
-    out, marks, reach = acquaintance.Pairs(*np.zeros((3, 2048))), np.zeros(100, np.int8), np.zeros(100, np.float32)
-    packed = Outside(view, np.arange(100)).packed([members])
-    count = acquaintance.measure_pairs(view.network, packed, 0, False, marks, reach, out)
+    out = MemberPairs(*np.zeros((3, MOST_PAIRS)))
+    marks = np.zeros(100, np.int8)
+    reach = np.zeros(100, np.float32)
+    packed = OutsideTies(view, np.arange(100)).packed([members])
+    count = measure_pairs(view.network, packed, 0, False, marks, reach, out)
     outgoing = members[degrees[members] > packed.links]
     assert np.sort(out.closeness[:count]) == pytest.approx(
         sorted(expected[u, v] for u in outgoing for v in outgoing if u != v)
@@ -100,7 +103,7 @@ def test_strangers_overlap_by_about_one_in_any_graph(make):
     graph, overlaps = make(1000, rng=0), []
     for seed in range(10):
         instance = hc.plant_into(graph, 20, rng=seed)
-        overlaps += Overlap(Outside(view_of(instance.graph), np.arange(1000))).of([instance.planted])
+        overlaps += Overlap(OutsideTies(view_of(instance.graph), np.arange(1000))).of([instance.planted])
     assert np.mean(overlaps) == pytest.approx(1, abs=0.12)
 
 

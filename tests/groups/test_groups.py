@@ -6,6 +6,7 @@ import pytest
 
 import hiddenclique as hc
 from hiddenclique.graph.adjacency import all_edges
+from hiddenclique.graph.graph import adjacency_of
 from hiddenclique.groups import search
 from hiddenclique.theory import significance
 
@@ -90,22 +91,16 @@ def test_neither_the_order_of_the_rows_nor_the_threads_matter():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_renumbering_the_vertices_changes_no_group(seed):
-    rng, edges = np.random.default_rng(seed), np.array(all_edges(hc.communities(700, 14, rng=seed))).T
+    rng = np.random.default_rng(seed)
+    edges = np.column_stack(all_edges(adjacency_of(hc.communities(700, 14, rng=seed))))
     edges = np.concatenate([edges, edges[rng.random(len(edges)) < 0.2 * seed]])
     names = rng.permutation(700)
-    before, after = (hc.find_groups(own.tolist(), top=None, candidates=True) for own in (edges, names[edges]))
+    before = hc.find_groups(edges.tolist(), top=None, candidates=True)
+    after = hc.find_groups(names[edges].tolist(), top=None, candidates=True)
     assert before.total > 20
     assert [(sorted(names[g.vertices]), g.log10_p, g.overlap) for g in before] == [
         (g.vertices, g.log10_p, g.overlap) for g in after
     ]
-
-
-def test_a_search_cut_short_never_says_nothing_unusual():
-    graph = hc.chung_lu(2000, rng=0)
-    assert hc.find_groups(graph, time_limit=1e-9).verdict.startswith("search incomplete")
-    with pytest.raises(hc.Interrupted) as caught:
-        hc.find_groups(graph, on_start=lambda run: setattr(run.budget, "stopped", "interrupted"))
-    assert caught.value.result.stopped == "interrupted"
 
 
 def test_chung_lu_has_its_expected_degrees():

@@ -1,24 +1,26 @@
 """`find_groups`: the suspiciously tight groups of a network."""
 
-import math
 from collections.abc import Callable, Hashable, Iterable
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 
 from hiddenclique.core import checks
 from hiddenclique.core.arrays import Vertices, no_vertices
-from hiddenclique.core.budget import new_budget, unhurried
-from hiddenclique.core.errors import InputError, Interrupted
+from hiddenclique.core.budget import limits
+from hiddenclique.core.errors import InputError
 from hiddenclique.core.run import Run, new_run
 from hiddenclique.core.seeds import Seed
 from hiddenclique.graph.graph import Graph
 from hiddenclique.graph.labels import labels_of, vertices_of
+from hiddenclique.groups import wording
 from hiddenclique.groups.candidates import candidates_beyond
-from hiddenclique.groups.ranking import Ranked, rank, with_overlaps
-from hiddenclique.groups.refiner import Candidate, Sizes
+from hiddenclique.groups.measured_set import MeasuredSet, with_overlaps
+from hiddenclique.groups.ranking import most_surprising_first, rank
+from hiddenclique.groups.refiner import SMALLEST_GROUP, ScoredSet, Sizes
 from hiddenclique.groups.result import Group, Groups
-from hiddenclique.groups.search import Search
+from hiddenclique.groups.search import GroupSearch
 from hiddenclique.groups.sources import significant_sets
 from hiddenclique.io.objects import as_graph
 from hiddenclique.theory import significance
@@ -69,34 +71,44 @@ def find_groups(
     >>> group.hidden, len(set(group.vertices) & set(instance.vertices)) >= 24
     (True, True)
     """
-    budget, top = new_budget(time_limit, threads, rng), None if top is None else checks.whole("top", top, 1)
-    with unhurried(budget.threads):
+    with limits(time_limit, threads, rng) as budget:
+        if top is not None:
+            top = checks.whole("top", top, 1)
         graph = as_graph(graph)
-    most = min(checks.whole("max_size", max_size, 3), graph.n) if k is None else checks.set_size(k, graph.n, 2)
-    suspects, run = _suspects(graph, around), new_run(budget, graph.n)
-    if on_start:
-        on_start(run)
+        sizes = _sizes(graph.n, k, max_size)
+        suspects = _suspects(graph, around)
+        run = new_run(budget, graph.n)
+        if on_start:
+            on_start(run)
 
-    search, sets, ranked = None, list[Candidate](), list[Ranked]()
-    with budget.active():
-        search = Search.of(graph, suspects, weighted, Sizes(3 if k is None else most, most), budget)
-        for found in significant_sets(search):
-            sets.append(found)
-            run.incumbent.offer(found.vertices, merit=found.surprise)
-        ranked = rank(search, sets)
-        if candidates and graph.m:
-            ranked += candidates_beyond(search, ranked)
-    with unhurried(budget.threads):
-        if search and budget.stopped != "done" and not ranked:
-            ranked = rank(search, sorted(sets, key=lambda found: -found.surprise)[:_RANKED_IN_HASTE])
-        listed = tuple(_described(search, group) for group in with_overlaps(search, ranked[:top])) if search else ()
-    hidden, significant = sum(group.hidden for group in ranked), sum(group.found.significant for group in ranked)
-    counts = {"hidden": hidden, "community": significant - hidden, "candidate": len(ranked) - significant}
-    null_model = _null_model(graph.sides is not None, search is not None and search.amounts is not None)
-    groups = Groups(listed, budget.stopped, null_model, budget.seconds, counts, labels_of(graph, suspects))
-    if budget.stopped == "interrupted":
-        raise Interrupted(groups)
-    return groups
+        # The search stays None if the time is up before its graph is in order.
+        search = None
+        with budget.active():
+            search = GroupSearch.of(graph, suspects, weighted, sizes, budget)
+        ranked = []
+        listed = []
+        if search is not None:
+            ranked = _search_and_rank(search, run, candidates)
+            listed = [_described(search, group) for group in with_overlaps(search, ranked[:top])]
+        used_weights = search is not None and search.weighted
+        groups = Groups(
+            groups=tuple(listed),
+            stopped=budget.stopped,
+            null_model=wording.null_model(two_sided=graph.sides is not None, weighted=used_weights),
+            seconds=budget.seconds,
+            counts=_counts(ranked),
+            around=labels_of(graph, suspects),
+        )
+        return budget.hand_back(groups)
+
+
+def _sizes(n: int, k: int | None, max_size: int) -> Sizes:
+    """The sizes that the caller allows, checked."""
+    if k is None:
+        most = checks.whole("max_size", max_size, SMALLEST_GROUP)
+        return Sizes(SMALLEST_GROUP, min(most, n))
+    size = checks.set_size(k, n, least=2)
+    return Sizes(size, size)
 
 
 def _suspects(graph: Graph, around: Any) -> Vertices:
@@ -109,32 +121,53 @@ def _suspects(graph: Graph, around: Any) -> Vertices:
     return suspects
 
 
-def _null_model(two_sided: bool, weighted: bool) -> str:
-    edges = "independent edges with probability min(1, x_i x_j), x fitted to the degrees (Chung-Lu)"
-    if two_sided:
-        edges = "independent edges across the two sides with probability min(1, x_i y_j), x and y fitted to the degrees"
-    return edges + "; weights dealt at random to like edges, allowing for each vertex's usual weight" * weighted
+def _search_and_rank(search: GroupSearch, run: Run, candidates: bool) -> list[MeasuredSet]:
+    """The groups in the order of their ranks, as far as the budget allows."""
+    sets: list[ScoredSet] = []
+    ranked: list[MeasuredSet] = []
+    with search.budget.active():
+        for found in significant_sets(search):
+            sets.append(found)
+            run.incumbent.offer(found.vertices, merit=found.surprise)
+        ranked = rank(search, sets)
+        if candidates and search.source.m:
+            ranked += candidates_beyond(search, ranked)
+    if search.budget.stopped != "done" and not ranked:
+        return rank(search, most_surprising_first(sets)[:_RANKED_IN_HASTE])
+    return ranked
 
 
-def _described(search: Search, group: Ranked) -> Group:
-    order = np.argsort(search.label_ranks[group.found.vertices])
-    members, links = group.found.vertices[order], group.ties.links[order]
-    model, size, edges = search.model.of(members), len(members), group.ties.edges
-    expected = significance.expected_links(model.x, model.sides)
+def _counts(ranked: list[MeasuredSet]) -> dict[str, int]:
+    """How many groups there are of each kind."""
+    hidden = sum(group.hidden for group in ranked)
+    significant = sum(group.found.significant for group in ranked)
+    return {"hidden": hidden, "community": significant - hidden, "candidate": len(ranked) - significant}
+
+
+def _described(search: GroupSearch, group: MeasuredSet) -> Group:
+    """A group in the caller's terms, with its members in the order of their labels."""
+    ties = group.ties
+    by_label = np.argsort(search.label_ranks[group.found.vertices])
+    members = group.found.vertices[by_label]
+    links = ties.links[by_label]
+    source_members = search.order[members]
+    model = search.model.of(members)
+    expected_links = significance.expected_links(model.x, model.sides)
     return Group(
-        vertices=labels_of(search.source, search.order[members]),
-        size=size,
-        edges=edges,
-        density=edges / max(1, group.ties.pairs),
-        expected_edges=float(expected.sum()) / 2,
+        vertices=labels_of(search.source, source_members),
+        size=group.size,
+        edges=ties.edges,
+        density=ties.edges / max(1, ties.pairs),
+        expected_edges=float(expected_links.sum()) / 2,
         log10_p=group.found.log10_p,
         significant=group.found.significant,
         hidden=group.hidden,
-        independent=group.ties.independent,
+        independent=ties.independent,
         overlap=group.overlap,
-        heaviness=None if search.amounts is None else (1 + math.erf(group.ties.score / math.sqrt(2))) / 2,
+        heaviness=NormalDist().cdf(ties.score) if search.weighted else None,
         links=links.tolist(),
-        expected_links=expected.tolist(),
-        outside_links=(search.source.degrees()[search.order[members]] - links).tolist(),
+        expected_links=expected_links.tolist(),
+        # The ties may have been measured on a sample of the graph, so their outside links would not do.
+        outside_links=(search.source.degrees()[source_members] - links).tolist(),
         sides=None if model.sides is None else model.sides.tolist(),
     )

@@ -18,11 +18,19 @@ from hiddenclique.native.jit import inline, kernel, routine
 
 #: The most members that paths start from, and the most members that each is compared with.
 SAMPLE = 32
-#: The most neighbours of a member that are looked at, and the degree past which a vertex is a hub.
-_ROW, _HUB = 512, 256
+#: The most pairs that are measured in one set. In a two-sided set, a member is compared with a sample of each side.
+MOST_PAIRS = 2 * SAMPLE**2
+#: The most neighbours of a member that are looked at.
+_LONGEST_ROW = 512
+#: A vertex of higher degree is a hub. Paths through it are many, and each counts for almost nothing.
+_HUB = 256
+#: The marks of vertices: outside the set, in it, and in it and linked to the member that is being compared.
+_OUTSIDE = 0
+_MEMBER = 1
+_LINKED = 2
 
 
-class Sets(NamedTuple):
+class PackedSets(NamedTuple):
     """Sets of vertices, one after another."""
 
     members: Array
@@ -32,28 +40,14 @@ class Sets(NamedTuple):
     scores: Array
 
 
-class Pairs(NamedTuple):
+class MemberPairs(NamedTuple):
     """Pairs of members that both have links outside their set."""
 
-    #: How many of the two are on the second side, the product of their numbers of outside links, and their closeness.
+    #: How many of the two are on the second side.
     kinds: Array
+    #: The product of their numbers of outside links.
     products: Array
     closeness: Array
-
-
-@kernel
-def count_links(graph: Network, sets: Sets, marks: Array, start: int, stop: int) -> None:
-    """Fill `links` and `scores` for the sets `start` to `stop`. `marks` is n zeros on entry and on return."""
-    for s in range(start, stop):
-        for j in range(sets.ends[s], sets.ends[s + 1]):
-            marks[sets.members[j]] = 1
-        for j in range(sets.ends[s], sets.ends[s + 1]):
-            for i in range(graph.offsets[sets.members[j]], graph.offsets[sets.members[j] + 1]):
-                if marks[graph.neighbours[i]]:
-                    sets.links[j] += 1
-                    sets.scores[j] += graph.scores[i] if len(graph.scores) else 0
-        for j in range(sets.ends[s], sets.ends[s + 1]):
-            marks[sets.members[j]] = 0
 
 
 @inline
@@ -61,65 +55,146 @@ def _degree(graph: Network, v: int) -> int:
     return int(graph.offsets[v + 1] - graph.offsets[v])
 
 
+@inline
+def _mark_members(sets: PackedSets, s: int, marks: Array, mark: int) -> None:
+    for j in range(sets.ends[s], sets.ends[s + 1]):
+        marks[sets.members[j]] = mark
+
+
+@kernel
+def count_links(graph: Network, sets: PackedSets, marks: Array, start: int, stop: int) -> None:
+    """Fill `links` and `scores` for the sets `start` to `stop`. `marks` is n zeros on entry and on return."""
+    for s in range(start, stop):
+        _mark_members(sets, s, marks, _MEMBER)
+        for j in range(sets.ends[s], sets.ends[s + 1]):
+            v = sets.members[j]
+            for i in range(graph.offsets[v], graph.offsets[v + 1]):
+                if marks[graph.neighbours[i]]:
+                    sets.links[j] += 1
+                    if len(graph.scores):
+                        sets.scores[j] += graph.scores[i]
+        _mark_members(sets, s, marks, _OUTSIDE)
+
+
 @routine
 def _spread(graph: Network, marks: Array, reach: Array, v: int, clear: bool) -> None:
     """Add to `reach` the paths of one or two edges from v that leave the set, or clear it where they end."""
-    stride = 1 + _degree(graph, v) // _ROW
+    stride = 1 + _degree(graph, v) // _LONGEST_ROW
     for i in range(graph.offsets[v], graph.offsets[v + 1], stride):
-        w = graph.neighbours[i]
-        if not marks[w] and _degree(graph, w) > 1:
-            reach[w] = 0 if clear else reach[w] + stride
-            share = stride / (_degree(graph, w) - 1)
-            for j in range(graph.offsets[w], graph.offsets[w + 1] if _degree(graph, w) <= _HUB else 0):
-                reach[graph.neighbours[j]] = 0 if clear else reach[graph.neighbours[j]] + share
+        contact = graph.neighbours[i]
+        degree = _degree(graph, contact)
+        if marks[contact] or degree <= 1:
+            continue
+        reach[contact] = 0 if clear else reach[contact] + stride
+        if degree <= _HUB:
+            share = stride / (degree - 1)
+            for j in range(graph.offsets[contact], graph.offsets[contact + 1]):
+                end = graph.neighbours[j]
+                reach[end] = 0 if clear else reach[end] + share
 
 
 @routine
 def _gather(graph: Network, marks: Array, reach: Array, v: int) -> float:
     """The closeness of v to the member whose paths are in `reach`."""
-    total, stride = 0.0, 1 + _degree(graph, v) // _ROW
+    stride = 1 + _degree(graph, v) // _LONGEST_ROW
+    total = 0.0
     for i in range(graph.offsets[v], graph.offsets[v + 1], stride):
-        w = graph.neighbours[i]
-        if reach[w] and not marks[w]:
-            total += reach[w] / (_degree(graph, w) - 1)
+        contact = graph.neighbours[i]
+        if reach[contact] and not marks[contact]:
+            total += reach[contact] / (_degree(graph, contact) - 1)
     return total * stride
 
 
+@inline
+def _mark_linked(graph: Network, marks: Array, v: int) -> None:
+    """Mark the members that are linked to v, and in a two-sided graph also those that are linked to one of these."""
+    for i in range(graph.offsets[v], graph.offsets[v + 1]):
+        neighbour = graph.neighbours[i]
+        if not marks[neighbour]:
+            continue
+        marks[neighbour] = _LINKED
+        if graph.null.second:
+            for j in range(graph.offsets[neighbour], graph.offsets[neighbour + 1]):
+                if marks[graph.neighbours[j]]:
+                    marks[graph.neighbours[j]] = _LINKED
+    marks[v] = _MEMBER
+
+
+@inline
+def _outside_links(graph: Network, sets: PackedSets, place: int) -> int:
+    """The links that the member at a place in `sets.members` has outside its set."""
+    return int(_degree(graph, sets.members[place]) - sets.links[place])
+
+
+@inline
+def _compare(
+    graph: Network,
+    sets: PackedSets,
+    s: int,
+    place: int,
+    linked: bool,
+    marks: Array,
+    reach: Array,
+    out: MemberPairs,
+    count: int,
+) -> int:
+    """Measure the pairs of the member at a place, whose paths are in `reach`, and take off the marks of its links.
+
+    `out` holds `count` pairs already. Returns the new count.
+    """
+    first = sets.ends[s]
+    size = sets.ends[s + 1] - first
+    v = sets.members[place]
+    # The pairs so far that could be edges, and those that lie on one side of a two-sided graph.
+    facing = 0
+    beside = 0
+    # Each member begins with those after it, so that the samples differ.
+    for turn in range(1, size):
+        other_place = first + (place - first + turn) % size
+        u = sets.members[other_place]
+        wanted = marks[u] == _LINKED or not linked
+        marks[u] = _MEMBER
+        if not wanted or not _outside_links(graph, sets, other_place):
+            continue
+        kind = graph.vertices[u].side + graph.vertices[v].side
+        if graph.null.second and kind != 1:
+            if beside == SAMPLE:
+                continue
+            beside += 1
+        else:
+            if facing == SAMPLE:
+                continue
+            facing += 1
+        out.kinds[count] = kind
+        out.products[count] = float(_outside_links(graph, sets, place)) * _outside_links(graph, sets, other_place)
+        out.closeness[count] = _gather(graph, marks, reach, u)
+        count += 1
+    return count
+
+
 @kernel
-def measure_pairs(graph: Network, sets: Sets, s: int, linked: bool, marks: Array, reach: Array, out: Pairs) -> int:
-    """Measure up to 2 · `SAMPLE`² pairs of set s, and count them.
+def measure_pairs(
+    graph: Network, sets: PackedSets, s: int, linked: bool, marks: Array, reach: Array, out: MemberPairs
+) -> int:
+    """Measure up to `MOST_PAIRS` pairs of set s, and count them.
 
     With `linked`, a pair is measured only if it is linked or, on one side of a two-sided graph, linked to one member.
     `marks` and `reach` are n zeros on entry and on return.
     """
-    first, last, count = sets.ends[s], sets.ends[s + 1], 0
-    for j in range(first, last):
-        marks[sets.members[j]] = 1
+    size = sets.ends[s + 1] - sets.ends[s]
     # A large set has pairs enough with fewer starts.
-    for a in range(first, last, 1 + (last - first - 1) // (SAMPLE if last - first < 2 * SAMPLE else SAMPLE // 2)):
-        v, facing, beside = sets.members[a], 0, 0
-        if _degree(graph, v) == sets.links[a]:
+    starts = SAMPLE if size < 2 * SAMPLE else SAMPLE // 2
+    stride = 1 + (size - 1) // starts
+    count = 0
+    _mark_members(sets, s, marks, _MEMBER)
+    for place in range(sets.ends[s], sets.ends[s + 1], stride):
+        if not _outside_links(graph, sets, place):
             continue
+        v = sets.members[place]
         _spread(graph, marks, reach, v, False)
-        for i in range(graph.offsets[v], graph.offsets[v + 1] if linked else 0):
-            w = graph.neighbours[i]
-            if marks[w]:
-                marks[w] = 2
-                for j in range(graph.offsets[w], graph.offsets[w + 1] if graph.null.second else 0):
-                    marks[graph.neighbours[j]] = 2 * (marks[graph.neighbours[j]] > 0)
-        marks[v] = 1
-        for turn in range(1, last - first):
-            b = first + (a - first + turn) % (last - first)
-            u = sets.members[b]
-            kind = graph.vertices[u].side + graph.vertices[v].side
-            linkable = not graph.null.second or kind == 1
-            wanted = (facing if linkable else beside) < SAMPLE and (marks[u] == 2 or not linked)
-            if wanted and _degree(graph, u) > sets.links[b]:
-                out.products[count] = float(_degree(graph, v) - sets.links[a]) * (_degree(graph, u) - sets.links[b])
-                out.kinds[count], out.closeness[count] = kind, _gather(graph, marks, reach, u)
-                count, facing, beside = count + 1, facing + linkable, beside + (not linkable)
-            marks[u] = 1
+        if linked:
+            _mark_linked(graph, marks, v)
+        count = _compare(graph, sets, s, place, linked, marks, reach, out, count)
         _spread(graph, marks, reach, v, True)
-    for j in range(first, last):
-        marks[sets.members[j]] = 0
+    _mark_members(sets, s, marks, _OUTSIDE)
     return count

@@ -1,16 +1,16 @@
 """From many overlapping sets to a ranked list of distinct groups."""
 
 from collections import defaultdict
-from typing import NamedTuple
 
 import numpy as np
 
-from hiddenclique.core.arrays import Vertices
+from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.budget import current
-from hiddenclique.groups.outside_ties import Ties
-from hiddenclique.groups.overlap import are_strangers
-from hiddenclique.groups.refiner import Candidate
-from hiddenclique.groups.search import Search
+from hiddenclique.groups.hidden_rule import judged
+from hiddenclique.groups.measured_set import MeasuredSet, with_ties
+from hiddenclique.groups.refiner import ScoredSet
+from hiddenclique.groups.search import GroupSearch
+from hiddenclique.native.keys import first_of, pack, second_of
 from hiddenclique.theory import significance
 
 #: Two sets are one group if each has over this share of its members in the other.
@@ -21,49 +21,89 @@ _DENSER = 2.0
 _PIECE = 0.8
 
 
-class Ranked(NamedTuple):
-    """A set with what decides its rank. Its overlap is measured only if it could be hidden, and is else None."""
+def rank(search: GroupSearch, sets: list[ScoredSet]) -> list[MeasuredSet]:
+    """The distinct groups: hidden ones, and then communities. Among each, those with more suspects come first."""
+    if not sets:
+        return []
+    search.budget.stage = "ranking"
+    sets = _without_copies(sets)
+    search.prepare_measures([found.vertices for found in sets])
+    groups = judged(search, with_ties(search, sets))
+    model = search.model
 
-    found: Candidate
-    ties: Ties
-    overlap: float | None
-    hidden: bool
+    def order(group: MeasuredSet) -> tuple[bool, int, float]:
+        suspects = int(model.suspects[group.found.vertices].sum()) if model.has_suspects else 0
+        return not group.hidden, -suspects, -group.merit
 
-    @property
-    def merit(self) -> float:
-        """Its surprise. That of a hidden group is discounted for members who may not be strangers."""
-        if not self.hidden:
-            return self.found.surprise
-        return self.found.surprise * self.ties.share**4 / max(1, self.overlap or 1) ** 2
+    return _distinct(sorted(groups, key=order))
 
 
-def shared_members(sets: list[Vertices], least: float) -> dict[int, dict[int, int]]:
-    """For each set, the members that it shares with others, where those are over the share `least` of the smaller."""
-    sizes = np.array([len(own) for own in sets])
-    keys = np.sort(np.concatenate(sets) << 32 | np.repeat(np.arange(len(sets)), sizes))
-    vertices, owners, places, pairs = keys >> 32, keys & 0xFFFFFFFF, np.arange(len(keys)), [keys[:0]]
-    # The sets that hold a vertex lie side by side, so each two of them lie some distance apart.
-    while len(places := places[places + len(pairs) < len(keys)]):
+def most_surprising_first(sets: list[ScoredSet]) -> list[ScoredSet]:
+    """The sets in falling order of surprise."""
+    return sorted(sets, key=lambda found: -found.surprise)
+
+
+def _without_copies(sets: list[ScoredSet]) -> list[ScoredSet]:
+    """Each set once and in ascending order, and the most surprising first."""
+    by_members = {}
+    for found in sets:
+        members = np.sort(found.vertices)
+        by_members[members.tobytes()] = ScoredSet(members, found.surprise)
+    return most_surprising_first(list(by_members.values()))
+
+
+def _distinct(groups: list[MeasuredSet]) -> list[MeasuredSet]:
+    """The ranked groups, less those that repeat a better one and those that are only unions of others."""
+    shared = shared_members([group.found.vertices for group in groups], _SAME)
+    chosen: dict[int, MeasuredSet] = {}
+    for i, group in enumerate(groups):
         current().check()
-        places = places[vertices[places] == vertices[places + len(pairs)]]
-        pairs.append(owners[places] << 32 | owners[places + len(pairs)])
-    both, counts = np.unique(np.concatenate(pairs), return_counts=True)
-    first, second = both >> 32, both & 0xFFFFFFFF
-    shared: dict[int, dict[int, int]] = defaultdict(dict)
-    for a, b, count in (
-        np.array([first, second, counts]).T[counts > least * np.minimum(sizes[first], sizes[second])].tolist()
-    ):
-        shared[a][b] = shared[b][a] = count
-    return shared
+        counts = shared.get(i, {})
+        if any(_repeats(group, chosen[j], count) for j, count in counts.items() if j in chosen):
+            continue
+        pieces = [groups[j].found for j, count in counts.items() if _is_piece(groups[j], group, count)]
+        if not _is_union(group.found, pieces):
+            chosen[i] = group
+    return list(chosen.values())
 
 
-def _distinct(candidates: list[Candidate]) -> list[Candidate]:
-    """The sets without repeats, each in ascending order, and the most surprising first."""
-    by_members = {(members := np.sort(vertices)).tobytes(): Candidate(members, value) for vertices, value in candidates}
-    return sorted(by_members.values(), key=lambda found: -found.surprise)
+def _repeats(group: MeasuredSet, better: MeasuredSet, shared: int) -> bool:
+    """Whether a group adds nothing to one that ranks higher, with which it shares so many members."""
+    if shared <= _SAME * group.size:
+        return False
+    if shared > _SAME * better.size:
+        return True
+    # Any large group has denser spots by chance, so a core must be significant with that group as its whole graph.
+    ties = group.ties
+    expected = ties.pairs * better.ties.edges / better.ties.pairs
+    if ties.edges < _DENSER * expected:
+        return True
+    n = better.size + group.size - shared
+    return significance.log10_p(n, group.size, ties.edges, expected, ties.pairs) >= significance.SIGNIFICANT
 
 
-def _explained(pieces: list[Candidate]) -> float:
+def _is_piece(group: MeasuredSet, whole: MeasuredSet, shared: int) -> bool:
+    """Whether a group could explain a part of another. Only hidden groups can explain a hidden one."""
+    if whole.hidden and not group.hidden:
+        return False
+    return _PIECE * group.size <= shared < whole.size
+
+
+def _is_union(whole: ScoredSet, pieces: list[ScoredSet]) -> bool:
+    """Whether separate pieces of a set explain its edges better than it does.
+
+    A union of two groups has more surprise than either of them, but less than both together.
+    """
+    if not pieces:
+        return False
+    # Large pieces and small, tight ones may each be the better explanation.
+    if _explained(most_surprising_first(pieces)) > whole.surprise:
+        return True
+    tightest_first = sorted(pieces, key=lambda piece: -piece.surprise / len(piece.vertices))
+    return _explained(tightest_first) > whole.surprise
+
+
+def _explained(pieces: list[ScoredSet]) -> float:
     """The surprise in some sets, leaving out each one that overlaps those before it by much."""
     taken: set[int] = set()
     total = 0.0
@@ -75,75 +115,32 @@ def _explained(pieces: list[Candidate]) -> float:
     return total
 
 
-def _is_union(whole: Ranked, others: list[tuple[Ranked, int]]) -> bool:
-    """Whether separate pieces of a set explain its edges better than it does. Each of `others` shares so many members.
-
-    A union of two groups has more surprise than either of them, but less than both together.
-    """
-    pieces = [
-        other.found
-        for other, count in others
-        if _PIECE * len(other.found.vertices) <= count < len(whole.found.vertices) and other.hidden >= whole.hidden
-    ]
-    # Large pieces and small, tight ones may each be the better explanation.
-    orders = (sorted(pieces, key=lambda found: -found.surprise / len(found.vertices) ** power) for power in (0, 1))
-    return bool(pieces) and any(_explained(order) > whole.found.surprise for order in orders)
+def shared_members(sets: list[Vertices], least: float) -> dict[int, dict[int, int]]:
+    """For each set, the members that it shares with others, where those are over the share `least` of the smaller."""
+    sizes = np.array([len(members) for members in sets])
+    pairs, counts = np.unique(_meetings(sets, sizes), return_counts=True)
+    firsts, seconds = first_of(pairs), second_of(pairs)
+    is_enough = counts > least * np.minimum(sizes[firsts], sizes[seconds])
+    shared: dict[int, dict[int, int]] = defaultdict(dict)
+    for first, second, count in np.column_stack([firsts, seconds, counts])[is_enough].tolist():
+        shared[first][second] = count
+        shared[second][first] = count
+    return shared
 
 
-def _repeats(group: Ranked, better: Ranked, count: int) -> bool:
-    """Whether a group adds nothing to one that ranks higher, with which it shares so many members."""
-    size, outer = len(group.found.vertices), len(better.found.vertices)
-    if count <= _SAME * size or count > _SAME * outer:
-        return count > _SAME * size
-    # Any large group has denser spots by chance, so a core must be significant with that group as its whole graph.
-    (_, edges, pairs, *_), expected = group.ties, group.ties.pairs * better.ties.edges / better.ties.pairs
-    if edges < _DENSER * expected:
-        return True
-    return significance.log10_p(outer + size - count, size, edges, expected, pairs) >= significance.SIGNIFICANT
-
-
-def unjudged(search: Search, candidates: list[Candidate]) -> list[Ranked]:
-    """Sets with their ties, in the order given, and none of them marked as hidden."""
-    ties = search.outside.ties([found.vertices for found in candidates]) if candidates else []
-    return [Ranked(found, own, None, False) for found, own in zip(candidates, ties, strict=True)]
-
-
-def with_overlaps(search: Search, groups: list[Ranked]) -> list[Ranked]:
-    """The same groups with their overlaps, which ranking measures only where they matter."""
-    missing = [i for i, group in enumerate(groups) if group.overlap is None]
-    if not missing:
-        return groups
-    overlaps = dict(zip(missing, search.overlap.of([groups[i].found.vertices for i in missing]), strict=True))
-    return [group._replace(overlap=overlaps.get(i, group.overlap)) for i, group in enumerate(groups)]
-
-
-def rank(search: Search, candidates: list[Candidate]) -> list[Ranked]:
-    """The distinct groups: hidden ones, and then communities. Among each, those with more suspects come first."""
-    if not candidates:
-        return []
-    search.run.stage, candidates, suspects = "ranking", _distinct(candidates), search.model.suspects
-    search.look_around([found.vertices for found in candidates])
-    groups = unjudged(search, candidates)
-    possible = [group for group in groups if group.ties.share]
-    groups = [group for group in groups if not group.ties.share] + [
-        group._replace(hidden=are_strangers(group.overlap, len(group.found.vertices)))
-        for group in with_overlaps(search, possible)
-    ]
-    around = suspects.any()
-    groups.sort(
-        key=lambda group: (
-            not group.hidden,
-            -int(suspects[group.found.vertices].sum()) if around else 0,
-            -group.merit,
-        )
-    )
-    shared = shared_members([group.found.vertices for group in groups], _SAME)
-    chosen: dict[int, Ranked] = {}
-    for i, group in enumerate(groups):
+def _meetings(sets: list[Vertices], sizes: Array) -> Array:
+    """The key of each pair of sets, once for every vertex that both hold."""
+    memberships = np.sort(pack(np.concatenate(sets), np.repeat(np.arange(len(sets)), sizes)))
+    vertices = first_of(memberships)
+    owners = second_of(memberships)
+    # The sets that hold a vertex now lie side by side. Pair those that are one place apart, then two, and so on.
+    meetings = []
+    places = np.arange(len(memberships))
+    distance = 1
+    while len(places):
         current().check()
-        others = shared.get(i, {})
-        if not any(_repeats(group, chosen[j], count) for j, count in others.items() if j in chosen) and not _is_union(
-            group, [(groups[j], count) for j, count in others.items()]
-        ):
-            chosen[i] = group
-    return list(chosen.values())
+        places = places[places + distance < len(memberships)]
+        places = places[vertices[places] == vertices[places + distance]]
+        meetings.append(pack(owners[places], owners[places + distance]))
+        distance += 1
+    return np.concatenate(meetings)

@@ -5,15 +5,16 @@ parts, the heaviest edges, and message passing.
 """
 
 from collections.abc import Iterator
-from itertools import compress
+from itertools import chain
 
 import numpy as np
 
-from hiddenclique.core.arrays import Array, Vertices, largest, no_vertices
+from hiddenclique.core.arrays import Array, Vertices, largest
+from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.groups.louvain import cores, partitions
-from hiddenclique.groups.message_passing import sense
-from hiddenclique.groups.refiner import Candidate, Refiner
-from hiddenclique.groups.search import Search
+from hiddenclique.groups.message_passing import by_message_passing
+from hiddenclique.groups.refiner import Refiner, ScoredSet
+from hiddenclique.groups.search import GroupSearch
 from hiddenclique.groups.seeds import grow, seeds_of
 from hiddenclique.groups.view import View
 from hiddenclique.native.pool import both
@@ -29,123 +30,178 @@ _KNOWN = 0.8
 _CLUSTERED = 0.25
 #: The edges with normal scores over each of these are searched by themselves.
 _HEAVY = 1.0, 2.0
-#: Around suspects: the vertices that are searched for each, and the seeds that are grown for each in one view.
-_NEARBY, _NEARBY_SEEDS = 2000, 12
+#: The vertices that are searched for each suspect.
+_NEARBY = 2000
+#: They are chosen by a random walk of this many steps, which reaches a suspect's group and its members' contacts.
+_WALK_STEPS = 3
+#: The seeds that are grown in one view for the neighbours of each suspect.
+_NEARBY_SEEDS = 12
+
+
+def significant_sets(search: GroupSearch) -> Iterator[ScoredSet]:
+    """Significant sets, with repeats and overlaps."""
+    if not search.source.m:
+        return
+    sets = _around_suspects(search) if search.model.has_suspects else _everywhere(search)
+    for found in sets:
+        if found.significant:
+            yield found
+
+
+def _everywhere(search: GroupSearch) -> Iterator[ScoredSet]:
+    """Sets from the edges, and from message passing where the graph is dense or has even degrees."""
+    graph = search.graph
+    in_group = np.zeros(graph.n, np.bool_)
+
+    def noted(sets: Iterator[ScoredSet]) -> Iterator[ScoredSet]:
+        for found in sets:
+            if found.significant:
+                in_group[found.vertices] = True
+            yield found
+
+    one_sided = search.model.sides is None
+    if one_sided and _seeds_are_slow(graph):
+        yield from noted(by_message_passing(search, np.flatnonzero(in_group)))
+        if not _rest_is_even(graph, in_group):
+            yield from _from_all_edges(search)
+    else:
+        yield from noted(_from_all_edges(search))
+        if one_sided and (graph.density >= _DENSE or _rest_is_even(graph, in_group)):
+            yield from by_message_passing(search, np.flatnonzero(in_group))
+    if search.weighted:
+        yield from _from_weights(search, search.view)
+
+
+def _seeds_are_slow(graph: Adjacency) -> bool:
+    if graph.is_sparse:
+        return False
+    paths = float((graph.degrees().astype(float) ** 2).sum())
+    return paths >= _MOST_PATHS
+
+
+def _rest_is_even(graph: Adjacency, in_group: Array) -> bool:
+    """Whether most vertices are in no group, and their degrees among themselves are like those of a random graph."""
+    degrees = graph.degrees() - graph.count_in(np.flatnonzero(in_group))
+    rest = degrees[~in_group]
+    return 2 * len(rest) > graph.n and significance.look_even(rest)
+
+
+def _around_suspects(search: GroupSearch) -> Iterator[ScoredSet]:
+    """Sets that hold a suspect, from the graph near the suspects."""
+    suspects = np.flatnonzero(search.model.suspects)
+    nearby = _nearby(search, suspects)
+    view = search.view_among(nearby) if search.listed is None else search.listed.on(nearby)
+    from_suspects = []
+    if 1 < len(suspects) <= search.sizes.most:
+        from_suspects = Refiner(view, search.sizes).improve([np.searchsorted(nearby, suspects)])
+    for found in chain(from_suspects, _from_edges(search, view, partitions(view)), _from_weights(search, view)):
+        if view.model.allows(found.vertices):
+            yield ScoredSet(nearby[found.vertices], found.surprise)
+
+
+def _nearby(search: GroupSearch, suspects: Vertices) -> Vertices:
+    """The suspects, and the vertices where a short random walk from them is likeliest to be, for their degrees."""
+    degrees = np.maximum(search.graph.degrees(), 1)
+    chances = search.model.suspects.astype(float)
+    visits = chances.copy()
+    for _ in range(_WALK_STEPS):
+        chances = search.graph.matvec(chances / degrees)
+        visits += chances
+    visits /= np.sqrt(degrees)
+    count = min(_NEARBY * len(suspects), int(np.count_nonzero(visits)))
+    return np.union1d(suspects, largest(visits, count))
+
+
+def _from_all_edges(search: GroupSearch) -> Iterator[ScoredSet]:
+    levels = search.levels
+    if not levels:
+        levels = partitions(search.view)
+    return _from_edges(search, search.view, levels)
+
+
+def _from_edges(search: GroupSearch, view: View, levels: list[Array]) -> Iterator[ScoredSet]:
+    """Sets from seeds, and from the partitions `levels`."""
+    search.budget.stage = "growing groups"
+    refiner = Refiner(view, search.sizes)
+    yield from grow(refiner, _seeds(view))
+    search.budget.stage = "looking between communities"
+    for parts in levels:
+        yield from _from_parts(refiner, parts, coarsest=parts is levels[-1])
 
 
 def _seeds(view: View) -> Array:
-    """The seeds of a view. Around suspects, only the best few of those that hold a suspect or a neighbour of one."""
-    seeds, suspects = seeds_of(view), view.model.suspects
-    if not view.model.null.suspects:
+    """The seeds of a view. Around suspects, only those that hold one, and the best few that hold a neighbour of one."""
+    seeds = seeds_of(view)
+    if not view.model.has_suspects:
         return seeds
-    chosen = [seeds[suspects[seeds].any(axis=1)]]
-    for v in np.flatnonzero(suspects).tolist():
-        chosen.append(seeds[np.isin(seeds, view.graph.neighbours(v)).any(axis=1)][:_NEARBY_SEEDS])
+    is_suspect = view.model.suspects
+    chosen = [seeds[is_suspect[seeds].any(axis=1)]]
+    for suspect in np.flatnonzero(is_suspect).tolist():
+        holds_neighbour = np.isin(seeds, view.graph.neighbours(suspect)).any(axis=1)
+        chosen.append(seeds[holds_neighbour][:_NEARBY_SEEDS])
     return np.concatenate(chosen)
 
 
-def _from_some_edges(refiner: Refiner, view: View, afresh: bool = True) -> list[Candidate]:
-    """The groups of a view of some edges, each as it is and as the other edges improve it.
+def _from_parts(refiner: Refiner, parts: Array, coarsest: bool) -> Iterator[ScoredSet]:
+    """Sets from the parts of a partition, and from the edges between them."""
+    view = refiner.view
+    tails, heads = view.ends
+    inside = parts[tails] == parts[heads]
+    # The core of a coarse part would be the known groups in it, unless their edges are left out.
+    open_edges = inside & ~refiner.inside_known_group(tails, heads) if coarsest else inside
+    part_cores, between = both(
+        lambda: cores(view, parts, open_edges, refiner.sizes.most),
+        lambda: _between_parts(view, parts, inside),
+        work=view.graph.pass_work,
+    )
+    # A large, loose group has no seed that stands out, but it tends to be the core of a part.
+    fresh, known = _fresh_and_known(refiner, [core for core in part_cores if view.model.allows(core)])
+    yield from refiner.improve(fresh)
+    if not coarsest:
+        # Improving these would only lead to the known groups again, but they may be tight cores of those.
+        yield from refiner.score(known)
+    # A hidden group's members lie in different communities, so it stands out among the edges between them.
+    if between is not None:
+        yield from _from_some_edges(refiner, between, afresh=coarsest)
+
+
+def _between_parts(view: View, parts: Array, inside: Array) -> View | None:
+    """The edges between the parts, if the parts are clusters. `inside` says which edges lie inside parts."""
+    volumes = np.bincount(parts, view.graph.degrees()) / (2 * len(view.keys))
+    modularity = inside.mean() - (volumes**2).sum()
+    return view.only(~inside) if modularity > _CLUSTERED else None
+
+
+def _fresh_and_known(refiner: Refiner, sets: list[Vertices]) -> tuple[list[Vertices], list[Vertices]]:
+    """The sets, split by whether they lie mostly in known groups."""
+    fresh = []
+    known = []
+    for members in sets:
+        if np.count_nonzero(refiner.home[members] >= 0) > _KNOWN * len(members):
+            known.append(members)
+        else:
+            fresh.append(members)
+    return fresh, known
+
+
+def _from_weights(search: GroupSearch, view: View) -> Iterator[ScoredSet]:
+    """Sets from the heaviest edges alone."""
+    if view.scores is None:
+        return
+    search.budget.stage = "looking at heavy edges"
+    refiner = Refiner(view, search.sizes)
+    for least in _HEAVY:
+        yield from _from_some_edges(refiner, view.only(view.scores > least), afresh=True)
+
+
+def _from_some_edges(refiner: Refiner, view: View, afresh: bool) -> list[ScoredSet]:
+    """The groups of a view of some edges, each as it is and as all the edges of `refiner` improve it.
 
     Improving a set can lead into a member's community, so the set as it was found must compete too. Unless the search
     starts `afresh`, it passes over the seeds that lie in known groups.
     """
-    own = Refiner(view, refiner.sizes, None if afresh else refiner.home)
-    sets = [found.vertices for found in grow(own, _seeds(view))] if len(view.keys) else []
-    return refiner.improve(sets, turns=0) + refiner.improve(sets)
-
-
-def _from_parts(refiner: Refiner, parts: Array, finest: bool) -> Iterator[Candidate]:
-    """Sets from the parts of a partition, and from the edges between them."""
-    view, home, (tails, heads) = refiner.view, refiner.home, refiner.view.ends
-    inside, volumes = parts[tails] == parts[heads], np.bincount(parts, view.graph.degrees()) / (2 * len(tails))
-    # The core of a coarse part would be the known groups in it, unless their edges are left out.
-    open_edges = inside if finest else inside & ((home[tails] != home[heads]) | (home[tails] < 0))
-    starts, between = both(
-        lambda: cores(view, parts, open_edges, refiner.sizes.most),
-        lambda: view.only(~inside) if inside.mean() - (volumes**2).sum() > _CLUSTERED else None,
-        work=view.graph.pass_work,
-    )
-    # A large, loose group has no seed that stands out, but it tends to be the core of a part.
-    starts = [start for start in starts if view.model.suspects[start].any()] if view.model.null.suspects else starts
-    known = [np.count_nonzero(home[start] >= 0) > _KNOWN * len(start) for start in starts]
-    yield from refiner.improve([start for start, old in zip(starts, known, strict=True) if not old])
-    if finest:
-        # Improving the others would only lead to the known groups again, but they may be tight cores of those.
-        yield from refiner.improve(list(compress(starts, known)), turns=0)
-    # A hidden group's members lie in different communities, so it stands out among the edges between them.
-    if between:
-        yield from _from_some_edges(refiner, between, afresh=not finest)
-
-
-def _from_edges(search: Search, view: View, levels: list[Array]) -> Iterator[Candidate]:
-    """Sets from seeds, and from the partitions `levels`."""
-    search.run.stage, refiner = "growing groups", Refiner(view, search.sizes)
-    yield from grow(refiner, _seeds(view))
-    search.run.stage = "looking between communities"
-    for level, parts in enumerate(levels):
-        yield from _from_parts(refiner, parts, finest=level + 1 < len(levels))
-
-
-def _from_weights(search: Search, view: View) -> Iterator[Candidate]:
-    """Sets from the heaviest edges alone."""
-    if view.scores is not None:
-        search.run.stage, refiner = "looking at heavy edges", Refiner(view, search.sizes)
-        for least in _HEAVY:
-            yield from _from_some_edges(refiner, view.only(view.scores > least))
-
-
-def _everywhere(search: Search) -> Iterator[Candidate]:
-    """Sets from the edges, and from message passing where the graph is dense or has even degrees."""
-    graph, aside = search.graph, np.zeros(search.graph.n, np.bool_)
-
-    def noted(candidates: Iterator[Candidate]) -> Iterator[Candidate]:
-        for found in candidates:
-            aside[found.vertices] |= found.significant
-            yield found
-
-    def rest_is_even() -> bool:
-        rest = (graph.degrees() - graph.count_in(np.flatnonzero(aside)))[~aside]
-        return 2 * len(rest) > graph.n and significance.look_even(rest)
-
-    one_sided = search.model.sides is None
-    quick = graph.is_sparse or not one_sided or float((graph.degrees().astype(float) ** 2).sum()) < _MOST_PATHS
-    if quick:
-        yield from noted(_from_edges(search, search.view, search.levels or partitions(search.view)))
-    if one_sided and (not quick or graph.density >= _DENSE or rest_is_even()):
-        yield from noted(sense(search, np.flatnonzero(aside)))
-    if not quick and not rest_is_even():
-        yield from _from_edges(search, search.view, search.levels or partitions(search.view))
-    if search.amounts is not None:
-        yield from _from_weights(search, search.view)
-
-
-def _nearby(search: Search, suspects: Vertices) -> Vertices:
-    """The suspects, and the vertices where a short random walk from them is likeliest to be, for their degrees."""
-    degrees, here = np.maximum(search.graph.degrees(), 1), search.model.suspects.astype(float)
-    visits = here.copy()
-    for _ in range(3):
-        here = search.graph.matvec(here / degrees)
-        visits += here
-    visits /= np.sqrt(degrees)
-    return np.union1d(suspects, largest(visits, min(_NEARBY * len(suspects), int(np.count_nonzero(visits)))))
-
-
-def _around(search: Search, suspects: Vertices) -> Iterator[Candidate]:
-    """Sets that hold a suspect, from the graph near the suspects."""
-    near = _nearby(search, suspects)
-    local = search.listed.on(near) if search.listed else search.part(near)
-    own = np.searchsorted(near, suspects)
-    together = Refiner(local, search.sizes).improve([own] if 2 <= len(own) <= search.sizes.most else [])
-    for source in together, _from_edges(search, local, partitions(local)), _from_weights(search, local):
-        for found in source:
-            if local.model.suspects[found.vertices].any():
-                yield Candidate(near[found.vertices], found.surprise)
-
-
-def significant_sets(search: Search) -> Iterator[Candidate]:
-    """Significant sets, with repeats and overlaps."""
-    suspects = np.flatnonzero(search.model.suspects) if search.model.null.suspects else no_vertices()
-    if search.source.m:
-        sets = _around(search, suspects) if len(suspects) else _everywhere(search)
-        yield from (found for found in sets if found.significant)
+    if not len(view.keys):
+        return []
+    view_refiner = Refiner(view, refiner.sizes, None if afresh else refiner.home)
+    sets = [found.vertices for found in grow(view_refiner, _seeds(view))]
+    return refiner.score(sets) + refiner.improve(sets)

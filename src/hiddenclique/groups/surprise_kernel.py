@@ -16,9 +16,13 @@ from typing import NamedTuple
 
 from hiddenclique.core.arrays import Array
 from hiddenclique.native.jit import inline, routine
+from hiddenclique.theory.price_kernel import log_choose, size_price
+
+_log_choose = routine(log_choose)
+_size_price = routine(size_price)
 
 
-class Null(NamedTuple):
+class NullConstants(NamedTuple):
     """What the null model says of the whole graph, of which a `Network` may be a part."""
 
     #: The vertices on each side. A one-sided graph has them all on the first.
@@ -26,6 +30,7 @@ class Null(NamedTuple):
     second: int
     #: The vertices that the search is around.
     suspects: int
+    #: The tangent that stands for the evidence of a missing edge.
     base: float
     slope: float
     #: Whether sets are judged by `cohesion` instead. Then a mass is the weight that touches a vertex, and a score is
@@ -34,7 +39,7 @@ class Null(NamedTuple):
 
 
 class Network(NamedTuple):
-    """Sparse rows with the null model."""
+    """A `View` as kernels take it: sparse rows with the null model."""
 
     offsets: Array
     neighbours: Array
@@ -42,22 +47,17 @@ class Network(NamedTuple):
     scores: Array
     #: For each vertex, a record of `log` (ln x), `mass`, `side` and `suspect`.
     vertices: Array
-    null: Null
+    null: NullConstants
 
 
 @routine
-def _log_choose(n: int, k: int) -> float:
-    return math.lgamma(n + 1.0) - math.lgamma(k + 1.0) - math.lgamma(n - k + 1.0)
-
-
-@routine
-def price(null: Null, first: int, second: int, first_suspects: int, second_suspects: int) -> float:
+def price(null: NullConstants, first: int, second: int, first_suspects: int, second_suspects: int) -> float:
     """The logarithm of the number of sets like this one, with a charge for trying every size and shape.
 
     The set has so many members on each side, of which so many are suspects. A suspect is chosen among few.
     """
     size = first + second
-    total = _log_choose(null.first, first - first_suspects) + math.log(max(1, size * (size + 1)))
+    total = _log_choose(null.first, first - first_suspects) + _size_price(size)
     if null.second:
         total += _log_choose(null.second, second - second_suspects) + math.log(max(1, size))
     if null.suspects:
@@ -66,7 +66,7 @@ def price(null: Null, first: int, second: int, first_suspects: int, second_suspe
 
 
 @inline
-def edge_evidence(null: Null, log_chance: float, mass: float) -> float:
+def edge_evidence(null: NullConstants, log_chance: float, mass: float) -> float:
     """The evidence in an edge, less what `linking` credits to every pair as if it were missing."""
     return -min(0.0, log_chance) - null.base - null.slope * mass
 
@@ -84,7 +84,7 @@ def arrangement(pairs: float, edges: float) -> float:
 
 
 @inline
-def linking(null: Null, pairs: float, edges: float, evidence: float, mass: float, arranged: float) -> float:
+def linking(null: NullConstants, pairs: float, edges: float, evidence: float, mass: float, arranged: float) -> float:
     """The log likelihood ratio of a set's edges. `mass` sums over its pairs, and `arranged` is its `arrangement`."""
     ratio = evidence + null.base * pairs + null.slope * mass + arranged
     # Too few edges are unlikely as well, but make no group.

@@ -8,23 +8,26 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.budget import current
-from hiddenclique.graph import sparse_kernel as csr
+from hiddenclique.graph import sparse_kernel
 from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.graph.sparse import SparseAdjacency, from_keys, require_room
-from hiddenclique.groups.surprise_kernel import Network, Null
-from hiddenclique.native.keys import edge_keys
+from hiddenclique.groups.surprise_kernel import Network, NullConstants
+from hiddenclique.native.keys import edge_keys, halves
 from hiddenclique.theory.significance import fit_weights
 
+#: The record of a vertex in a `Network`.
 _VERTEX = np.dtype([("log", np.float32), ("mass", np.float32), ("side", np.int8), ("suspect", np.int8)], align=True)
-#: The tangent in `groups/surprise_kernel.py` touches at the graph's density, but no higher than this.
+#: The tangent in `surprise_kernel.py` touches at the graph's density, but no higher than this, as it is vertical at 1.
 _DENSEST = 0.95
+#: A vertex without edges has x = 0. This stands for it where a logarithm is taken.
+LEAST_X = 1e-30
 
 
 @dataclass(frozen=True)
 class NullModel:
     """The null model of a graph, for all of its vertices or for some."""
 
-    null: Null
+    null: NullConstants
     #: For each vertex: its x, its side if the graph has two, and whether the search is around it.
     x: Array
     sides: Array | None
@@ -32,16 +35,29 @@ class NullModel:
 
     @classmethod
     def fit(cls, degrees: Array, sides: Array | None, suspects: Array) -> "NullModel":
-        """The model that expects these degrees."""
+        """The model that expects these degrees. A graph with an empty side counts as one-sided."""
+        n = len(degrees)
         second = 0 if sides is None else int(sides.sum())
-        first = len(degrees) - second
-        density = min(_DENSEST, int(degrees.sum()) / max(1, 2 * first * second if second else first * (first - 1)))
+        if 0 < second < n:
+            ordered_pairs = 2 * (n - second) * second
+        else:
+            sides = None
+            second = 0
+            ordered_pairs = n * (n - 1)
+        density = min(_DENSEST, int(degrees.sum()) / max(1, ordered_pairs))
         slope = 1 / (1 - density)
-        null = Null(first, second, int(suspects.sum()), -math.log1p(-density) - slope * density, slope)
-        sides = sides if first and second else None
-        return cls(
-            null if first else null._replace(first=second, second=0), fit_weights(degrees, sides), sides, suspects
-        )
+        base = -math.log1p(-density) - slope * density
+        null = NullConstants(n - second, second, int(suspects.sum()), base, slope)
+        return cls(null, fit_weights(degrees, sides), sides, suspects)
+
+    @property
+    def has_suspects(self) -> bool:
+        """Whether the search is confined to the surroundings of suspects."""
+        return self.null.suspects > 0
+
+    def allows(self, vertices: Vertices) -> bool:
+        """Whether a set may be listed. Around suspects, it must hold one."""
+        return not self.has_suspects or bool(self.suspects[vertices].any())
 
     def of(self, vertices: Vertices) -> "NullModel":
         """The same model, for these vertices."""
@@ -61,8 +77,11 @@ class View:
     rows: SparseAdjacency | None = None
 
     def __post_init__(self) -> None:
+        if self.scores is None:
+            return
         # An unknown weight has no rank. It gets the mean score, which is evidence neither way.
-        if self.scores is not None and (unknown := np.isnan(self.scores)).any():
+        unknown = np.isnan(self.scores)
+        if unknown.any():
             object.__setattr__(self, "scores", np.where(unknown, 0, self.scores))
 
     @classmethod
@@ -73,7 +92,8 @@ class View:
         for tails, heads in graph.edges():
             current().check()
             keys.append(edge_keys(tails, heads))
-        return cls(model, np.concatenate(keys), rows=graph if isinstance(graph, SparseAdjacency) else None)
+        rows = graph if isinstance(graph, SparseAdjacency) else None
+        return cls(model, np.concatenate(keys), rows=rows)
 
     @property
     def n(self) -> int:
@@ -83,25 +103,30 @@ class View:
     @property
     def ends(self) -> tuple[Array, Array]:
         """The smaller and the larger end of each edge."""
-        halves = self.keys.view(np.int32).reshape(-1, 2)
-        return halves[:, int(np.little_endian)], halves[:, 1 - np.little_endian]
+        return halves(self.keys)
 
     @cached_property
     def graph(self) -> SparseAdjacency:
         """The edges as sparse rows."""
         current().check()
-        return self.rows or from_keys(self.n, self.keys)
+        return from_keys(self.n, self.keys) if self.rows is None else self.rows
 
     @cached_property
     def network(self) -> Network:
         """The view as kernels take it."""
-        model, graph = self.model, self.graph
-        vertices, most = np.zeros(self.n, _VERTEX), np.inf if model.null.cohesive else 1
-        vertices["log"], vertices["mass"] = np.log(np.maximum(model.x, 1e-30)), np.minimum(model.x, most)
-        vertices["side"], vertices["suspect"] = 0 if model.sides is None else model.sides, model.suspects
-        scores = np.empty(0 if self.scores is None else len(graph.targets), np.float32)
-        if self.scores is not None:
-            csr.spread_values(self.keys, self.scores, graph.offsets.copy(), scores)
+        model = self.model
+        graph = self.graph
+        vertices = np.zeros(self.n, _VERTEX)
+        vertices["log"] = np.log(np.maximum(model.x, LEAST_X))
+        vertices["mass"] = model.x if model.null.cohesive else np.minimum(model.x, 1)
+        vertices["suspect"] = model.suspects
+        if model.sides is not None:
+            vertices["side"] = model.sides
+        if self.scores is None:
+            scores = np.empty(0, np.float32)
+        else:
+            scores = np.empty(len(graph.targets), np.float32)
+            sparse_kernel.spread_values(self.keys, self.scores, graph.offsets.copy(), scores)
         return Network(graph.offsets, graph.targets, scores, vertices, model.null)
 
     def sums(self, values: Array) -> Array:
@@ -115,7 +140,9 @@ class View:
         current().check()
         places = np.full(self.n, -1, np.int32)
         places[vertices] = np.arange(len(vertices))
-        tails, heads = (places[end] for end in self.ends)
+        tails, heads = self.ends
+        tails, heads = places[tails], places[heads]
+        # Where the vertices are only reordered, a slice keeps every edge without copying.
         kept = slice(None) if len(vertices) == self.n else (tails >= 0) & (heads >= 0)
         keys = edge_keys(tails[kept], heads[kept])
         if self.scores is None:
@@ -126,5 +153,7 @@ class View:
 
     def only(self, kept: Array) -> "View":
         """The edges that a mask keeps, with no weights, and with a model that is fitted to them alone."""
-        graph = from_keys(self.n, keys := self.keys[kept])
-        return View(NullModel.fit(graph.degrees(), self.model.sides, self.model.suspects), keys, rows=graph)
+        keys = self.keys[kept]
+        graph = from_keys(self.n, keys)
+        model = NullModel.fit(graph.degrees(), self.model.sides, self.model.suspects)
+        return View(model, keys, rows=graph)
