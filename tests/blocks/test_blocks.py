@@ -7,8 +7,10 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 import pytest
+from clocks import before_each_call, counting_clock
 
 import hiddenclique as hc
+from hiddenclique.blocks import guessing
 from hiddenclique.blocks.ranking import Ranking
 from hiddenclique.blocks.scores import Scores
 from hiddenclique.blocks.scores_kernel import MISSING, sum_rows
@@ -71,7 +73,7 @@ def test_guessing_finds_blocks_that_message_passing_misses(monkeypatch):
     instances = [hc.plant_block(1000, 30, math.sqrt(0.55 * 1000) / 30, rng=seed) for seed in range(4)]
 
     def found():
-        results = (hc.find_blocks(own.matrix, 30, top=1) for own in instances)
+        results = (hc.find_blocks(own.matrix, 30, top=1, time_limit=None) for own in instances)
         return sum(
             any(f1(b, own.rows, own.columns) >= 0.8 for b in r) for r, own in zip(results, instances, strict=True)
         )
@@ -79,6 +81,22 @@ def test_guessing_finds_blocks_that_message_passing_misses(monkeypatch):
     with_guesses = found()
     monkeypatch.setattr("hiddenclique.blocks.search.guessing", lambda _: iter(()))
     assert with_guesses > found()
+
+
+@pytest.mark.parametrize("symmetric", [False, True])
+def test_guessing_tries_each_root_and_no_line_twice_and_then_ends(monkeypatch, symmetric):
+    scores = Ranking(hc.plant_block(20, 3, 0.0, symmetric=symmetric, rng=0).matrix, symmetric, (3, 3)).scores()
+    tried = []
+
+    def record(scores, assumptions, guesses=None):
+        if guesses is not None and assumptions[0].mean > 0:
+            tried.extend(guesses.tolist())
+
+    before_each_call(monkeypatch, guessing, "pass_messages", record)
+    assert list(guessing.guessing(scores))
+    assert {guess[0] for guess in tried if len(guess) == 1} == set(range(20 if symmetric else 40))
+    assert {len(guess) for guess in tried} == {1, 2, 3}
+    assert all(len(set(guess)) == len(guess) for guess in tried)
 
 
 def test_overlapping_blocks_are_told_apart():
@@ -173,8 +191,10 @@ def test_threads_do_not_change_the_answer():
     assert hc.find_blocks(matrix, threads=1) == hc.find_blocks(matrix, threads=2) != hc.find_blocks(noise((50, 50)))
 
 
-def test_a_search_that_is_cut_short_says_so():
-    found = hc.find_blocks(noise((1500, 1500)), time_limit=0.01)
+@pytest.mark.parametrize("looks_at_the_clock", [0.5, 100])
+def test_a_search_that_is_cut_short_says_so(monkeypatch, looks_at_the_clock):
+    counting_clock(monkeypatch)
+    found = hc.find_blocks(noise((300, 300)), time_limit=looks_at_the_clock)
     assert found.stopped == "time_limit"
     assert "time" in found.verdict
 
@@ -234,6 +254,13 @@ def test_the_kernel_that_sums_rows():
     seen = (matrix != MISSING).astype(int)
     assert np.array_equal(sums, members @ (matrix * seen))
     assert np.array_equal(counts, members @ seen)
+
+
+def test_the_prices_of_a_search():
+    values = np.zeros((30, 20), np.float32)
+    choices = math.comb(30, 4) * math.comb(20, 20)
+    assert Scores(values, None, block_shape=(4, 20)).price(4, 20) == pytest.approx(math.log(choices))
+    assert Scores(values, None).price(4, 20) == pytest.approx(math.log(choices * 4 * 5 * 20 * 21))
 
 
 def test_the_kernel_that_makes_beliefs():

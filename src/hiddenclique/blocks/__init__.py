@@ -4,6 +4,8 @@
 - A score is the value that a cell would have, by its rank in its row, if the row were standard normal.
 - The surprise of a block is minus the natural logarithm of a bound on its p-value. That is its evidence, less the price
   of having looked at every block.
-- A start is a rough block, from which `climbing` finds a better one.
+- A start is a rough block. A climb, in `refiner.py`, leads from it to a better one.
+- A run is one pass of message passing, which assumes a shape and a mean for the block. A guess is a few lines that a
+  run takes to be in the block.
 - A block's sharpness is its surprise for each of its columns, which are usually samples.
 """

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from hiddenclique.blocks.arrays import known, ranked_as_a_whole
 from hiddenclique.core.arrays import Array
-from hiddenclique.theory.ranks import normal_scores
 
 #: The most cells that are looked at.
 _SAMPLE_CELLS = 1 << 16
@@ -15,14 +15,31 @@ _SHORT = 32
 _CLEARLY = 2.0
 #: If only a few columns differ, they may be a tall block. They must then add this share to the variance.
 _MUCH = 0.1
+#: The median absolute deviation of a standard normal variable.
+_NORMAL_DEVIATION = 0.6745
+#: Levels are uneven if they spread this many times as widely as those of alike lines, beyond the error of the estimate.
+_WIDER = 1.2
+#: The variance between rows counts only beyond this many standard errors of what chance gives.
+_CHANCE_ERRORS = 4
 
 
 def sample(matrix: Array) -> Array:
     """Evenly spaced rows and columns of a matrix."""
-    short = min(*matrix.shape, math.isqrt(_SAMPLE_CELLS))
-    counts = (min(n, _SAMPLE_CELLS // short) for n in matrix.shape)
-    lines = (np.arange(count) * n // count for n, count in zip(matrix.shape, counts, strict=True))
-    return np.asarray(matrix[np.ix_(*lines)], np.float64)
+    short_side = min(*matrix.shape, math.isqrt(_SAMPLE_CELLS))
+    most = _SAMPLE_CELLS // short_side
+    rows = _evenly_spaced(matrix.shape[0], most)
+    columns = _evenly_spaced(matrix.shape[1], most)
+    return np.asarray(matrix[np.ix_(rows, columns)], np.float64)
+
+
+def _evenly_spaced(n: int, most: int) -> Array:
+    count = min(n, most)
+    return np.arange(count) * n // count
+
+
+def overall_scores(matrix: Array) -> Array:
+    """The normal scores of a `sample`, ranked as a whole."""
+    return ranked_as_a_whole(sample(matrix)).astype(np.float64)
 
 
 def uneven(levels: Array) -> bool:
@@ -33,38 +50,51 @@ def uneven(levels: Array) -> bool:
     levels = levels[np.isfinite(levels)]
     if not len(levels):
         return False
-    return bool(np.median(abs(levels - np.median(levels))) / 0.6745 > 1.2 + 2 / math.sqrt(len(levels)))
+    spread = np.median(abs(levels - np.median(levels))) / _NORMAL_DEVIATION
+    error = 2 / math.sqrt(len(levels))
+    return bool(spread > _WIDER + error)
 
 
-def standard_means(values: Array) -> Array:
+def rows_differ_in_level(values: Array) -> bool:
+    """Whether the means of most rows differ by more than chance."""
+    return uneven(_standard_means(values))
+
+
+def _standard_means(values: Array) -> Array:
     """Each row's mean in units of its standard error, with 0 for the mean of all. It is NaN for an empty row."""
-    counts, sums = np.count_nonzero(values == values, axis=1), np.nansum(values, axis=1)
+    counts = np.count_nonzero(~np.isnan(values), axis=1)
+    sums = np.nansum(values, axis=1)
     means = sums / np.maximum(counts, 1)
-    within = float(np.nansum((values - means[:, None]) ** 2)) / max(1, int(np.maximum(counts - 1, 0).sum()))
-    scaled = (means - sums.sum() / max(1, counts.sum())) * np.sqrt(counts / max(within, 1e-12))
+    mean_of_all = sums.sum() / max(1, counts.sum())
+    degrees_of_freedom = max(1, int(np.maximum(counts - 1, 0).sum()))
+    variance_within = float(np.nansum((values - means[:, None]) ** 2)) / degrees_of_freedom
+    scaled = (means - mean_of_all) * np.sqrt(counts / max(variance_within, 1e-12))
     return np.where(counts > 0, scaled, np.nan)
-
-
-def _excess(values: Array) -> float:
-    """The variance between the rows beyond what chance gives, as a share of that within them."""
-    means = standard_means(values)
-    count = max(2, int(np.count_nonzero(means == means)))
-    return max(0.0, float(np.nansum(means**2)) / (count - 1) - 1 - 4 * math.sqrt(2 / count)) / int(values.shape[1])
-
-
-def overall_scores(matrix: Array) -> Array:
-    """The normal scores of a `sample`, ranked as a whole."""
-    values = sample(matrix)
-    return normal_scores(values.ravel()).reshape(values.shape).astype(np.float64)
 
 
 def ranks_columns(scores: Array, shape: tuple[int, ...]) -> bool:
     """Whether to rank within the columns of a matrix, and not within its rows. `scores` are its `overall_scores`."""
-    # Lines that differ in scale differ in the level of their scores' sizes.
-    by_rows, by_columns = (_excess(own) + _excess(abs(own)) for own in (scores, scores.T))
-    rows_differ, columns_differ = (
-        uneven(standard_means(own)) or uneven(standard_means(abs(own))) for own in (scores, scores.T)
-    )
-    if by_columns > _CLEARLY * by_rows and (columns_differ or by_columns > _MUCH):
+    by_rows = _difference_of_rows(scores)
+    by_columns = _difference_of_rows(scores.T)
+    if by_columns > _CLEARLY * by_rows and (by_columns > _MUCH or _rows_differ(scores.T)):
         return True
-    return shape[1] < min(_SHORT, shape[0]) and not rows_differ
+    rows_are_short = shape[1] < min(_SHORT, shape[0])
+    return rows_are_short and not _rows_differ(scores)
+
+
+def _rows_differ(scores: Array) -> bool:
+    """Whether most rows differ in level or in scale. A row's scale is the level of its scores' sizes."""
+    return rows_differ_in_level(scores) or rows_differ_in_level(abs(scores))
+
+
+def _difference_of_rows(scores: Array) -> float:
+    """How much the rows differ, in level and in scale together."""
+    return _excess(scores) + _excess(abs(scores))
+
+
+def _excess(values: Array) -> float:
+    """The variance between the rows beyond what chance gives, as a share of that within them."""
+    means = _standard_means(values)
+    count = max(2, len(known(means)))
+    variance = float(np.nansum(means**2)) / (count - 1)
+    return max(0.0, variance - 1 - _CHANCE_ERRORS * math.sqrt(2 / count)) / int(values.shape[1])

@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from hiddenclique.blocks.arrays import known, strips, thinned
 from hiddenclique.blocks.ranking import BYTES_PER_CELL, Ranking
 from hiddenclique.blocks.result import Block, Blocks
-from hiddenclique.blocks.scores import Found, strips
-from hiddenclique.blocks.search import Search
+from hiddenclique.blocks.scores import Found
+from hiddenclique.blocks.search import BlockSearch
 from hiddenclique.core import checks, memory
 from hiddenclique.core.arrays import Array, Vertices
-from hiddenclique.core.budget import new_budget, unhurried
-from hiddenclique.core.errors import InputError, Interrupted
+from hiddenclique.core.budget import limits
+from hiddenclique.core.errors import InputError
 from hiddenclique.core.seeds import Seed
 from hiddenclique.graph.linear_algebra import blas_threads
 from hiddenclique.io.measurements import Matrix, as_matrix
@@ -54,84 +55,113 @@ def find_blocks(
     >>> block.rows == instance.rows, block.columns == instance.columns, block.direction
     (True, True, 'raised')
     """
-    budget, top = new_budget(time_limit, threads, rng), None if top is None else checks.whole("top", top, 1)
-    with unhurried(budget.threads):
+    with limits(time_limit, threads, rng) as budget:
+        if top is not None:
+            top = checks.whole("top", top, 1)
         matrix = as_matrix(matrix)
-    shape = None if shape is None else _block_shape(matrix, shape)
-    memory.require(BYTES_PER_CELL * matrix.values.size, "ranking its {:,} by {:,} values".format(*matrix.values.shape))
+        block_shape = None if shape is None else _block_shape(matrix, shape)
+        height, width = matrix.values.shape
+        memory.require(BYTES_PER_CELL * height * width, f"ranking its {height:,} by {width:,} values")
 
-    search, found = None, list[Found]()
-    with blas_threads():
-        budget.restart_clock()
-        with budget.active():
-            search = Search(Ranking(matrix.values, matrix.symmetric, shape))
-            # One more than was asked for tells whether there are more.
-            for block in islice(search, None if top is None else top + 1):
-                found.append(block)
-    transposed = search is not None and search.ranking.transposed
-    with unhurried(budget.threads):
+        search = None
+        found: list[Found] = []
+        with blas_threads():
+            budget.restart_clock()
+            with budget.active():
+                search = BlockSearch(Ranking(matrix.values, matrix.symmetric, block_shape))
+                # One more than was asked for tells whether there are more.
+                for block in islice(search, None if top is None else top + 1):
+                    found.append(block)
+
+        # There is no search if the time ran out during the ranking.
+        transposed = search is not None and search.ranking.transposed
         listed = tuple(_described(matrix, block, transposed) for block in found[:top])
-    surprise = float(search.surprise) if search else -math.inf
-    ranked, more = "columns" if transposed else "rows", len(found) > len(listed)
-    blocks = Blocks(listed, budget.stopped, more, ranked, matrix.symmetric, surprise, budget.seconds)
-    if budget.stopped == "interrupted":
-        raise Interrupted(blocks)
-    return blocks
+        blocks = Blocks(
+            listed,
+            stopped=budget.stopped,
+            more=len(found) > len(listed),
+            ranked="columns" if transposed else "rows",
+            symmetric=matrix.symmetric,
+            surprise=-math.inf if search is None else float(search.surprise),
+            seconds=budget.seconds,
+        )
+        return budget.hand_back(blocks)
 
 
 def _block_shape(matrix: Matrix, shape: Any) -> tuple[int, int]:
-    (a, b), (r, c) = checks.shape("shape", shape, 2), matrix.values.shape
-    if a >= r or b >= c:
+    """The shape that the caller asked for, checked."""
+    rows, columns = checks.shape("shape", shape, 2)
+    height, width = matrix.values.shape
+    if rows >= height or columns >= width:
         raise InputError(
-            f"a block of {a:,} by {b:,} must be smaller both ways than the matrix, which is {r:,} by {c:,}. "
-            "A whole row or column that is raised counts as a difference of level"
+            f"a block of {rows:,} by {columns:,} must be smaller both ways than the matrix, which is {height:,} by "
+            f"{width:,}. A whole row or column that is raised counts as a difference of level"
         )
-    if matrix.symmetric and a != b:
-        raise InputError(f"the matrix is symmetric, so a block has as many rows as columns, and not {a:,} and {b:,}")
-    return a, b
+    if matrix.symmetric and rows != columns:
+        raise InputError(
+            f"the matrix is symmetric, so a block has as many rows as columns, and not {rows:,} and {columns:,}"
+        )
+    return rows, columns
 
 
 def _described(matrix: Matrix, found: Found, transposed: bool) -> Block:
-    rows, columns = (found.columns, found.rows) if transposed else (found.rows, found.columns)
-    sums, counts = _line_totals(matrix, rows, columns)
-    inside, outside = (
-        [total / count if count else None for total, count in zip(*own, strict=True)]
-        for own in zip(sums.tolist(), counts.tolist(), strict=True)
-    )
+    """A block of the search in the caller's terms. If `transposed`, the search's rows are the caller's columns."""
+    rows, columns = found.rows, found.columns
+    if transposed:
+        rows, columns = columns, rows
+    inside, outside = _line_totals(matrix, rows, columns)
     return Block(
         rows=[matrix.rows[i] for i in rows.tolist()],
         columns=[matrix.columns[i] for i in columns.tolist()],
         row_numbers=rows.tolist(),
         column_numbers=columns.tolist(),
         direction="raised" if found.sign > 0 else "lowered",
-        mean=float(sums[0].sum() / counts[0].sum()),
+        mean=float(np.sum(inside.sums) / sum(inside.counts)),
         log10_p=-found.surprise / math.log(10),
         significant=found.significant,
         percentile=_percentile(matrix.values.T if transposed else matrix.values, found),
-        means_inside=inside,
-        means_outside=outside,
+        means_inside=inside.means(),
+        means_outside=outside.means(),
     )
 
 
-def _line_totals(matrix: Matrix, rows: Vertices, columns: Vertices) -> tuple[Array, Array]:
-    """The sums and the counts of the values in each row and then each column of a block: inside it, and outside it."""
-    sums, counts = [], []
-    for values, lines, across in (matrix.values, rows, columns), (matrix.values.T, columns, rows):
-        for own in strips((len(lines), values.shape[1])):
-            strip = values[lines[own]].astype(np.float64)
+class _LineTotals:
+    """For each of some lines, the sum and the count of its values that are not missing."""
+
+    def __init__(self) -> None:
+        self.sums: list[float] = []
+        self.counts: list[int] = []
+
+    def add(self, lines: Array) -> None:
+        self.sums += np.nansum(lines, axis=1).tolist()
+        self.counts += np.count_nonzero(~np.isnan(lines), axis=1).tolist()
+
+    def means(self) -> list[float | None]:
+        return [total / count if count else None for total, count in zip(self.sums, self.counts, strict=True)]
+
+
+def _line_totals(matrix: Matrix, rows: Vertices, columns: Vertices) -> tuple[_LineTotals, _LineTotals]:
+    """The totals of each row and then each column of a block: inside it, and outside it."""
+    inside = _LineTotals()
+    outside = _LineTotals()
+    for values, lines, across in [(matrix.values, rows, columns), (matrix.values.T, columns, rows)]:
+        for strip in strips((len(lines), values.shape[1])):
+            part = values[lines[strip]].astype(np.float64)
             if matrix.symmetric:
-                strip[np.arange(len(strip)), lines[own]] = np.nan
-            parts = strip[:, across], np.delete(strip, across, axis=1)
-            sums.append([np.nansum(part, axis=1) for part in parts])
-            counts.append([np.count_nonzero(part == part, axis=1) for part in parts])
-    return np.hstack(sums), np.hstack(counts)
+                # The diagonal takes no part.
+                part[np.arange(len(part)), lines[strip]] = np.nan
+            inside.add(part[:, across])
+            outside.add(np.delete(part, across, axis=1))
+    return inside, outside
 
 
 def _percentile(values: Array, found: Found) -> float:
     """The median, over the cells of a block, of the share of their row that is lower. Equal values count half."""
     shares = []
-    for row in values[found.rows[:: 1 + len(found.rows) // _PERCENTILE_LINES]].astype(np.float64):
-        known, inside = np.sort(row[row == row]), (inside := row[found.columns])[inside == inside]
-        places = np.searchsorted(known, inside, "left") + np.searchsorted(known, inside, "right")
-        shares.append(places / (2 * max(1, len(known))))
+    for row in values[thinned(found.rows, _PERCENTILE_LINES)].astype(np.float64):
+        ordered = np.sort(known(row))
+        inside = known(row[found.columns])
+        lower = np.searchsorted(ordered, inside, "left")
+        lower_or_equal = np.searchsorted(ordered, inside, "right")
+        shares.append((lower + lower_or_equal) / (2 * max(1, len(ordered))))
     return float(np.median(np.concatenate(shares)))

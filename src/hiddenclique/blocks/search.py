@@ -1,5 +1,6 @@
 """One block after another: find the sharpest, set its cells aside, and look again."""
 
+import math
 from collections.abc import Iterator
 from itertools import islice
 
@@ -11,13 +12,15 @@ from hiddenclique.blocks.guessing import guessing
 from hiddenclique.blocks.ranking import Ranking
 from hiddenclique.blocks.scores import Found, Scores
 from hiddenclique.blocks.starts import BATCH, from_blocks, from_extremes, from_ladder, from_samples, may_be_too_small
+from hiddenclique.core.arrays import no_vertices
 from hiddenclique.core.budget import current
 
 #: The rounds of guessing for a first block of unknown shape. The first few guesses bring most of the successes.
 _ROUNDS = 6
-#: With the shape known, there is one round of guessing for every so many lines. On a large matrix there are fewer, so
-#: that the rounds times the cells stay under the second number.
-_LINES_PER_ROUND, _MOST_CELLS = 64, 4e8
+#: With the shape known, there is one round of guessing for every so many lines, if that makes more.
+_LINES_PER_ROUND = 64
+#: Those further rounds times the cells stay under this number, so that a large matrix is done in seconds.
+_MOST_CELLS = 4e8
 #: Blocks that an earlier look found are listed without a new look, as long as the best of them is at least this share
 #: as sharp as the last block listed.
 _STILL_FRESH = 0.6
@@ -25,35 +28,43 @@ _STILL_FRESH = 0.6
 _ALL_ROWS = 0.95
 
 
-class Search:
+class BlockSearch:
     """An iterator over the significant blocks, in the rows and columns of `ranking.matrix`."""
 
     def __init__(self, ranking: Ranking) -> None:
         self.ranking = ranking
         #: The greatest surprise of a block so far, significant or not.
-        self.surprise = -np.inf
-        self._count = self._rounds_needed = 0
-        self._taken = np.empty(0, np.int64)
+        self.surprise = -math.inf
+        self._has_listed = False
+        #: The most rounds of guessing that a block has needed.
+        self._rounds_needed = 0
+        #: The rows of the blocks that were set aside.
+        self._taken = no_vertices()
 
     def __iter__(self) -> Iterator[Found]:
-        ranking, waiting, last = self.ranking, list[Found](), np.inf
+        ranking = self.ranking
+        waiting: list[Found] = []
+        last_sharpness = math.inf
         while True:
             scores = ranking.scores()
-            waiting = _significant(scores, self._checked(scores, from_blocks(scores, waiting)))
-            if not waiting or scores.sharpness(waiting[0]) < _STILL_FRESH * last:
-                waiting = _significant(scores, waiting + self._look(scores))
+            waiting = _sharpest(scores, self._checked(scores, from_blocks(scores, waiting)))
+            if not waiting or scores.sharpness(waiting[0]) < _STILL_FRESH * last_sharpness:
+                waiting = _sharpest(scores, waiting + self._look(scores))
             if not waiting:
                 return
-            block, last = waiting[0], scores.sharpness(waiting[0])
+            block = waiting[0]
+            last_sharpness = scores.sharpness(block)
+
             if not scores.block_shape:
                 if len(block.rows) >= _ALL_ROWS * scores.shape[0] and not ranking.levelled:
-                    ranking.levelled, waiting = True, []
+                    ranking.levelled = True
+                    waiting = []
                     continue
-                (piece,) = self._checked(scores, [without_gaps(ranking, scores, block)])
-                block = as_the_values_show(ranking, piece if piece.significant else block)
+                block = self._corrected(scores, block)
             # A single line that stands out is an outlier, and no block.
-            if min(len(block.rows), len(block.columns)) > 1:
-                self._count, self.surprise = self._count + 1, max(self.surprise, block.surprise)
+            if len(block.rows) > 1 and len(block.columns) > 1:
+                self._has_listed = True
+                self.surprise = max(self.surprise, block.surprise)
                 yield block
             ranking.set_aside(block.rows, block.columns)
             self._taken = np.union1d(self._taken, block.rows)
@@ -61,38 +72,60 @@ class Search:
     def _look(self, scores: Scores) -> list[Found]:
         """Blocks from the cheap starts, and if none is significant, from guesses."""
         current().stage = "passing messages"
+        any_shape = scores.block_shape is None
         found = self._checked(scores, from_ladder(scores))
-        if not scores.block_shape or (not _significant(scores, found) and may_be_too_small(scores)):
+        if any_shape or (not _any_significant(found) and may_be_too_small(scores)):
             found += self._checked(scores, from_extremes(scores))
-        if not scores.block_shape and (self._count or _significant(scores, found)):
+        if any_shape and (self._has_listed or _any_significant(found)):
             found += self._checked(scores, from_samples(scores))
-        if not _significant(scores, found):
-            current().stage = "guessing"
-            for done, more in enumerate(islice(guessing(scores), self._rounds(scores)), 1):
-                found += self._checked(scores, more)
-                if _significant(scores, found):
-                    self._rounds_needed = max(self._rounds_needed, done)
-                    break
-        return found
+        if _any_significant(found):
+            return found
+        return self._guess(scores)
 
-    def _rounds(self, scores: Scores) -> int:
-        """The rounds of guessing. A further block gets about as many as those before it needed."""
-        most = min(sum(scores.shape) // _LINES_PER_ROUND, int(_MOST_CELLS / scores.values.size))
-        rounds = max(_ROUNDS, most) if scores.block_shape else _ROUNDS
-        return min(rounds, 1 + 2 * self._rounds_needed) if self._count else rounds
+    def _guess(self, scores: Scores) -> list[Found]:
+        """The blocks of the first round of guessing that finds a significant one, if any does."""
+        current().stage = "guessing"
+        for rounds, blocks in enumerate(islice(guessing(scores), self._most_rounds(scores)), 1):
+            found = self._checked(scores, blocks)
+            if _any_significant(found):
+                self._rounds_needed = max(self._rounds_needed, rounds)
+                return found
+        return []
+
+    def _most_rounds(self, scores: Scores) -> int:
+        """The rounds of guessing for the next block."""
+        rounds = _ROUNDS
+        if scores.block_shape:
+            by_lines = sum(scores.shape) // _LINES_PER_ROUND
+            by_cells = int(_MOST_CELLS / scores.values.size)
+            rounds = max(rounds, min(by_lines, by_cells))
+        if self._has_listed:
+            # A further block gets about twice as many as those before it needed.
+            rounds = min(rounds, 1 + 2 * self._rounds_needed)
+        return rounds
+
+    def _corrected(self, scores: Scores, block: Found) -> Found:
+        """The block after both of the corrections in `corrections.py`."""
+        (piece,) = self._checked(scores, [without_gaps(self.ranking, scores, block)])
+        return as_the_values_show(self.ranking, piece if piece.significant else block)
 
     def _checked(self, scores: Scores, found: list[Found]) -> list[Found]:
-        """The same blocks, with their final surprise."""
-        if scores.symmetric:
-            found = [
-                allowing_for_triangles(self.ranking, scores, own, self._taken) if own.significant else own
-                for own in found
-            ]
-        self.surprise = max([self.surprise, *(block.surprise for block in found if not block.significant)])
-        return found
+        """The same blocks, with their final surprise. That of a block which cannot be listed is recorded now."""
+        checked = []
+        for block in found:
+            if scores.symmetric and block.significant:
+                block = allowing_for_triangles(self.ranking, scores, block, self._taken)
+            if not block.significant:
+                self.surprise = max(self.surprise, block.surprise)
+            checked.append(block)
+        return checked
 
 
-def _significant(scores: Scores, blocks: list[Found]) -> list[Found]:
+def _any_significant(blocks: list[Found]) -> bool:
+    return any(block.significant for block in blocks)
+
+
+def _sharpest(scores: Scores, blocks: list[Found]) -> list[Found]:
     """The sharpest of the significant blocks, without repeats."""
     distinct = {(block.rows.tobytes(), block.columns.tobytes()): block for block in blocks if block.significant}
     return sorted(distinct.values(), key=scores.sharpness, reverse=True)[:BATCH]

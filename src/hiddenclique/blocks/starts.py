@@ -2,114 +2,174 @@
 
 import math
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import product
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from hiddenclique.blocks.message_passing import faintest, pass_messages
+from hiddenclique.blocks.arrays import strips
+from hiddenclique.blocks.message_passing import Assumption, faintest, pass_messages
 from hiddenclique.blocks.refiner import best_lines, climb
-from hiddenclique.blocks.scores import Found, Scores, strips
-from hiddenclique.core.arrays import Array
+from hiddenclique.blocks.scores import SIGNS, Found, Scores
+from hiddenclique.core.arrays import Array, Vertices
+from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.graph.sparse import from_edges
 from hiddenclique.groups.seeds import seeds_of
 from hiddenclique.groups.view import NullModel, View
 from hiddenclique.native.pool import spread
 
+Item = TypeVar("Item")
+
 #: The runs that share their products. More would leave threads idle, and fewer would wait for memory.
 BATCH = 32
-#: The smallest size on the ladder, and the ratio of two neighbours. A run finds blocks of about half to twice its size.
-_SMALLEST, _RUNG = 5, 2.5
-#: Entries are extreme if two rows share this many of them by chance, but no more than this share of them is.
-_SHARED_BY_CHANCE, _MOST_EXTREME = 0.25, 0.1
+#: The smallest size on the ladder. Smaller blocks are found by their extreme entries.
+_SMALLEST = 5
+#: The largest size on the ladder is one line in this many.
+_LARGEST_ONE_IN = 3
+#: The ratio of two neighbours on the ladder. A run finds blocks of about half to twice its size.
+_RUNG = 2.5
+#: Entries count as extreme up to the share at which two rows have this many in the same columns by chance.
+_SHARED_BY_CHANCE = 0.25
+#: However small the matrix is, no more than this share of its entries is extreme.
+_MOST_EXTREME = 0.1
+#: The cut between extreme entries and the others is taken from about this many cells.
+_CUT_CELLS = 100_000
 #: A block with a smaller mean has too few extreme entries to be found by them.
-_EXTREME = 1.5
+_EXTREME_MEAN = 1.5
+#: The most samples that are tried as starts.
+_MOST_SAMPLES = 2 * BATCH
 #: A start from one sample takes its most extreme values: one in this many.
-_ONE_IN = 20
+_EXTREME_ONE_IN = 20
 
 
-def in_batches(scores: Scores, count: int, job: Callable[[slice], list[Found]]) -> list[Found]:
-    """What `job` finds for `count` runs, in batches that do not depend on the threads."""
-    pieces = 1 if count == 1 else 2 * math.ceil(count / (2 * BATCH))
-    found: dict[int, list[Found]] = {}
-    spread(lambda i: found.update({i: job(slice(i, count, pieces))}), pieces, float(count * scores.values.size))
-    return [block for i in range(pieces) for block in found[i]]
+class _Start(NamedTuple):
+    """A rough block. Its rows are left to the first step of the climb."""
 
-
-def _sizes(most: int) -> list[int]:
-    """A ladder of sizes from `most` down."""
-    rungs = 1 + max(0, round(math.log(most / _SMALLEST, _RUNG)))
-    return [round(size) for size in np.geomspace(most, min(most, _SMALLEST), rungs)]
-
-
-def from_ladder(scores: Scores) -> list[Found]:
-    """The blocks that message passing leads to, when it assumes each shape of a ladder and each sign."""
-    heights, widths = (_sizes(max(1, n // 3)) for n in scores.shape)
-    shapes = zip(heights, widths, strict=True) if scores.symmetric else product(heights, widths)
-    runs = [
-        faintest(scores, *shape, sign)
-        for shape in ([scores.block_shape] if scores.block_shape else shapes)
-        for sign in (1, -1)
-    ]
-
-    def job(own: slice) -> list[Found]:
-        heights, widths, means = map(np.array, zip(*runs[own], strict=True))
-        return climb(scores, best_lines(pass_messages(scores, runs[own])[1], widths), heights, np.sign(means))
-
-    return in_batches(scores, len(runs), job)
+    columns: Vertices
+    height: int
+    sign: int
 
 
 def from_blocks(scores: Scores, blocks: list[Found]) -> list[Found]:
     """The blocks near some that were found in other scores."""
-    starts = [(block.columns, len(block.rows), block.sign) for block in blocks]
-    return _from_columns(scores, starts, fixed_steps=1)
-
-
-def _from_columns(scores: Scores, starts: list[tuple[Array, int, int]], fixed_steps: int) -> list[Found]:
-    def job(own: slice) -> list[Found]:
-        lists, heights, signs = zip(*starts[own], strict=True)
-        columns = np.zeros((len(lists), scores.shape[1]), np.bool_)
-        for mask, members in zip(columns, lists, strict=True):
-            mask[members] = True
-        return climb(scores, columns, np.array(heights), np.array(signs), fixed_steps)
-
-    return in_batches(scores, len(starts), job) if starts else []
+    starts = [_Start(block.columns, len(block.rows), block.sign) for block in blocks]
+    return _from_starts(scores, starts, fixed_steps=1)
 
 
 def from_samples(scores: Scores) -> list[Found]:
     """The blocks that single samples lead to. Message passing is drawn to the largest ones, and passes over these."""
-    n, length = scores.shape[scores.samples], max(2, scores.shape[1 - scores.samples] // _ONE_IN)
-    lines = product(np.arange(min(n, 2 * BATCH)) * n // min(n, 2 * BATCH), (1, -1))
-    if scores.samples:
-        starts = [(np.array([line]), length, sign) for line, sign in lines]
-    else:
-        starts = [(np.argsort(-sign * scores.values[line])[:length], 2, sign) for line, sign in lines]
-    return _from_columns(scores, starts, fixed_steps=1)
+    n = scores.shape[scores.samples]
+    count = min(n, _MOST_SAMPLES)
+    length = max(2, scores.shape[1 - scores.samples] // _EXTREME_ONE_IN)
+    starts = []
+    for line, sign in product(np.arange(count) * n // count, SIGNS):
+        if scores.samples == 1:
+            starts.append(_Start(np.array([line]), length, sign))
+        else:
+            extremes = np.argsort(-sign * scores.values[line])[:length]
+            starts.append(_Start(extremes, 2, sign))
+    return _from_starts(scores, starts, fixed_steps=1)
 
 
 def may_be_too_small(scores: Scores) -> bool:
     """Whether a block of the given shape could have extreme entries, and yet be too faint for message passing."""
-    return _EXTREME**2 * math.prod(scores.block_shape or (1,)) < math.sqrt(scores.values.size)
+    cells = math.prod(scores.block_shape) if scores.block_shape else 1
+    return _EXTREME_MEAN**2 * cells < math.sqrt(scores.values.size)
 
 
 def from_extremes(scores: Scores) -> list[Found]:
     """Small, strong blocks. The extreme entries form a two-sided graph, whose seeds are found as for groups."""
-    return _from_columns(scores, [start for sign in (1, -1) for start in _seeds(scores, sign)], fixed_steps=2)
+    starts = [start for sign in SIGNS for start in _shared_extremes(scores, sign)]
+    return _from_starts(scores, starts, fixed_steps=2)
 
 
-def _seeds(scores: Scores, sign: int) -> Iterator[tuple[Array, int, int]]:
+def _shared_extremes(scores: Scores, sign: int) -> Iterator[_Start]:
     """The columns in which two rows are both extreme, for the most surprising pairs; and likewise for two columns."""
-    (r, c), values = scores.shape, scores.values
-    share = min(_MOST_EXTREME, math.sqrt(_SHARED_BY_CHANCE / min(r, c)))
-    cut = np.quantile(sign * values[:: 1 + values.size // 100_000], 1 - share)
-    # Where many entries are equal, those at the cut are left out, or else there could be far too many.
-    places = [np.flatnonzero(sign * values[own] > cut) + own.start * c for own in strips(values.shape)]
-    rows, columns = np.divmod(np.concatenate(places), c)
-    if not 0 < len(rows) < 2 * share * values.size:
+    graph = _graph_of_extremes(scores, sign)
+    if graph is None:
         return
-    graph, sides = from_edges(r + c, rows, columns + r), (np.arange(r + c) >= r).astype(np.int8)
-    for pair in seeds_of(View.of(graph, NullModel.fit(graph.degrees(), sides, np.zeros(r + c, np.bool_))))[:BATCH]:
+    height, width = scores.shape
+    sides = (np.arange(graph.n) >= height).astype(np.int8)
+    null_model = NullModel.fit(graph.degrees(), sides, np.zeros(graph.n, np.bool_))
+    for pair in seeds_of(View.of(graph, null_model))[:BATCH]:
         common = np.intersect1d(graph.neighbours(pair[0]), graph.neighbours(pair[1]))
-        if pair[0] < r:
-            yield common[: c // 2] - r, min(r, len(common)), sign
+        if pair[0] < height:
+            yield _Start(common[: width // 2] - height, min(height, len(common)), sign)
         else:
-            yield pair - r, len(common), sign
+            yield _Start(pair - height, len(common), sign)
+
+
+def _graph_of_extremes(scores: Scores, sign: int) -> Adjacency | None:
+    """The graph with an edge for each extreme entry, if ties allow one. The columns are numbered after the rows."""
+    values = scores.values
+    height, width = scores.shape
+    share = min(_MOST_EXTREME, math.sqrt(_SHARED_BY_CHANCE / min(height, width)))
+    cut = np.quantile(sign * values[:: 1 + values.size // _CUT_CELLS], 1 - share)
+    # Where many entries are equal, those at the cut are left out, or else there could be far too many.
+    places = [np.flatnonzero(sign * values[strip] > cut) + strip.start * width for strip in strips(values.shape)]
+    rows, columns = np.divmod(np.concatenate(places), width)
+    if not 0 < len(rows) < 2 * share * values.size:
+        return None
+    return from_edges(height + width, rows, columns + height)
+
+
+def from_ladder(scores: Scores) -> list[Found]:
+    """The blocks that message passing leads to, when it assumes each shape of a ladder and each sign."""
+    assumptions = [faintest(scores, height, width, sign) for height, width in _ladder(scores) for sign in SIGNS]
+    return _in_batches(scores, assumptions, partial(_pass_and_climb, scores))
+
+
+def _ladder(scores: Scores) -> list[tuple[int, int]]:
+    """The shapes that message passing assumes."""
+    if scores.block_shape:
+        return [scores.block_shape]
+    heights = _rungs(scores.shape[0])
+    if scores.symmetric:
+        return [(height, height) for height in heights]
+    return list(product(heights, _rungs(scores.shape[1])))
+
+
+def _rungs(n: int) -> list[int]:
+    """The sizes that are assumed on a side of n lines, from the largest down."""
+    most = max(1, n // _LARGEST_ONE_IN)
+    count = 1 + max(0, round(math.log(most / _SMALLEST, _RUNG)))
+    return [round(size) for size in np.geomspace(most, min(most, _SMALLEST), count)]
+
+
+def _pass_and_climb(scores: Scores, assumptions: list[Assumption]) -> list[Found]:
+    _, column_beliefs = pass_messages(scores, assumptions)
+    return from_beliefs(scores, assumptions, column_beliefs)
+
+
+def from_beliefs(scores: Scores, assumptions: list[Assumption], column_beliefs: Array) -> list[Found]:
+    """The blocks that runs of message passing lead to. Each climb starts from its run's likeliest columns."""
+    heights = np.array([assumption.height for assumption in assumptions])
+    widths = np.array([assumption.width for assumption in assumptions])
+    signs = np.sign([assumption.mean for assumption in assumptions])
+    return climb(scores, best_lines(column_beliefs, widths), heights, signs)
+
+
+def _from_starts(scores: Scores, starts: list[_Start], fixed_steps: int) -> list[Found]:
+    def climb_batch(batch: list[_Start]) -> list[Found]:
+        columns = np.zeros((len(batch), scores.shape[1]), np.bool_)
+        for mask, start in zip(columns, batch, strict=True):
+            mask[start.columns] = True
+        heights = np.array([start.height for start in batch])
+        signs = np.array([start.sign for start in batch])
+        return climb(scores, columns, heights, signs, fixed_steps)
+
+    return _in_batches(scores, starts, climb_batch)
+
+
+def _in_batches(scores: Scores, items: list[Item], job: Callable[[list[Item]], list[Found]]) -> list[Found]:
+    """What `job` finds for all the items, in batches that do not depend on the threads."""
+    # Batches come in pairs, for the sake of two threads.
+    count = min(len(items), 2 * math.ceil(len(items) / (2 * BATCH)))
+    found: dict[int, list[Found]] = {}
+
+    def run_batch(i: int) -> None:
+        found[i] = job(items[i::count])
+
+    spread(run_batch, count, float(len(items) * scores.values.size))
+    return [block for i in range(count) for block in found[i]]

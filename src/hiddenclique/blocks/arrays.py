@@ -1,0 +1,46 @@
+"""Ways to go through arrays that are large, and in which NaN stands for a missing value."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from hiddenclique.core.arrays import Array
+from hiddenclique.core.budget import current
+from hiddenclique.theory.ranks import normal_scores
+
+#: The cells that are handled at once, which bounds the scratch memory.
+STRIP_CELLS = 1 << 20
+
+
+def strips(shape: tuple[int, ...], cells: int = STRIP_CELLS) -> Iterator[slice]:
+    """The rows of a matrix, a few at a time. The cuts depend only on its shape, and so does the rounding of a sum."""
+    height = max(1, cells // max(1, shape[1]))
+    for start in range(0, shape[0], height):
+        current().check()
+        yield slice(start, start + height)
+
+
+def thinned(lines: Array, most: int) -> Array:
+    """At most so many of some lines, evenly spaced."""
+    return lines[:: 1 + len(lines) // most]
+
+
+def other_lines(lines: Array, n: int) -> Array:
+    """The lines of a side of n that are not among these."""
+    return np.delete(np.arange(n), lines)
+
+
+def known(values: Array) -> Array:
+    """The values that are not missing, as a flat array."""
+    return np.asarray(values[~np.isnan(values)])
+
+
+def known_median(values: Array) -> float:
+    """The median of the values that are not missing, or 0 if all are."""
+    numbers = known(values)
+    return float(np.median(numbers)) if len(numbers) else 0.0
+
+
+def ranked_as_a_whole(values: Array) -> Array:
+    """The normal scores of a matrix's values among all of them, and not within each row."""
+    return normal_scores(values.ravel()).reshape(values.shape)
