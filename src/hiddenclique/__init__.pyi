@@ -35,7 +35,7 @@ from .models.plant_into import plant_into as plant_into
 from .models.planted import Instance as Instance
 from .models.planted import plant as plant
 from .reports.export import export_groups as export_groups
-from .reports.groups import write_report as write_report
+from .reports.write_report import write_report as write_report
 from .solver.find import find as find
 from .solver.find import find_independent_set as find_independent_set
 from .solver.listing.cliques import cliques as cliques

@@ -3,11 +3,10 @@
 A found set may be a `Result`, a `Group`, or a collection of labels.
 """
 
-from hiddenclique.plots.evolution import state_evolution
-from hiddenclique.plots.heat import heat_map
-from hiddenclique.plots.matrices import adjacency
-from hiddenclique.plots.networks import network
-from hiddenclique.plots.pages import gallery, overview, save
-from hiddenclique.plots.values import scores, spectrum
+import lazy_loader
 
-__all__ = ["adjacency", "gallery", "heat_map", "network", "overview", "save", "scores", "spectrum", "state_evolution"]
+# The command reaches this module as `hc.plots.pages`, though it is no public name.
+from hiddenclique.plots import pages  # noqa: F401
+
+# The public names are listed in `__init__.pyi`.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

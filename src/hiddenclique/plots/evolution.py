@@ -7,11 +7,13 @@ import numpy as np
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.errors import InputError
 from hiddenclique.io.objects import as_graph
-from hiddenclique.plots.common import FOUND, axes_or_new, graph_and_set
+from hiddenclique.plots.common import FOUND, axes_or_new, graph_and_set, legend_below
 from hiddenclique.theory import thresholds
 
 #: Above its threshold the prediction grows without bound, so the axis ends at this multiple of the measured lead.
 _HEADROOM = 1.5
+#: A prediction is cut to this multiple of the axis, which Matplotlib can draw and which still leaves by the top.
+_FAR_BEYOND = 100
 #: The standard errors on each side of a 95% interval.
 _Z_95 = 1.96
 
@@ -38,33 +40,39 @@ def state_evolution(graph: Any, result: Any, hidden: Any = None, ax: Any = None)
     """
     if not has_trace(result):
         raise InputError('the result has no record of message passing: use find(graph, k, method="amp") without guess')
-    trace, graph = result.trace, as_graph(graph)
+    trace = result.trace
+    graph = as_graph(graph)
     if len(trace["fields"][0]) != graph.n:
         raise InputError(f"the result is for a graph of {len(trace['fields'][0]):,} vertices, and this has {graph.n:,}")
     _, members = graph_and_set(graph, result if hidden is None else hidden)
     if not 0 < len(members) < graph.n:
         raise InputError("a lead needs some vertices inside the set and some outside it")
-    leads, errors = np.transpose([(0.0, 0.0), *(_lead(fields, members) for fields in trace["fields"])])
-    predicted = [0.0, *thresholds.state_evolution(graph.n, trace["k"], trace["p"], trace["q"], len(leads) - 1)]
-    top = max(1.0, _HEADROOM * leads.max(), _HEADROOM * predicted[1])
 
-    ax, whose = axes_or_new(ax), "found" if hidden is None else "hidden"
-    # A value far beyond the axis is cut to one that Matplotlib can draw, so that the line still leaves by the top.
-    ax.plot(np.minimum(predicted, 100 * top), "--", color="black", label="predicted by state evolution")
-    ax.plot(leads, "o-", color=FOUND, markersize=4, label=f"measured on the {whose} set")
-    ax.vlines(range(len(leads)), leads - _Z_95 * errors, leads + _Z_95 * errors, color=FOUND, alpha=0.4, linewidth=1)
-    ax.set(title="Message passing", xlabel="iteration", ylabel="lead, in standard deviations")
-    ax.set_ylim(leads.min() - 0.03 * top, top)
-    ax.xaxis.get_major_locator().set_params(integer=True)
-    ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.14), ncols=2, frameon=False)
-    ax.spines[["top", "right"]].set_visible(False)
+    # Before the first iteration there is no lead.
+    leads, errors = np.transpose([(0.0, 0.0)] + [_lead(fields, members) for fields in trace["fields"]])
+    predicted = [0.0, *thresholds.state_evolution(graph.n, trace["k"], trace["p"], trace["q"], len(leads) - 1)]
+    ax = axes_or_new(ax)
+    _draw_leads(ax, leads, errors, predicted, "found" if hidden is None else "hidden")
     return ax
 
 
 def _lead(fields: Array, members: Vertices) -> tuple[float, float]:
     """The members' lead, and its standard error."""
     others = np.delete(fields, members).astype(np.float64)
-    if not (spread := others.std()):
+    deviation = others.std()
+    if not deviation:
         return 0.0, 0.0
-    own = (fields[members] - others.mean()) / spread
-    return float(own.mean()), float(own.std() / np.sqrt(len(own)))
+    leads = (fields[members] - others.mean()) / deviation
+    return float(leads.mean()), float(leads.std() / np.sqrt(len(leads)))
+
+
+def _draw_leads(ax: Any, leads: Array, errors: Array, predicted: list[float], which_set: str) -> None:
+    top = max(1.0, _HEADROOM * leads.max(), _HEADROOM * predicted[1])
+    ax.plot(np.minimum(predicted, _FAR_BEYOND * top), "--", color="black", label="predicted by state evolution")
+    ax.plot(leads, "o-", color=FOUND, markersize=4, label=f"measured on the {which_set} set")
+    ax.vlines(range(len(leads)), leads - _Z_95 * errors, leads + _Z_95 * errors, color=FOUND, alpha=0.4, linewidth=1)
+    ax.set(title="Message passing", xlabel="iteration", ylabel="lead, in standard deviations")
+    ax.set_ylim(leads.min() - 0.03 * top, top)
+    ax.xaxis.get_major_locator().set_params(integer=True)
+    legend_below(ax, columns=2)
+    ax.spines[["top", "right"]].set_visible(False)

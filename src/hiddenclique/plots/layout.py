@@ -12,19 +12,44 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from hiddenclique.core.arrays import Array, Vertices, largest
+from hiddenclique.core.arrays import Array, Vertices, largest, no_vertices
 from hiddenclique.core.display import counted, harmless, shortened
 from hiddenclique.graph.graph import Graph, adjacency_of
 from hiddenclique.graph.labels import labels_of
+from hiddenclique.plots.common import FOUND, OTHER, SECOND_SIDE
 
-#: The largest type, and the height of a row as a multiple of the size of its type.
-_LARGEST_TYPE, LEADING = 0.1, 1.35
-#: The room for the label of a member and of a neighbour, and the gap between a label and its dot.
-_MEMBER_ROOM, _NEIGHBOUR_ROOM, _GAP = 1.2, 0.7, 0.06
-#: How far from the centre the lines of neighbours are, and the columns of a two-sided group.
-_LINE, _COLUMN = 1.25, 0.7
+#: The size of a member's type, where the rows leave room for it.
+_LARGEST_TYPE = 0.1
+#: A neighbour's type is smaller.
+_LARGEST_NEIGHBOUR_TYPE = 0.62 * _LARGEST_TYPE
+#: The height of a row, as a multiple of the size of its type.
+LEADING = 1.35
+#: The radius of a member's dot, as a multiple of the size of its type.
+_DOT = 0.36
+#: The room for the label of a member.
+_MEMBER_ROOM = 1.2
+#: The room for the label of a neighbour.
+_NEIGHBOUR_ROOM = 0.7
+#: The gap between a label and its dot.
+_GAP = 0.06
+#: How far from the centre the lines of neighbours are.
+_LINE = 1.25
+#: How far from the centre the columns of a two-sided group are.
+_COLUMN = 0.7
 #: The circle is narrowed to this share of its height, which leaves more of a small screen to the labels.
 _NARROWED = 0.85
+#: A picture reaches at least this far to each side, so that short labels do not make it large on the page.
+_LEAST_HALF_WIDTH = 1.3
+#: It reaches at least this far up and down, even if it has only one row.
+_LEAST_HALF_HEIGHT = 0.4
+#: The opacities of all links add up to this, as far as the next two limits allow.
+_TOTAL_OPACITY = 110
+#: A fainter link could not be seen.
+_LEAST_OPACITY = 0.1
+#: A stronger link would hide those that cross it.
+_MOST_OPACITY = 0.6
+#: No more characters than this fit into a width of one size of type.
+_MOST_CHARACTERS = 3
 
 
 class Label(NamedTuple):
@@ -39,7 +64,8 @@ class Label(NamedTuple):
     @property
     def reach(self) -> float:
         """How far from the centre the label ends."""
-        return abs(self.x if self.direction in ("left", "right") else self.y) + self.size * _width(self.text)
+        start = self.x if self.direction in ("left", "right") else self.y
+        return abs(start) + self.size * _width(self.text)
 
 
 @dataclass(frozen=True)
@@ -69,14 +95,26 @@ class Layout:
 
     def extent(self, neighbour_labels: bool) -> tuple[float, float]:
         """Half of the width and half of the height that the picture needs."""
-        tall = [label.reach for label in self.labels[self.members :]] if neighbour_labels else []
-        wide = [label.reach for label in self.labels[: self.members]]
-        return max([1.3, *wide]) + _GAP, max([np.abs(self.points[:, 1]).max(initial=0.4), *tall]) + 2 * _GAP
+        widths = [label.reach for label in self.labels[: self.members]]
+        heights = [np.abs(self.points[:, 1]).max(initial=_LEAST_HALF_HEIGHT)]
+        if neighbour_labels:
+            heights += [label.reach for label in self.labels[self.members :]]
+        return max([_LEAST_HALF_WIDTH, *widths]) + _GAP, max(heights) + 2 * _GAP
+
+    @property
+    def colours(self) -> list[str]:
+        """The colour of each vertex's dot."""
+        of_members = [SECOND_SIDE if side else FOUND for side in self.sides]
+        return of_members + [OTHER] * (len(self.points) - self.members)
+
+    def radii(self, of_neighbours: float) -> list[float]:
+        """The radius of each vertex's dot."""
+        return [self.dot] * self.members + [of_neighbours] * (len(self.points) - self.members)
 
 
 def opacity(links: int) -> float:
     """How strongly to draw each of so many links, so that a crowd of them does not become a blot."""
-    return float(np.clip(110 / max(links, 1), 0.1, 0.6))
+    return float(np.clip(_TOTAL_OPACITY / max(links, 1), _LEAST_OPACITY, _MOST_OPACITY))
 
 
 def arrange(graph: Graph, members: Vertices, rows: int, neighbours: int) -> Layout:
@@ -84,39 +122,74 @@ def arrange(graph: Graph, members: Vertices, rows: int, neighbours: int) -> Layo
 
     A two-sided group has a column for each side, and no neighbours.
     """
+    two_sided = graph.sides is not None
+    left, right, contacts = _vertices_to_draw(graph, members, rows, neighbours)
+    vertices = np.concatenate([left, right, contacts])
+    names = labels_of(graph, vertices)
+    k = len(left) + len(right)
+    linked = adjacency_of(graph).subgraph(vertices).to_numpy()[:k]
+
+    left_points = _column_points(len(left), -1, two_sided)
+    right_points = _column_points(len(right), 1, two_sided)
+    member_points = np.vstack([left_points, right_points])
+    neighbour_points = _neighbour_points(linked[:, k:].T, member_points)
+    # A column is 2 high, and the two lines of neighbours together are 4 × `_NARROWED` long.
+    member_type = min(_LARGEST_TYPE, 2 / max(1, len(left), len(right)) / LEADING)
+    neighbour_type = min(_LARGEST_NEIGHBOUR_TYPE, member_type, 4 * _NARROWED / (len(contacts) + 1) / LEADING)
+    labels = _member_labels(names[:k], member_points, member_type)
+    labels += _neighbour_labels(names[k:], neighbour_points, neighbour_type)
+
+    pairs = np.argwhere(np.triu(linked))
+    among_members = pairs[:, 1] < k
+    return Layout(
+        members=k,
+        names=names,
+        points=np.vstack([member_points, neighbour_points]),
+        labels=labels,
+        sides=np.zeros(k, np.int8) if graph.sides is None else graph.sides[vertices],
+        inside=pairs[among_members],
+        outside=pairs[~among_members],
+        dot=_DOT * member_type,
+        caption=_caption(k, len(members), len(contacts), two_sided),
+    )
+
+
+def _vertices_to_draw(
+    graph: Graph, members: Vertices, rows: int, neighbours: int
+) -> tuple[Vertices, Vertices, Vertices]:
+    """The members in the left column, those in the right one, and the neighbours."""
     links = adjacency_of(graph).count_in(members)
-    if graph.sides is None:
-        columns = np.array_split(members[largest(links[members], 2 * rows)], 2)
-    else:
-        columns = [members[graph.sides[members] == side] for side in (0, 1)]
-        columns, neighbours = [own[largest(links[own], rows)] for own in columns], 0
-    links[members] = 0
-    contacts = np.flatnonzero(links)
-    vertices = np.concatenate([*columns, contacts[largest(links[contacts], neighbours)]])
-    names, k = labels_of(graph, vertices), sum(map(len, columns))
-    matrix = adjacency_of(graph).subgraph(vertices).to_numpy()[:k]
 
-    points = np.zeros((len(vertices), 2))
-    size = min(_LARGEST_TYPE, 2 / max(1, *map(len, columns)) / LEADING)
-    for sign, own in (-1, slice(len(columns[0]))), (1, slice(len(columns[0]), k)):
-        y = -_spaced(len(points[own]))
-        points[own] = np.column_stack([sign * np.where(graph.sides is None, _NARROWED * np.sqrt(1 - y**2), _COLUMN), y])
-    labels = [
+    def best_linked(vertices: Vertices, count: int) -> Vertices:
+        return vertices[largest(links[vertices], count)]
+
+    if graph.sides is not None:
+        sides = graph.sides[members]
+        return best_linked(members[sides == 0], rows), best_linked(members[sides == 1], rows), no_vertices()
+    left, right = np.array_split(best_linked(members, 2 * rows), 2)
+    contacts = np.setdiff1d(np.flatnonzero(links), members)
+    return left, right, best_linked(contacts, neighbours)
+
+
+def _column_points(count: int, sign: int, straight: bool) -> Array:
+    """The points of a column from the top down. It is on the left for the sign -1, and on the right for 1."""
+    y = -_spaced(count)
+    x = np.full(count, _COLUMN) if straight else _NARROWED * np.sqrt(1 - y**2)
+    return np.column_stack([sign * x, y])
+
+
+def _member_labels(names: list[Hashable], points: Array, size: float) -> list[Label]:
+    return [
         Label(_fitted(name, _MEMBER_ROOM / size), x + np.sign(x) * _GAP, y, "left" if x < 0 else "right", size)
-        for name, (x, y) in zip(names[:k], points[:k].tolist(), strict=True)
-    ]
-    points[k:] = _neighbour_points(matrix[:, k:].T, points[:k])
-    small = min(0.62 * _LARGEST_TYPE, size, 4 * _NARROWED / (len(vertices) - k + 1) / LEADING)
-    labels += [
-        Label(_fitted(name, _NEIGHBOUR_ROOM / small), x, y + np.sign(y) * _GAP, "down" if y < 0 else "up", small)
-        for name, (x, y) in zip(names[k:], points[k:].tolist(), strict=True)
+        for name, (x, y) in zip(names, points.tolist(), strict=True)
     ]
 
-    pairs = np.argwhere(np.triu(matrix))
-    inside = pairs[:, 1] < k
-    sides = np.zeros(k, np.int8) if graph.sides is None else graph.sides[vertices]
-    caption = _caption(k, len(members), len(vertices) - k, graph.sides is not None)
-    return Layout(k, names, points, labels, sides, pairs[inside], pairs[~inside], 0.36 * size, caption)
+
+def _neighbour_labels(names: list[Hashable], points: Array, size: float) -> list[Label]:
+    return [
+        Label(_fitted(name, _NEIGHBOUR_ROOM / size), x, y + np.sign(y) * _GAP, "down" if y < 0 else "up", size)
+        for name, (x, y) in zip(names, points.tolist(), strict=True)
+    ]
 
 
 def _spaced(count: int) -> Array:
@@ -128,9 +201,11 @@ def _neighbour_points(linked: Array, members: Array) -> Array:
     """Put half of the neighbours below and half above, each near the middle of the members that it is linked to."""
     wishes = linked @ members / np.maximum(linked.sum(axis=1, keepdims=True), 1)
     points = np.zeros((len(linked), 2))
-    for sign, line in zip((-1, 1), np.array_split(np.argsort(wishes[:, 1], kind="stable"), 2), strict=True):
-        points[line[np.argsort(wishes[line, 0], kind="stable")], 0] = _NARROWED * _spaced(len(line))
-        points[line, 1] = sign * _LINE
+    below, above = np.array_split(np.argsort(wishes[:, 1], kind="stable"), 2)
+    for line, y in [(below, -_LINE), (above, _LINE)]:
+        left_to_right = line[np.argsort(wishes[line, 0], kind="stable")]
+        points[left_to_right, 0] = _NARROWED * _spaced(len(line))
+        points[line, 1] = y
     return points
 
 
@@ -144,20 +219,24 @@ def _character_width(character: str) -> float:
         return 1.05
     if character in " '-.,:;fijlrtI":
         return 0.42
-    return 0.65 if character.isascii() and (character.islower() or character.isdigit()) else 0.8
+    if character.isascii() and (character.islower() or character.isdigit()):
+        return 0.65
+    return 0.8
 
 
 def _fitted(name: Hashable, room: float) -> str:
     """A name as text that is at most `room` wide."""
     whole = harmless(name)
-    length = min(len(whole), int(3 * room))
-    while _width(text := shortened(whole, length)) > room and length > 2:
+    length = min(len(whole), int(_MOST_CHARACTERS * room))
+    while length > 2 and _width(shortened(whole, length)) > room:
         length -= 1
-    return text
+    return shortened(whole, length)
 
 
 def _caption(shown: int, members: int, neighbours: int, two_sided: bool) -> str:
     who = f"The {shown} best-linked of {members:,} members" if shown < members else f"The {counted(shown, 'member')}"
     if two_sided:
         return f"{who}, with a column for each side"
-    return f"{who}, and in grey their {counted(neighbours, 'closest neighbour')}" if neighbours else who
+    if neighbours:
+        return f"{who}, and in grey their {counted(neighbours, 'closest neighbour')}"
+    return who

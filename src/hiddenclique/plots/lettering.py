@@ -8,6 +8,8 @@ from hiddenclique.plots.layout import LEADING, Label
 
 #: In points. Type that is larger than this looks out of place beside the titles.
 _LARGEST = 10.0
+#: Letters are rounded outward to whole pixels, so the smallest type must leave this many free in its row.
+_FREE_PIXELS = 2
 
 
 class ScaledText(Text):
@@ -31,9 +33,9 @@ class ScaledText(Text):
         self.set_in_layout(False)
 
     def draw(self, renderer: Any) -> None:
-        (_, low), (_, high) = self.get_transform().transform([(0, 0), (0, self._size_in_data)])
-        # Letters are rounded outward to whole pixels, so the smallest type must leave two of them free in its row.
-        pixels = float(min(high - low, LEADING * (high - low) - 2))
+        low, high = self.get_transform().transform([(0, 0), (0, self._size_in_data)])[:, 1]
+        full_size = float(high - low)
+        pixels = min(full_size, LEADING * full_size - _FREE_PIXELS)
         size = min(_LARGEST, max(1.0, pixels / renderer.points_to_pixels(1)))
         # Setting the size asks for another drawing, which in a window would never end.
         if size != self.get_fontsize():

@@ -12,6 +12,7 @@ from hiddenclique.core import checks
 from hiddenclique.core.errors import InputError, MissingGlyphsWarning
 from hiddenclique.core.files import whole_file
 from hiddenclique.graph.adjacency import DENSE_FROM
+from hiddenclique.graph.graph import Graph
 from hiddenclique.groups import wording
 from hiddenclique.groups.result import Group
 from hiddenclique.io.objects import as_graph
@@ -21,11 +22,18 @@ from hiddenclique.plots.matrices import adjacency
 from hiddenclique.plots.networks import network
 from hiddenclique.plots.values import scores, spectrum
 
-#: Up to this size a network picture says more than the spectrum, however dense the graph; past this one, the
-#: spectrum takes too long.
-_SMALL, _LARGE = 140, 30_000
-#: The most groups in one figure, and the side of each one's panel in inches.
-MOST_PANELS, _PANEL = 25, 7
+#: Up to this size a network picture says more than the spectrum, however dense the graph.
+_SMALL = 140
+#: Below this density it does so at any size.
+_SPARSE = 3 * DENSE_FROM
+#: Past this size the spectrum takes too long.
+_LARGE = 30_000
+#: The most groups in one figure.
+MOST_PANELS = 25
+#: The side of each group's panel, in inches.
+_PANEL = 7
+#: Up to this many panels stand in one row, and more form a square.
+_ONE_ROW = 3
 #: The most missing characters that a warning names.
 _NAMED = 12
 
@@ -35,38 +43,58 @@ def overview(graph: Any, found: Any, title: str = "") -> Any:
 
     It shows the set as a network if the graph is small, sparse or two-sided, and otherwise the spectrum.
     """
-    from matplotlib.figure import Figure
-
     graph, members = graph_and_set(graph, found)
-    if len(members) and (graph.n <= _SMALL or graph.density < 3 * DENSE_FROM or graph.sides is not None):
-        figure = Figure(figsize=(12, 8), layout="constrained")
-        axes = figure.subplot_mosaic("NNA;NNB")
-        network(graph, found, axes["N"])
+    if len(members) and (graph.n <= _SMALL or graph.density < _SPARSE or graph.sides is not None):
+        figure, axes = _figure_with_network(graph, found)
     else:
-        traced = has_trace(found) and 0 < len(members) < graph.n
-        figure = Figure(figsize=(9, 13.2 if traced else 9.6), layout="constrained")
-        panels = ["AB", "SE" if graph.n <= _LARGE else "SS", *["TT"] * traced]
-        axes = figure.subplot_mosaic(";".join(panels), height_ratios=[3, 2, 2][: len(panels)])
-        scores(graph, found, axes["S"])
-        if traced:
-            state_evolution(graph, found, ax=axes["T"])
-        if "E" in axes:
-            spectrum(graph, axes["E"])
-    adjacency(graph, found, [axes["A"], axes["B"]])
+        figure, axes = _figure_with_scores(graph, found, traced=has_trace(found) and 0 < len(members) < graph.n)
+    adjacency(graph, found, [axes["as given"], axes["found first"]])
     figure.suptitle(title, parse_math=False)
     return figure
+
+
+def _figure_with_network(graph: Graph, found: Any) -> tuple[Any, dict[str, Any]]:
+    """A figure and its axes by name. The two for the adjacency matrix are still empty."""
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(12, 8), layout="constrained")
+    panels: Any = [["network", "network", "as given"], ["network", "network", "found first"]]
+    axes = figure.subplot_mosaic(panels)
+    network(graph, found, axes["network"])
+    return figure, axes
+
+
+def _figure_with_scores(graph: Graph, found: Any, traced: bool) -> tuple[Any, dict[str, Any]]:
+    """The same with the scores, the spectrum if it is quick, and the course of message passing if it was `traced`."""
+    from matplotlib.figure import Figure
+
+    panels: Any = [["as given", "found first"], ["scores", "spectrum" if graph.n <= _LARGE else "scores"]]
+    height_ratios = [3, 2]
+    if traced:
+        panels.append(["evolution", "evolution"])
+        height_ratios.append(2)
+    figure = Figure(figsize=(9, 13.2 if traced else 9.6), layout="constrained")
+    axes = figure.subplot_mosaic(panels, height_ratios=height_ratios)
+    scores(graph, found, axes["scores"])
+    if traced:
+        state_evolution(graph, found, ax=axes["evolution"])
+    if "spectrum" in axes:
+        spectrum(graph, axes["spectrum"])
+    return figure, axes
 
 
 def gallery(graph: Any, groups: Sequence[Group], title: str = "", *, top: int = 4) -> Any:
     """A figure with the network picture of each of the first `top` groups, up to 25, under its rank and figures."""
     from matplotlib.figure import Figure
 
-    graph, drawn = as_graph(graph), groups[: checks.whole("top", top, 1, MOST_PANELS)]
-    columns = max(1, len(drawn) if len(drawn) <= 3 else math.ceil(math.sqrt(len(drawn))))
+    graph = as_graph(graph)
+    drawn = groups[: checks.whole("top", top, 1, MOST_PANELS)]
+    columns = max(1, len(drawn)) if len(drawn) <= _ONE_ROW else math.ceil(math.sqrt(len(drawn)))
     rows = max(1, math.ceil(len(drawn) / columns))
     figure = Figure(figsize=(_PANEL * columns, _PANEL * rows + 0.4), layout="constrained")
     for rank, group in enumerate(drawn, 1):
-        ax = network(graph, group, figure.add_subplot(rows, columns, rank, anchor="N"), neighbours=20)
+        ax = figure.add_subplot(rows, columns, rank, anchor="N")
+        network(graph, group, ax, neighbours=20)
         ax.set_title(f"Group {rank}: {wording.headline(group)}\n{ax.get_title()}", fontsize=10.5)
     figure.suptitle(title, parse_math=False)
     return figure
@@ -105,7 +133,9 @@ def save(figure: Any, path: str | os.PathLike[str]) -> None:
 def _about_glyphs(missing: list[str], path: str | os.PathLike[str]) -> str:
     from matplotlib import get_cachedir
 
-    named = " ".join(missing[:_NAMED]) + f" and {len(missing) - _NAMED} more" * (len(missing) > _NAMED)
+    named = " ".join(missing[:_NAMED])
+    if len(missing) > _NAMED:
+        named += f" and {len(missing) - _NAMED} more"
     return (
         f"the font has no glyph for {named}, so {path} shows boxes in their place. Name a font that has them in a "
         "file called matplotlibrc in the working folder, as in 'font.family: DejaVu Sans, Noto Sans CJK JP'. If that "

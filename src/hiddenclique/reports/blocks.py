@@ -1,43 +1,50 @@
 """The report on a search for blocks: what is particular to blocks, put into the terms of a `Page`."""
 
 from collections.abc import Hashable
-from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
 from hiddenclique.blocks import wording
 from hiddenclique.blocks.result import Block, Blocks
-from hiddenclique.core.display import harmless, shortened
+from hiddenclique.core.display import harmless
 from hiddenclique.io.measurements import Matrix
-from hiddenclique.plots.heat import REACH, heat
-from hiddenclique.reports.page import MEMBER_ROWS, Detail, Finding, Page, rendered, undetailed, within_limits
+from hiddenclique.plots.heat import heat
+from hiddenclique.reports.drawing import heat_svg
+from hiddenclique.reports.page import MEMBER_ROWS, Detail, Finding, Page, shown_name, undetailed, within_limits
 
 #: The pixels on a side of a picture. Each costs a few bytes of the page.
 _PIXELS = 48
-#: The colours from lowered to raised, and then that of a pixel with no values.
-_SHADES = "#1b4f8a", "#5b8fc2", "#b4cde4", "#f4f4f4", "#f5c0a4", "#e07b4f", "#b5330a", "#999999"
-#: The longest title that a table shows whole.
-_LONGEST = 120
 
-Member = tuple[Hashable, str, float | None, float | None]
+
+class _Line(NamedTuple):
+    """A row or a column of a block."""
+
+    title: Hashable
+    axis: str
+    mean_inside: float | None
+    mean_outside: float | None
 
 
 def blocks_page(matrix: Matrix, blocks: Blocks, name: str | None) -> Page:
     """The page on some blocks of a matrix."""
-    members = [_members(block, blocks.symmetric) for block in blocks]
-    listed, pictured = within_limits(list(map(len, members)))
+    lines = [_lines(block, blocks.symmetric) for block in blocks]
+    listed, detailed = within_limits(list(map(len, lines)))
     findings = [
         Finding(
             title=f"Block {i + 1}",
             notable=block.direction == "raised",
             facts=wording.figures(block),
-            names=[member[0] for member in members[i]],
-            detail=_detail(matrix, blocks, block, members[i]) if i < pictured else None,
+            names=[line.title for line in lines[i]],
+            detail=_detail(matrix, blocks, block, lines[i]) if i < detailed else None,
         )
         for i, block in enumerate(blocks[:listed])
     ]
-    read = [("name", harmless(name))] if name else []
-    read += [("notes" if i else "size", harmless(text)) for i, text in enumerate([matrix.size, *matrix.notes])]
+    omissions = []
+    if listed < blocks.total:
+        omissions.append(f"This page has only the first {listed:,} blocks.")
+    if detailed < listed:
+        omissions.append(undetailed("block", detailed))
     return Page(
         title=f"Blocks in {harmless(name)}" if name else "Blocks in a matrix",
         noun="block",
@@ -46,42 +53,43 @@ def blocks_page(matrix: Matrix, blocks: Blocks, name: str | None) -> Page:
         incomplete=blocks.stopped != "done",
         findings=findings,
         total=blocks.total,
-        omissions=[f"This page has only the first {listed:,} blocks."] * (listed < blocks.total)
-        + undetailed("block", listed, pictured),
+        omissions=omissions,
         about={
-            "How the matrix was read": read,
+            "How the matrix was read": _input(matrix, name),
             "How to read this page": [*wording.TERMS.items(), ("null model", f"Chance means {blocks.null_model}.")],
         },
     )
 
 
-def _members(block: Block, symmetric: bool) -> list[Member]:
-    """A block's lines with their axes and means. The shorter side comes first, so that a long one does not bury it."""
+def _input(matrix: Matrix, name: str | None) -> list[tuple[str, str]]:
+    """The terms and texts that describe the input."""
+    entries = []
+    if name:
+        entries.append(("name", harmless(name)))
+    entries.append(("size", harmless(matrix.size)))
+    return entries + [("notes", harmless(note)) for note in matrix.notes]
+
+
+def _lines(block: Block, symmetric: bool) -> list[_Line]:
+    """A block's rows and columns. The shorter side comes first, so that a long one does not bury it."""
     axes = ["row"] * len(block.rows) + ["column"] * len(block.columns)
-    lines = list(zip(block.rows + block.columns, axes, block.means_inside, block.means_outside, strict=True))
+    lines = list(map(_Line, block.rows + block.columns, axes, block.means_inside, block.means_outside))
     rows, columns = lines[: len(block.rows)], lines[len(block.rows) :]
-    return rows if symmetric else rows + columns if len(rows) <= len(columns) else columns + rows
+    if symmetric:
+        return rows
+    return rows + columns if len(rows) <= len(columns) else columns + rows
 
 
-def _detail(matrix: Matrix, blocks: Blocks, block: Block, members: list[Member]) -> Detail:
+def _detail(matrix: Matrix, blocks: Blocks, block: Block, lines: list[_Line]) -> Detail:
+    ranked_line = blocks.ranked.removesuffix("s")
     caption = (
-        f"The matrix with the block first, in the frame. Red is high and blue is low for its {blocks.ranked[:-1]}. "
+        f"The matrix with the block first, in the frame. Red is high and blue is low for its {ranked_line}. "
         "A small block is magnified, and a pixel may average many values."
     )
-    scores, inside = heat(matrix, blocks.ranked, np.array(block.row_numbers), np.array(block.column_numbers), _PIXELS)
-    middle = (len(_SHADES) - 2) // 2
-    levels = np.nan_to_num(middle + np.rint(np.clip(scores / REACH, -1, 1) * middle), nan=-1).astype(int)
-    paths = dict.fromkeys(_SHADES, "")
-    for y, row in enumerate(levels.tolist()):
-        x = 0
-        for level, run in groupby(row):
-            paths[_SHADES[level]] += f"M{x} {y}.5h{(length := len(list(run)))}"
-            x += length
-    height, width = scores.shape
-    picture = rendered("heat.svg", shades=paths.items(), height=height, width=width, inside=inside, caption=caption)
-    rows = [
-        [shortened(harmless(title), _LONGEST), axis, *map(wording.number, means)]
-        for title, axis, *means in members[:MEMBER_ROWS]
-    ]
+    pixels = heat(matrix, blocks.ranked, np.array(block.row_numbers), np.array(block.column_numbers), _PIXELS)
     titles = ["title", "axis", "mean inside", "mean outside"]
-    return Detail(wording.why(block, blocks.ranked), wording.CAVEAT, picture, caption, titles, rows)
+    rows = [
+        [shown_name(line.title), line.axis, wording.number(line.mean_inside), wording.number(line.mean_outside)]
+        for line in lines[:MEMBER_ROWS]
+    ]
+    return Detail(wording.why(block, blocks.ranked), wording.CAVEAT, heat_svg(pixels, caption), caption, titles, rows)

@@ -4,6 +4,7 @@ import os
 from typing import Any
 
 from hiddenclique.core.errors import InputError
+from hiddenclique.graph.graph import Graph
 from hiddenclique.groups.result import Groups
 from hiddenclique.io.objects import as_graph
 from hiddenclique.io.reading import Reading
@@ -37,14 +38,21 @@ def export_groups(graph: Any, groups: Groups, path: str | os.PathLike[str]) -> W
     """
     check_export_name(path)
     graph = graph.graph if isinstance(graph, Reading) else as_graph(graph)
-    first, kinds, ranks, counts = [0] * graph.n, ["none"] * graph.n, [";"] * graph.n, [0] * graph.n
+    return write_graphml(graph, path, _attributes(graph, groups))
+
+
+def _attributes(graph: Graph, groups: Groups) -> dict[str, Any]:
+    """A list with a value for each vertex, by the name of the attribute."""
+    first_ranks = [0] * graph.n
+    kinds = ["none"] * graph.n
+    all_ranks = [";"] * graph.n
+    counts = [0] * graph.n
     for rank, (group, members) in enumerate(zip(groups, member_numbers(graph, groups), strict=True), 1):
         for v in members.tolist():
-            if not first[v]:
-                first[v], kinds[v] = rank, group.kind
-            ranks[v] += f"{rank};"
+            if not first_ranks[v]:
+                first_ranks[v] = rank
+                kinds[v] = group.kind
+            all_ranks[v] += f"{rank};"
             counts[v] += 1
     labels = list(map(str, graph.labels))
-    return write_graphml(
-        graph, path, {"label": labels, "group": first, "kind": kinds, "groups": ranks, "group_count": counts}
-    )
+    return {"label": labels, "group": first_ranks, "kind": kinds, "groups": all_ranks, "group_count": counts}

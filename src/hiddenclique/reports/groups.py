@@ -1,75 +1,43 @@
 """The report on a search for groups: what is particular to groups, put into the terms of a `Page`."""
 
-import os
-from typing import Any
-
-from hiddenclique.blocks.result import Blocks
 from hiddenclique.core.arrays import Vertices
 from hiddenclique.core.display import counted, harmless
 from hiddenclique.graph.graph import Graph, is_weighted
 from hiddenclique.groups import wording
 from hiddenclique.groups.result import Group, Groups
-from hiddenclique.io.measurements import as_matrix
-from hiddenclique.io.objects import as_graph
 from hiddenclique.io.reading import Reading
 from hiddenclique.plots.layout import arrange
-from hiddenclique.reports.blocks import blocks_page
 from hiddenclique.reports.drawing import network_svg
 from hiddenclique.reports.members import member_numbers
-from hiddenclique.reports.page import (
-    MEMBER_ROWS,
-    Detail,
-    Finding,
-    Page,
-    check_page_name,
-    undetailed,
-    within_limits,
-    write_page,
-)
+from hiddenclique.reports.page import MEMBER_ROWS, Detail, Finding, Page, undetailed, within_limits
 
-#: The most members in each of a picture's two columns, and the most neighbours. More are not legible on a phone.
-_PICTURE_ROWS, _NEIGHBOURS = 20, 20
+#: The most members in each of a picture's two columns. More are not legible on a phone.
+_PICTURE_ROWS = 20
+#: The most neighbours in a picture, for the same reason.
+_NEIGHBOURS = 20
 
 
-def write_report(graph: Any, groups: Groups | Blocks, path: str | os.PathLike[str], *, name: str | None = None) -> None:
-    """Write one web page that shows the listed groups to someone who does not have the data or this library.
-
-    The page has the verdict, a table of the groups, a search by name, and for each group a picture, its members and
-    why it stands out. It uses no network. Of very many groups it shows the first, and says how many it leaves out.
-
-    Args:
-        graph: The graph that was searched. Give the `Reading` from `load`, and the page says how the file was read.
-        groups: What `find_groups` returned. For what `find_blocks` returned, give its matrix in place of the graph.
-        path: A name that ends in `.html`. The file appears whole or not at all.
-        name: What the page calls the network, such as the name of its file.
-
-    Raises:
-        InputError: If the file cannot be written, or a member is not in the graph.
-    """
-    check_page_name(path)
-    if isinstance(groups, Blocks):
-        return write_page(blocks_page(as_matrix(graph), groups, name), path)
-    reading = graph if isinstance(graph, Reading) else None
-    graph = reading.graph if reading else as_graph(graph)
-    listed, pictured = (groups[:count] for count in within_limits([group.size for group in groups]))
-    numbers = member_numbers(graph, pictured)
+def groups_page(graph: Graph, groups: Groups, name: str | None, reading: Reading | None = None) -> Page:
+    """The page on some groups of a graph. With a `reading`, it says how the file was read."""
+    listed, detailed = within_limits([group.size for group in groups])
+    numbers = member_numbers(graph, groups[:detailed])
     findings = [
         Finding(
             title=f"Group {i + 1}",
             notable=group.hidden,
             facts=wording.figures(group),
             names=[group.vertices[j] for j in group.best_linked()],
-            detail=_detail(graph, group, numbers[i]) if i < len(pictured) else None,
+            detail=_detail(graph, group, numbers[i]) if i < detailed else None,
         )
-        for i, group in enumerate(listed)
+        for i, group in enumerate(groups[:listed])
     ]
-    omissions = [wording.unlisted(groups, len(listed))] * (len(listed) < groups.total)
-    omissions += undetailed("group", len(listed), len(pictured))
-    about = {
-        "How the file was read" if reading else "The network": _input(graph, reading, name),
-        "How to read this page": _terms(groups),
-    }
-    page = Page(
+    omissions = []
+    if listed < groups.total:
+        omissions.append(wording.unlisted(groups, listed))
+    if detailed < listed:
+        omissions.append(undetailed("group", detailed))
+    input_heading = "How the file was read" if reading else "The network"
+    return Page(
         title=f"Groups in {harmless(name)}" if name else "Groups in a network",
         noun="group",
         verdict=groups.verdict,
@@ -78,9 +46,8 @@ def write_report(graph: Any, groups: Groups | Blocks, path: str | os.PathLike[st
         findings=findings,
         total=groups.total,
         omissions=omissions,
-        about=about,
+        about={input_heading: _input(graph, reading, name), "How to read this page": _terms(groups)},
     )
-    write_page(page, path)
 
 
 def _detail(graph: Graph, group: Group, members: Vertices) -> Detail:
@@ -90,21 +57,25 @@ def _detail(graph: Graph, group: Group, members: Vertices) -> Detail:
 
 
 def _input(graph: Graph, reading: Reading | None, name: str | None) -> list[tuple[str, str]]:
-    entries = [("name", harmless(name))] if name else []
+    """The terms and texts that describe the input."""
+    entries = []
+    if name:
+        entries.append(("name", harmless(name)))
     if reading:
         entries.append(("format", reading.format))
     links = counted(graph.m, "weighted link" if is_weighted(graph) else "link")
     entries.append(("size", f"{counted(graph.n, 'name')} (vertices) and {links} (edges)"))
     if graph.sides is not None:
-        (left, right), count = wording.SIDES, int(graph.sides.sum())
-        entries.append(("sides", f"{graph.n - count:,} on the {left} and {count:,} on the {right}"))
-    return entries + [("notes", harmless(note)) for note in (reading.notes if reading else [])]
+        left, right = wording.SIDES
+        on_right = int(graph.sides.sum())
+        entries.append(("sides", f"{graph.n - on_right:,} on the {left} and {on_right:,} on the {right}"))
+    if reading:
+        entries += [("notes", harmless(note)) for note in reading.notes]
+    return entries
 
 
 def _terms(groups: Groups) -> list[tuple[str, str]]:
+    """The page's words with their meanings. A candidate is explained only if there is one."""
     kinds = [entry for kind, entry in wording.KINDS.items() if kind != "candidate" or groups.counts.get(kind)]
-    return [
-        *kinds,
-        *wording.TERMS.items(),
-        ("null model", f"The random network, in technical terms: {groups.null_model}."),
-    ]
+    null_model = f"The random network, in technical terms: {groups.null_model}."
+    return [*kinds, *wording.TERMS.items(), ("null model", null_model)]

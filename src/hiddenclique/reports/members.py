@@ -12,7 +12,7 @@ from hiddenclique.groups.result import Group
 
 def member_numbers(graph: Graph, groups: Iterable[Group]) -> list[Vertices]:
     """`vertices_of` of each group's members, at the cost of one pass over the graph's labels for all of them."""
-    labels = [group.vertices for group in groups]
-    everyone = vertices_of(graph, [label for own in labels for label in own])
-    known = dict(zip(labels_of(graph, everyone), everyone.tolist(), strict=True))
-    return [np.sort(np.array([known[label] for label in own], np.int64)) for own in labels]
+    memberships = [group.vertices for group in groups]
+    everyone = vertices_of(graph, [label for members in memberships for label in members])
+    number_of = dict(zip(labels_of(graph, everyone), everyone.tolist(), strict=True))
+    return [np.array(sorted(number_of[label] for label in members), np.int64) for members in memberships]

@@ -11,6 +11,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from hiddenclique.core.display import harmless, shortened
 from hiddenclique.core.errors import InputError
 from hiddenclique.core.files import whole_file
 
@@ -18,12 +19,18 @@ if TYPE_CHECKING:
     from jinja2 import Environment
 
 # These limits keep the page to a few megabytes, which a browser opens at once and an email can carry.
-#: The most findings that get a row in the table of findings, and the most members that they may have in all.
-_LISTED, _LISTED_MEMBERS = 3000, 150_000
-#: The same for the findings that also get a picture and a member table.
-_DETAILED, _DETAILED_MEMBERS = 200, 15_000
+#: The most findings that get a row in the table of findings.
+_LISTED = 3000
+#: The most members that those findings may have in all.
+_LISTED_MEMBERS = 150_000
+#: The most findings that also get a picture and a member table.
+_DETAILED = 200
+#: The most rows of all member tables together.
+_DETAILED_MEMBERS = 15_000
 #: The most rows of one member table.
 MEMBER_ROWS = 1000
+#: The longest name that is shown whole.
+_LONGEST_NAME = 120
 
 
 @dataclass(frozen=True)
@@ -95,7 +102,8 @@ class Page:
 def within_limits(sizes: list[int]) -> tuple[int, int]:
     """Of findings with so many members, how many fit in the table of findings, and how many get a `Detail`."""
     listed = _fitting(sizes[:_LISTED], _LISTED_MEMBERS)
-    return listed, _fitting([min(size, MEMBER_ROWS) for size in sizes[: min(listed, _DETAILED)]], _DETAILED_MEMBERS)
+    table_rows = [min(size, MEMBER_ROWS) for size in sizes[: min(listed, _DETAILED)]]
+    return listed, _fitting(table_rows, _DETAILED_MEMBERS)
 
 
 def _fitting(sizes: list[int], room: int) -> int:
@@ -103,12 +111,17 @@ def _fitting(sizes: list[int], room: int) -> int:
     return sum(i == 0 or total <= room for i, total in enumerate(accumulate(sizes)))
 
 
-def undetailed(noun: str, listed: int, detailed: int) -> list[str]:
-    """The sentence which says that some listed findings have no `Detail`, if that is so."""
-    return [
+def undetailed(noun: str, detailed: int) -> str:
+    """The sentence which says that only so many of the listed findings have a `Detail`."""
+    return (
         f"To keep this page small, pictures and member tables stop after {noun} {detailed:,}. "
         f"The search covers every {noun} in the table above."
-    ] * (detailed < listed)
+    )
+
+
+def shown_name(name: Hashable) -> str:
+    """A member's name as text for the page."""
+    return shortened(harmless(name), _LONGEST_NAME)
 
 
 def check_page_name(path: str | os.PathLike[str]) -> None:
@@ -140,12 +153,14 @@ def rendered(template: str, **values: Any) -> str:
 
 def _allowed(code: str) -> str:
     """How a Content-Security-Policy allows one inline script or style sheet, and no other."""
-    return f"'sha256-{base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()}'"
+    digest = hashlib.sha256(code.encode()).digest()
+    return f"'sha256-{base64.b64encode(digest).decode()}'"
 
 
 def write_page(page: Page, path: str | os.PathLike[str]) -> None:
     """Write the page. The file appears whole or not at all."""
-    style, script = _asset("page.css"), _asset("search.js")
+    style = _asset("page.css")
+    script = _asset("search.js")
     policy = (
         f"default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(script)}; "
         "base-uri 'none'; form-action 'none'"
