@@ -8,12 +8,13 @@ import reference
 
 import hiddenclique as hc
 from hiddenclique.core.incumbent import Incumbent
+from hiddenclique.graph.graph import adjacency_of
 from hiddenclique.native.bits import pack_into, row_words, unpack
 from hiddenclique.native.jit import kernel
 from hiddenclique.native.scalars import at, pointers
 from hiddenclique.solver.exact.branch_and_bound import BranchAndBound, whole_of
 from hiddenclique.solver.exact.colour_order import colour_order
-from hiddenclique.solver.exact.colouring_kernel import Matrix, absorb, colour_greedily, new_palette
+from hiddenclique.solver.exact.colouring_kernel import TaskMatrix, absorb, colour_greedily, new_palette
 from hiddenclique.solver.problem import Problem
 
 
@@ -21,7 +22,7 @@ def search(graph, goal=None):
     """The incumbent once branch and bound alone has finished."""
     incumbent = Incumbent(graph.n)
     incumbent.offer(np.array([0]), "test")
-    BranchAndBound(Problem(graph, goal)).step(incumbent, work=math.inf)
+    BranchAndBound(Problem(adjacency_of(graph), goal)).step(incumbent, work=math.inf)
     return incumbent
 
 
@@ -46,8 +47,8 @@ def test_the_bound_holds_after_every_round_of_many_slow_lanes(seed, p, slow_lane
     size = reference.clique_number(matrix) + 1
     matrix = np.pad(matrix, (size, 0))
     matrix[:size, :size] = ~np.eye(size, dtype=bool)
-    graph = reference.dense(matrix)
-    incumbent, engine = Incumbent(graph.n), BranchAndBound(Problem(graph))
+    incumbent = Incumbent(len(matrix))
+    engine = BranchAndBound(Problem(adjacency_of(reference.dense(matrix))))
     while not engine.finished:
         engine.step(incumbent)
         assert incumbent.upper_bound >= size
@@ -59,36 +60,39 @@ def test_joins_have_the_sum_of_their_parts(parts, size, p):
     """Joined graphs reach many words and over 64 colours, and are full of conflicts among the colours."""
     blocks = [reference.random_matrix(size, p, i) for i in range(parts)]
     n = sum(map(len, blocks))
-    matrix, start = ~np.eye(n, dtype=bool), 0
+    matrix = ~np.eye(n, dtype=bool)
+    start = 0
     for block in blocks:
         matrix[start : start + len(block), start : start + len(block)] = block
         start += len(block)
     order = np.random.default_rng(parts).permutation(n)
-    found, size = search(reference.dense(matrix[np.ix_(order, order)])), sum(map(reference.clique_number, blocks))
+    found = search(reference.dense(matrix[np.ix_(order, order)]))
+    size = sum(map(reference.clique_number, blocks))
     assert len(found.best) == size == found.upper_bound
 
 
 @pytest.mark.parametrize("storage", [reference.dense, reference.sparse])
 def test_any_order_can_be_kept(storage):
     for matrix, rng in reference.small_graphs(300, 36, (0.2, 0.85)):
-        incumbent, remainder = Incumbent(len(matrix)), whole_of(rng.permutation(len(matrix)), np.array([0]), True)
-        BranchAndBound(Problem(storage(matrix)), remainder).step(incumbent, math.inf)
+        incumbent = Incumbent(len(matrix))
+        remainder = whole_of(rng.permutation(len(matrix)), best=np.array([0]), coloured=True)
+        BranchAndBound(Problem(adjacency_of(storage(matrix))), remainder).step(incumbent, math.inf)
         assert incumbent.value == incumbent.upper_bound == reference.clique_number(matrix)
 
 
 def test_a_hidden_colouring_is_found_and_used():
     """Without it this proof would take years. Each of 40 variables has 14 values, and one choice of them all fits."""
-    rng, variable = np.random.default_rng(0), np.arange(560) // 14
+    variable = np.arange(560) // 14
     matrix = reference.random_matrix(560, 0.93, 0) & (variable[:, None] != variable)
     matrix[::14, ::14] = ~np.eye(40, dtype=bool)
-    order = rng.permutation(560)
-    result = hc.find(matrix[np.ix_(order, order)], prove=True)
+    order = np.random.default_rng(0).permutation(560)
+    result = hc.find(matrix[np.ix_(order, order)], prove=True, time_limit=None)
     assert (result.size, result.optimal) == (40, True)
 
 
 @kernel
 def _branching_set(bits, words, left, limit, palette):
-    arguments = Matrix(at(bits, 0), bits.shape[1], words), pointers(palette), at(left, 0), limit
+    arguments = TaskMatrix(at(bits, 0), bits.shape[1], words), pointers(palette), at(left, 0), limit
     if colour_greedily(*arguments) and limit > 1:
         absorb(*arguments)
 
@@ -97,7 +101,8 @@ def _branching_set(bits, words, left, limit, palette):
 def test_the_bound_never_prunes_a_larger_clique(n, chosen, p):
     rng = np.random.default_rng(n)
     matrix = reference.random_matrix(n, p, n)
-    bits, pruned_beyond_colours = reference.dense(matrix | np.eye(n, dtype=bool)).bits, 0
+    bits = adjacency_of(reference.dense(matrix | np.eye(n, dtype=bool))).to_bits()
+    pruned_beyond_colours = 0
     for _ in range(12):
         candidates = np.isin(np.arange(n), rng.choice(n, chosen, replace=False))
         size = reference.clique_number(matrix[np.ix_(candidates, candidates)])
@@ -116,6 +121,6 @@ def test_the_bound_never_prunes_a_larger_clique(n, chosen, p):
 
 def test_a_graph_of_few_colours_is_ordered_by_them():
     matrix = np.arange(30)[:, None] % 3 != np.arange(30) % 3
-    order = colour_order(hc.as_graph(matrix), np.arange(30), 3, 30)
+    order = colour_order(adjacency_of(hc.as_graph(matrix)), np.arange(30), 3, 30)
     assert sorted(order) == list(range(30))
     assert np.count_nonzero(np.diff(order % 3)) == 2

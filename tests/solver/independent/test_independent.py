@@ -11,6 +11,7 @@ from clocks import counting_clock
 import hiddenclique as hc
 from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.graph.complement import Complement
+from hiddenclique.graph.graph import Graph, adjacency_of
 from hiddenclique.solver.independent.reduction import Reduction
 
 
@@ -20,29 +21,38 @@ def best_by_cliques(graph, weights):
     return result
 
 
-def thin_graphs(count):
+def thin_graph(seed, rng):
     """Random, regular and two-sided graphs, and ones full of triangles or squares, so that every rule gets its turn."""
+    n = 2 * int(rng.integers(4, 22))
+    kinds = [
+        lambda: nx.gnm_random_graph(n, int(n * rng.uniform(0.5, 3.5)), seed),
+        lambda: nx.random_regular_graph(3 + seed % 2, n, seed),
+        lambda: nx.bipartite.gnmk_random_graph(n // 2, n // 2 + 3, 2 * n, seed),
+        lambda: nx.powerlaw_cluster_graph(n, 3, 0.5, seed),
+        lambda: nx.circular_ladder_graph(n // 2),
+    ]
+    graph = kinds[seed % len(kinds)]()
+    graph.add_edges_from(rng.integers(0, n, (rng.integers(4), 2)).tolist())
+    return nx.to_numpy_array(graph, dtype=bool) & ~np.eye(len(graph), dtype=bool)
+
+
+def thin_graphs(count):
+    """Matrices of thin graphs, of which every third has weights."""
     rng = np.random.default_rng(0)
     for seed in range(count):
-        n = 2 * int(rng.integers(4, 22))
-        graph = [
-            lambda: nx.gnm_random_graph(n, int(n * rng.uniform(0.5, 3.5)), seed),  # noqa: B023
-            lambda: nx.random_regular_graph(3 + seed % 2, n, seed),  # noqa: B023
-            lambda: nx.bipartite.gnmk_random_graph(n // 2, n // 2 + 3, 2 * n, seed),  # noqa: B023
-            lambda: nx.powerlaw_cluster_graph(n, 3, 0.5, seed),  # noqa: B023
-            lambda: nx.circular_ladder_graph(n // 2),  # noqa: B023
-        ][seed % 5]()
-        graph.add_edges_from(rng.integers(0, n, (rng.integers(4), 2)).tolist())
-        matrix = nx.to_numpy_array(graph, dtype=bool) & ~np.eye(len(graph), dtype=bool)
-        yield matrix, rng.integers(0, rng.choice([3, 10, 1000]), len(matrix)) if seed % 3 == 0 else None
+        matrix = thin_graph(seed, rng)
+        weights = rng.integers(0, rng.choice([3, 10, 1000]), len(matrix)) if seed % 3 == 0 else None
+        yield matrix, weights
 
 
 def test_reductions_keep_the_optimum_and_the_way_back():
     for matrix, weights in thin_graphs(1500):
-        graph, incumbent = reference.sparse(matrix), Incumbent(len(matrix), weights)
-        reduction = Reduction(graph, weights, incumbent)
-        rest, best = reduction.rest(), best_by_cliques(graph, weights).weight
-        inner = best_by_cliques(rest.graph, rest.weights)
+        graph = reference.sparse(matrix)
+        best = best_by_cliques(graph, weights).weight
+        incumbent = Incumbent(len(matrix), weights)
+        reduction = Reduction(adjacency_of(graph), weights, incumbent)
+        rest = reduction.rest()
+        inner = best_by_cliques(Graph(rest.graph), rest.weights)
         assert reduction.offset + inner.weight == best <= incumbent.upper_bound
         lifted = reduction.lifted(rest.vertices[inner.vertices])
         assert (graph.edges_in(lifted), incumbent.value_of(lifted)) == (0, best)
@@ -63,31 +73,36 @@ def test_the_search_is_right_and_its_bound_holds_at_any_time_limit(monkeypatch):
 def test_reducing_in_small_slices_leaves_the_same_graph(monkeypatch):
     def rests():
         for matrix, weights in thin_graphs(100):
-            reduction = Reduction(reference.sparse(matrix), weights, Incumbent(len(matrix), weights))
+            reduction = Reduction(adjacency_of(reference.sparse(matrix)), weights, Incumbent(len(matrix), weights))
             rest = reduction.rest()
             yield reduction.offset, rest.vertices.tolist(), rest.cuts.tolist(), rest.graph.targets.tolist()
+
+    def one_vertex_at_a_time(degrees):
+        return (slice(v, v + 1) for v in range(len(degrees)))
 
     # The rows are packed anew before every sweep.
     monkeypatch.setattr("hiddenclique.solver.independent.reduction._FULL", 0)
     whole = list(rests())
-    for module in "graph.sparse", "independent.reduction":
-        monkeypatch.setattr(f"hiddenclique.{module}.SLICE", 7)
+    monkeypatch.setattr("hiddenclique.solver.independent.reduction.slices", one_vertex_at_a_time)
+    monkeypatch.setattr("hiddenclique.solver.independent.reduction.SLICE_WORK", 7)
+    monkeypatch.setattr("hiddenclique.solver.independent.reduction._ENTRY_WORK", 1)
     assert list(rests()) == whole
 
 
 def test_many_pieces_and_a_goal():
     pieces = [nx.random_regular_graph(5, 30, seed) for seed in range(6)]
-    graph, best = hc.as_graph(nx.disjoint_union_all(pieces)), sum(best_by_cliques(own, None).size for own in pieces)
-    result = hc.find_independent_set(graph)
-    assert (result.size, result.optimal, result.trace["pieces"]) == (best, True, 6)
-    for own, size in (graph, best), (pieces[0], best_by_cliques(pieces[0], None).size):
-        assert hc.find_independent_set(own, size).size == size
-        assert hc.find_independent_set(own, size + 1).upper_bound == size
+    sizes = [best_by_cliques(piece, None).size for piece in pieces]
+    union = hc.as_graph(nx.disjoint_union_all(pieces))
+    result = hc.find_independent_set(union, time_limit=None)
+    assert (result.size, result.optimal, result.trace["pieces"]) == (sum(sizes), True, 6)
+    for graph, size in (union, sum(sizes)), (pieces[0], sizes[0]):
+        assert hc.find_independent_set(graph, size, time_limit=None).size == size
+        assert hc.find_independent_set(graph, size + 1, time_limit=None).upper_bound == size
 
 
 def test_large_two_sided_graphs_are_proved():
     for graph, best in (nx.grid_2d_graph(60, 61), 1830), (nx.hypercube_graph(10), 512):
-        result = hc.find_independent_set(graph)
+        result = hc.find_independent_set(graph, time_limit=None)
         assert (result.size, result.optimal) == (best, True)
 
 
@@ -105,8 +120,10 @@ def test_a_planted_set_in_a_dense_graph_and_a_paper_s_method():
 
 
 def test_the_complement_that_is_never_built():
-    matrix, chosen = reference.random_matrix(70, 0.2, 0), np.arange(5, 60, 3)
-    lazy, built = Complement(reference.sparse(matrix)), hc.complement(matrix)
+    matrix = reference.random_matrix(70, 0.2, 0)
+    chosen = np.arange(5, 60, 3)
+    lazy = Complement(adjacency_of(reference.sparse(matrix)))
+    built = adjacency_of(hc.complement(matrix))
     assert np.array_equal(lazy.subgraph(chosen).to_numpy(), built.subgraph(chosen).to_numpy())
     assert np.array_equal(lazy.count_in(chosen), built.count_in(chosen))
     assert np.array_equal(lazy.neighbours(3), built.neighbours(3))
@@ -115,13 +132,14 @@ def test_the_complement_that_is_never_built():
 
 def test_real_networks_are_proved(data):
     for name, best in ("Email-Enron.txt", 22_255), ("CA-HepPh.txt", 4996), ("CA-GrQc.txt", 2459):
-        result = hc.find_independent_set(hc.read(data / "real" / name))
+        result = hc.find_independent_set(hc.read(data / "real" / name), time_limit=None)
         assert (result.size, result.optimal) == (best, True)
 
 
 def test_the_commands_on_a_graph_whose_complement_would_not_fit(command, tmp_path):
     np.savetxt(tmp_path / "path.txt", np.arange(600_000)[:, None] + [0, 1], "%d")
-    (tmp_path / "answer").write_text(answer := command("find", "path.txt", "--complement", "--json").stdout)
+    answer = command("find", "path.txt", "--complement", "--json").stdout
+    (tmp_path / "answer").write_text(answer)
     assert (json.loads(answer)["size"], json.loads(answer)["optimal"]) == (300_001, True)
     done = command("verify", "path.txt", "answer")
     assert (done.returncode, "confirmed: optimal" in done.stdout) == (0, True)

@@ -11,6 +11,7 @@ import networkx as nx
 import numpy as np
 import pytest
 import reference
+from clocks import counting_clock, stopped_clock
 from paths import ROOT
 
 import hiddenclique as hc
@@ -20,15 +21,18 @@ STORAGES = [reference.dense, reference.sparse]
 
 
 def check_everything(graph, matrix, rng):
-    source, least, k = nx.from_numpy_array(matrix), int(rng.integers(0, 6)), int(rng.integers(1, 6))
+    source = nx.from_numpy_array(matrix)
+    least = int(rng.integers(0, 6))
+    k = int(rng.integers(1, 6))
     fixed = rng.choice(len(matrix), min(len(matrix), rng.choice([0, 0, 1, 2])), replace=False).tolist()
-    every = [own for own in nx.enumerate_all_cliques(source) if set(fixed) <= set(own)]
-    maximal = sorted(sorted(own) for own in nx.find_cliques(source) if set(fixed) <= set(own) and len(own) >= least)
+    every = [clique for clique in nx.enumerate_all_cliques(source) if set(fixed) <= set(clique)]
+    maximal = [sorted(clique) for clique in nx.find_cliques(source) if set(fixed) <= set(clique)]
+    maximal = sorted(clique for clique in maximal if len(clique) >= least)
     assert sorted(hc.maximal_cliques(graph, least, fixed)) == maximal
     assert hc.count_maximal_cliques(graph, least, fixed) == len(maximal)
-    assert sorted(hc.cliques(graph, k, fixed)) == sorted(own for own in every if len(own) == k)
+    assert sorted(hc.cliques(graph, k, fixed)) == sorted(clique for clique in every if len(clique) == k)
     assert hc.count_cliques(graph, None, fixed) == Counter(map(len, every))
-    assert hc.count_cliques(graph, k, fixed) == Counter(len(own) for own in every if len(own) <= k)
+    assert hc.count_cliques(graph, k, fixed) == Counter(len(clique) for clique in every if len(clique) <= k)
 
 
 @pytest.mark.parametrize("storage", STORAGES)
@@ -58,19 +62,31 @@ def test_tasks_of_several_words(storage):
 
 def test_the_order_is_the_same_on_any_number_of_threads():
     graph = hc.plant(250, 0, 0.4, rng=0).graph
-    one, three = (list(hc.maximal_cliques(graph, threads=threads)) for threads in (1, 3))
+    one = list(hc.maximal_cliques(graph, threads=1))
+    three = list(hc.maximal_cliques(graph, threads=3))
     assert one == three
     assert len(set(map(tuple, one))) == len(one) > 50_000
 
 
-def test_an_endless_listing_streams_and_says_when_it_is_cut_short():
+def test_an_endless_listing_streams_and_says_when_it_is_cut_short(monkeypatch):
+    counting_clock(monkeypatch)
     graph = hc.as_graph(nx.complete_multipartite_graph(*[3] * 40))
-    assert {len(own) for own in islice(hc.maximal_cliques(graph), 1000)} == {40}
+    assert {len(clique) for clique in islice(hc.maximal_cliques(graph), 1000)} == {40}
     with pytest.raises(TimeoutError):
-        sum(1 for _ in hc.maximal_cliques(graph, time_limit=0.05))
+        sum(1 for _ in hc.maximal_cliques(graph, time_limit=20))
     for count in hc.count_maximal_cliques, hc.count_cliques:
         with pytest.raises(TimeoutError):
-            count(graph, time_limit=0.05)
+            count(graph, time_limit=20)
+
+
+def test_the_caller_s_time_between_two_cliques_is_not_counted(monkeypatch):
+    clock = stopped_clock(monkeypatch)
+    graph = hc.plant(100, 0, rng=0).graph
+    listed = 0
+    for _ in hc.maximal_cliques(graph, time_limit=1):
+        clock.seconds += 60
+        listed += 1
+    assert listed == hc.count_maximal_cliques(graph)
 
 
 def test_labels_of_any_kind_and_no_vertices():

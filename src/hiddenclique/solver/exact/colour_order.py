@@ -28,31 +28,58 @@ def colour_order(graph: Adjacency, vertices: Vertices, clique: int, greedy: int)
 
     `clique` is the size to beat, and `greedy` is the number of colours of a greedy colouring.
     """
-    inner, most = graph.subgraph(vertices), greedy - _CLOSED * (greedy - clique)
-    others, left, colours = complement_of(inner), np.arange(inner.n), np.empty(inner.n, np.int64)
-    for colour in range(inner.n):
-        rest, found = others.subgraph(left), Incumbent(len(left))
-        problem = Problem(rest)
-        found.offer(extend(rest, problem.cores.last_clique())[0])
-        BranchAndBound(problem).step(found, CLASS_WORK)
+    inner = graph.subgraph(vertices)
+    colours = _largest_classes_first(inner, most_colours=greedy - _CLOSED * (greedy - clique))
+    if colours is None:
+        return None
+    _recolour(inner, colours, clique)
+    class_sizes = np.bincount(colours)
+    return vertices[np.lexsort((inner.degrees(), colours, class_sizes[colours]))]
+
+
+def _largest_classes_first(graph: Adjacency, most_colours: float) -> Array | None:
+    """Colour a graph by taking out one large class after another. Returns None if that would need too many colours."""
+    complement = complement_of(graph)
+    colours = np.empty(graph.n, np.int64)
+    uncoloured = np.arange(graph.n)
+    colour = 0
+    while len(uncoloured):
+        members = _large_clique(complement.subgraph(uncoloured))
         # Later classes will be no larger than this one.
-        if colour + len(left) / len(found.best) > most:
+        if colour + len(uncoloured) / len(members) > most_colours:
             return None
-        colours[left[found.best]], left = colour, np.delete(left, found.best)
-        if not len(left):
-            break
-    colours = _recoloured(inner, colours, clique)
-    return vertices[np.lexsort((inner.degrees(), colours, np.bincount(colours)[colours]))]
-
-
-def _recoloured(graph: Adjacency, colours: Array, enough: int) -> Array:
-    """Culberson's iterated greedy: colouring the vertices class by class, in any order of those, never needs more."""
-    rng, stale = np.random.default_rng(0), 0
-    while stale < _PATIENCE and colours.max() >= enough:
-        count = int(colours.max()) + 1
-        # The last place is coloured first. The classes are in turn reversed, sorted by size and shuffled.
-        keys = (np.arange(count), np.bincount(colours), rng.permutation(count))[stale % 3]
-        order = np.lexsort((colours, keys[colours]))
-        colours[order] = lanes.task_bounds(lanes.ordered(graph, order)).colours
-        stale = 0 if colours.max() + 1 < count else stale + 1
+        colours[uncoloured[members]] = colour
+        uncoloured = np.delete(uncoloured, members)
+        colour += 1
     return colours
+
+
+def _large_clique(graph: Adjacency) -> Vertices:
+    """The largest clique that `CLASS_WORK` finds."""
+    problem = Problem(graph)
+    incumbent = Incumbent(graph.n)
+    incumbent.offer(extend(graph, problem.cores.last_clique())[0])
+    BranchAndBound(problem).step(incumbent, CLASS_WORK)
+    return incumbent.best
+
+
+def _recolour(graph: Adjacency, colours: Array, enough: int) -> None:
+    """Improve a colouring in place, until it has only `enough` colours or stops improving.
+
+    This is Culberson's iterated greedy: colouring the vertices class by class, in any order of those, never needs more.
+    """
+    rng = np.random.default_rng(0)
+    stale_rounds = 0
+    count = int(colours.max()) + 1
+    while stale_rounds < _PATIENCE and count > enough:
+        # The last place is coloured first. The classes are in turn reversed, sorted by size and shuffled.
+        rankings = [np.arange(count), np.bincount(colours), rng.permutation(count)]
+        ranks = rankings[stale_rounds % len(rankings)]
+        order = np.lexsort((colours, ranks[colours]))
+        colours[order] = lanes.task_bounds(lanes.ordered(graph, order)).colours
+        new_count = int(colours.max()) + 1
+        if new_count < count:
+            stale_rounds = 0
+        else:
+            stale_rounds += 1
+        count = new_count

@@ -31,11 +31,11 @@ _VIRTUALS = 64
 #: Classes beyond the colouring's: one for each conflict, which takes at least two virtual vertices.
 _EXTRA_CLASSES = _VIRTUALS // 2
 #: The search for conflicts ends when it has failed for this many vertices. Later ones seldom succeed.
-FAILURES = 8
+MOST_FAILURES = 8
 
 
-class Matrix(NamedTuple):
-    """A bit matrix inside a kernel. Its rows lie `stride` words apart, and only their first `words` hold vertices."""
+class TaskMatrix(NamedTuple):
+    """The bit matrix of a task. Its rows lie `stride` words apart, and only their first `words` hold vertices."""
 
     rows: Pointer
     stride: int
@@ -43,7 +43,7 @@ class Matrix(NamedTuple):
 
 
 class Palette(NamedTuple):
-    """Scratch for the routines below, which take it through `pointers`."""
+    """The colour classes, and scratch for the routines below, which take it through `pointers`."""
 
     #: Word w of class c is at `w * width + c`, where `table_width` gives the width. The virtual word comes last.
     table: Pointer
@@ -87,37 +87,41 @@ def new_palette(stride: int, limit: int) -> Palette:
 
 
 @inline
-def clear_classes(palette: Palette, width: int, words: int, first: int) -> None:
-    """Empty eight classes."""
-    for w in range(words + 1):
-        store(palette.table, w * width + first, splat(0))
+def start_class(palette: Palette, width: int, words: int, colour: int) -> None:
+    """See that a class is empty, if the classes are filled in order. Every eighth call empties the next eight."""
+    if colour & 7 == 0:
+        for w in range(words + 1):
+            store(palette.table, w * width + colour, splat(0))
 
 
 @inline
-def colour_greedily(matrix: Matrix, palette: Palette, left: Pointer, limit: int) -> bool:
+def colour_greedily(matrix: TaskMatrix, palette: Palette, left: Pointer, limit: int) -> bool:
     """Fill `limit` classes greedily, in vertex order, from `left`. Returns whether any vertex is left over."""
     rows, stride, words = matrix
-    table, free, lanes, width = palette.table, palette.free, lane_numbers(np.int64), table_width(limit)
+    free = palette.free
+    slots = lane_numbers(np.int64)
+    width = table_width(limit)
     for colour in range(limit):
-        if colour & 7 == 0:
-            clear_classes(palette, width, words, colour)
+        start_class(palette, width, words, colour)
         for w in range(0, stride, 8):
             store(free, w, load(left, w))
         anything_left = 0
         for w in range(0, stride, 8):
-            free_here, left_here = load(free, w), load(left, w)
-            nonzero = to_word(free_here != 0)
-            while nonzero:
-                lane = lowest(nonzero)
-                place = lowest(free[w + lane])
-                row = at(rows, (64 * (w + lane) + place) * stride)
-                table[(w + lane) * width + colour] |= bit(place)
-                left_here ^= select(lanes == lane, splat(bit(place)), 0)
+            # The current vector of both rows stays in registers. A slot is one of its eight words.
+            free_here = load(free, w)
+            left_here = load(left, w)
+            nonzero_slots = to_word(free_here != 0)
+            while nonzero_slots:
+                slot = lowest(nonzero_slots)
+                position = lowest(free[w + slot])
+                row = at(rows, (64 * (w + slot) + position) * stride)
+                palette.table[(w + slot) * width + colour] |= bit(position)
+                left_here ^= select(slots == slot, splat(bit(position)), 0)
                 free_here &= load(row, w) ^ -1
                 store(free, w, free_here)
                 for later in range(w + 8, stride, 8):
                     store(free, later, load(free, later) & (load(row, later) ^ -1))
-                nonzero = to_word(free_here != 0)
+                nonzero_slots = to_word(free_here != 0)
             store(left, w, left_here)
             anything_left |= to_word(left_here != 0)
         if not anything_left:
@@ -126,55 +130,77 @@ def colour_greedily(matrix: Matrix, palette: Palette, left: Pointer, limit: int)
 
 
 @inline
-def propagate(matrix: Matrix, palette: Palette, width: int, classes: int, chosen: int) -> int:
+def _scarce_classes(
+    table: Pointer, width: int, words: int, alive: Pointer, virtuals: int, first: int, stop: int
+) -> tuple[int, int]:
+    """Of up to 64 classes from `first` on: a bit for each with at most one live vertex, and for each with none."""
+    forced = 0
+    empty = 0
+    for colour in range(first, stop, 8):
+        some = load(table, words * width + colour) & virtuals
+        several = splat(0)
+        for w in range(words):
+            live = load(table, w * width + colour) & alive[w]
+            several |= some & live
+            some |= live
+        # Folding the words together can only hide a second vertex that shares the first one's bit,
+        # and `several` has caught those.
+        forced |= to_word((several | (some & (some - 1))) == 0) << (colour - first)
+        empty |= to_word(some == 0) << (colour - first)
+    return forced, empty
+
+
+@inline
+def _live_vertex(table: Pointer, width: int, words: int, alive: Pointer, colour: int) -> int:
+    """The live vertex of a class that has at most one, or -1 if it has no real one."""
+    vertex = -1
+    for w in range(words):
+        live = table[w * width + colour] & alive[w]
+        vertex = 64 * w + lowest(live) if live else vertex
+    return vertex
+
+
+@inline
+def propagate(matrix: TaskMatrix, palette: Palette, width: int, classes: int, chosen: int) -> int:
     """Choose the vertex `chosen`, and then make every choice that is forced, recording each as a step.
 
     Returns the step whose class has no live vertex, or -1 if there is no conflict. The classes that are `settled` on
     entry take no part.
     """
     rows, stride, words = matrix
-    table, settled, alive = palette.table, palette.settled, palette.alive
+    table = palette.table
+    settled = palette.settled
+    alive = palette.alive
     for w in range(0, stride, 8):
         store(alive, w, load(rows, chosen * stride + w))
     # The places beyond the last class count as settled, so that what the table holds there is never used.
     settled[classes >> 6] |= -1 << (classes & 63)
-    step, virtuals = 0, -1
+    step = 0
+    virtuals = -1
     palette.alive_virtuals[0] = virtuals
     while True:
         first_step = step
         for first in range(0, classes, 64):
-            # These get a bit for each of 64 classes that has at most one live vertex, and that has none.
-            forced = empty = 0
-            for c in range(first, min(classes, first + 64), 8):
-                some = load(table, words * width + c) & virtuals
-                several = splat(0)
-                for w in range(words):
-                    live = load(table, w * width + c) & alive[w]
-                    several |= some & live
-                    some |= live
-                # Folding the words together can only hide a second vertex that shares the first one's bit,
-                # and `several` has caught those.
-                forced |= to_word((several | (some & (some - 1))) == 0) << (c - first)
-                empty |= to_word(some == 0) << (c - first)
+            forced, empty = _scarce_classes(table, width, words, alive, virtuals, first, min(classes, first + 64))
             forced &= ~settled[first >> 6]
             if forced & empty:
                 palette.choosers[step] = first + lowest(forced & empty)
                 return step
             settled[first >> 6] |= forced
             while forced:
-                c = first + lowest(forced)
+                colour = first + lowest(forced)
                 forced = without_lowest(forced)
-                palette.choosers[step] = c
-                v = -1
-                for w in range(words):
-                    live = table[w * width + c] & alive[w]
-                    v = 64 * w + lowest(live) if live else v
-                virtual = table[words * width + c] & virtuals
+                palette.choosers[step] = colour
+                v = _live_vertex(table, width, words, alive, colour)
+                virtual = table[words * width + colour] & virtuals
                 if v < 0 and not virtual:
                     return step
+                # A virtual vertex kills only its rivals, and a real one kills all but its neighbours.
                 for w in range(0, stride, 8):
-                    store(alive, stride + w, load(alive, w) if virtual else load(alive, w) & load(rows, v * stride + w))
-                virtuals &= ~palette.rivals[lowest(virtual)] if virtual else -1
+                    survivors = load(alive, w) if virtual else load(alive, w) & load(rows, v * stride + w)
+                    store(alive, stride + w, survivors)
+                if virtual:
+                    virtuals &= ~palette.rivals[lowest(virtual)]
                 step += 1
                 alive = at(alive, stride)
                 palette.alive_virtuals[step] = virtuals
@@ -183,65 +209,78 @@ def propagate(matrix: Matrix, palette: Palette, width: int, classes: int, chosen
 
 
 @inline
-def explain(matrix: Matrix, palette: Palette, width: int, last: int) -> int:
+def explain(matrix: TaskMatrix, palette: Palette, width: int, last: int) -> int:
     """List in `involved` the classes that the conflict at step `last` rests on. Returns how many.
 
     Going back through the steps, a class is involved if its choice killed a vertex of a class that is.
     """
     _, stride, words = matrix
-    needed, virtuals, count = palette.needed, palette.alive_virtuals, 0
+    needed = palette.needed
+    virtuals = palette.alive_virtuals
     for w in range(words + 1):
         needed[w] = 0
+    count = 0
     for step in range(last, -1, -1):
         alive = at(palette.alive, step * stride)
         killed = virtuals[step] & ~virtuals[step + 1] & needed[words]
         for w in range(words):
             killed |= alive[w] & ~alive[stride + w] & needed[w]
         if killed or step == last:
-            c = palette.choosers[step]
-            palette.involved[count] = c
+            colour = palette.choosers[step]
+            palette.involved[count] = colour
             count += 1
             for w in range(words + 1):
-                needed[w] |= palette.table[w * width + c]
+                needed[w] |= palette.table[w * width + colour]
     return count
 
 
+@inline
+def _add_virtuals(palette: Palette, width: int, words: int, first: int, count: int) -> None:
+    """Give each of the `count` involved classes a virtual vertex. These are numbered from `first`, and are rivals."""
+    rivals = (bit(count) - 1) << first
+    for j in range(count):
+        palette.table[words * width + palette.involved[j]] |= bit(first + j)
+        palette.rivals[first + j] = rivals
+
+
 @routine
-def absorb(matrix: Matrix, palette: Palette, left: Pointer, limit: int) -> int:
+def absorb(matrix: TaskMatrix, palette: Palette, left: Pointer, limit: int) -> int:
     """Remove from the row `left` the vertices that can join the palette's `limit` classes without raising their bound.
 
     Returns the number of vertices that were tried, as a measure of work.
     """
-    width, words, table = table_width(limit), matrix.words, palette.table
-    classes, virtuals, tried, failures = limit, 0, 0, 0
+    width = table_width(limit)
+    words = matrix.words
+    classes = limit
+    virtuals = 0
+    tried = 0
+    failures = 0
     for w in range(words):
         waiting = left[w]
         while waiting:
-            place = lowest(waiting)
+            position = lowest(waiting)
             waiting = without_lowest(waiting)
             tried += 1
             for x in range((classes >> 6) + 1):
                 palette.settled[x] = 0
-            last = propagate(matrix, palette, width, classes, 64 * w + place)
-            if last < 0:
+            conflict_step = propagate(matrix, palette, width, classes, 64 * w + position)
+            if conflict_step < 0:
                 failures += 1
-                if failures == FAILURES:
+                if failures == MOST_FAILURES:
                     return tried
                 continue
-            left[w] ^= bit(place)
-            count = explain(matrix, palette, width, last)
-            if virtuals + count + 1 >= _VIRTUALS:
+            left[w] ^= bit(position)
+            involved = explain(matrix, palette, width, conflict_step)
+            if virtuals + involved + 1 >= _VIRTUALS:
                 return tried
 
-            # The vertex becomes a class of its own, and each class of the conflict gets a virtual vertex.
+            # The vertex becomes a class of its own, which is part of the conflict.
             for x in range(words + 1):
-                table[x * width + classes] = 0
-            table[w * width + classes] = bit(place)
-            palette.involved[count] = classes
+                palette.table[x * width + classes] = 0
+            palette.table[w * width + classes] = bit(position)
+            palette.involved[involved] = classes
+            involved += 1
             classes += 1
-            conflict = (bit(count + 1) - 1) << virtuals
-            for j in range(count + 1):
-                table[words * width + palette.involved[j]] |= bit(virtuals)
-                palette.rivals[virtuals] = conflict
-                virtuals += 1
+            _add_virtuals(palette, width, words, virtuals, involved)
+            virtuals += involved
     return tried

@@ -28,13 +28,23 @@ class Remainder:
     tasks: list[range] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
 
+    @property
+    def has_work(self) -> bool:
+        """Whether any task or part is left."""
+        return bool(self.tasks or self.parts)
+
     def split(self, ways: int) -> tuple["Remainder", "Remainder"]:
         """A share of about one in `ways` of every kind of work, which is never empty; and the rest."""
         tasks = list(self.tasks)
-        while tasks and len(tasks) < ways and len(longest := max(tasks, key=len)) > 1:
-            tasks = [own for own in tasks if own is not longest] + [longest[::2], longest[1::2]]
+        while 0 < len(tasks) < ways:
+            longest = max(tasks, key=len)
+            if len(longest) <= 1:
+                break
+            tasks.remove(longest)
+            tasks += [longest[::2], longest[1::2]]
         # Lanes take the last part first. With the small ones last, the number of parts stays bounded.
         parts = sorted(self.parts, key=lambda part: -len(part.candidates))
         share = replace(self, tasks=tasks[::ways], parts=parts[::ways])
-        del tasks[::ways], parts[::ways]
+        del tasks[::ways]
+        del parts[::ways]
         return share, replace(self, tasks=tasks, parts=parts)

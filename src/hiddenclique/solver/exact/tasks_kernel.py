@@ -1,11 +1,10 @@
 """A search over cliques, cut into one task for each vertex.
 
 Computes: the lists and the small bit matrix of a task. Vertices are named by their place in an order, which is usually
-the smallest-last one (see `peeling.py`). Every clique has a first place, and lies among that place's later neighbours.
-Each place is therefore a task: search its later neighbours, which are the task's members.
+the smallest-last one (see `graph/peeling_kernel.py`). Every clique has a first place, and lies among that place's later
+neighbours. Each place is therefore a task: search its later neighbours, which are the task's members.
 
-Needs: an `Ordered` graph, which has been through `orient` if it is sparse, and a `Loader` for as many members as any
-task has.
+Needs: an `OrderedGraph`, and a `Loader` for as many members as any task has.
 
 Why fast: in the smallest-last order no task has more members than the graph's largest core number. Its matrix then
 stays in the cache, and the candidates of a branch are one AND of two rows.
@@ -21,11 +20,15 @@ from hiddenclique.native.jit import inline, kernel, routine
 from hiddenclique.native.scalars import Pointer, at, bit, bit_length, lowest, without_lowest
 from hiddenclique.native.vectors import splat, store
 
-#: Work is estimated in nanoseconds. These are the fixed costs of loading a task and each of its members.
-_TASK_WORK, _MEMBER_WORK = 200, 40
+#: The fixed work of loading a task, in nanoseconds.
+_TASK_WORK = 200
+#: The fixed work of loading each of its members.
+_MEMBER_WORK = 40
+#: The work of reading one entry of a member's list.
+_ENTRY_WORK = 2
 
 
-class Ordered(NamedTuple):
+class OrderedGraph(NamedTuple):
     """Some vertices of a graph in order: either `bits`, or each place's later places in `offsets` and `later`."""
 
     #: The vertex at each place, and the place of each vertex, which is -1 if it takes no part.
@@ -51,7 +54,7 @@ class Loader(NamedTuple):
     strip: Array
 
 
-def new_loader(graph: Ordered, capacity: int) -> Loader:
+def new_loader(graph: OrderedGraph, capacity: int) -> Loader:
     """A loader for up to `capacity` members."""
     stride = row_words(capacity)
     return Loader(
@@ -65,33 +68,52 @@ def new_loader(graph: Ordered, capacity: int) -> Loader:
 
 
 @kernel
-def orient(offsets: Array, neighbours: Array, graph: Ordered, start: int, stop: int) -> None:
-    """Fill `graph.later` for the places `start` to `stop`, from sparse rows.
-
-    While `graph.later` is empty, this only writes each place's count into the next entry of `graph.offsets`.
-    """
-    for task in range(start, stop):
-        v, count = graph.order[task], 0
+def count_later(offsets: Array, neighbours: Array, order: Vertices, place: Array, start: int, out: Array) -> None:
+    """Count in sparse rows the later places of each place from `start` on, for as many as `out` has room."""
+    for j in range(len(out)):
+        task = start + j
+        v = order[task]
+        count = 0
         for i in range(offsets[v], offsets[v + 1]):
-            if graph.place[neighbours[i]] > task:
-                if len(graph.later):
-                    graph.later[graph.offsets[task] + count] = graph.place[neighbours[i]]
+            if place[neighbours[i]] > task:
                 count += 1
-        if not len(graph.later):
-            graph.offsets[task + 1] = count
+        out[j] = count
+
+
+@kernel
+def fill_later(offsets: Array, neighbours: Array, graph: OrderedGraph, start: int, stop: int) -> None:
+    """Fill `graph.later` for the places `start` to `stop`, from sparse rows."""
+    for task in range(start, stop):
+        v = graph.order[task]
+        end = graph.offsets[task]
+        for i in range(offsets[v], offsets[v + 1]):
+            place = graph.place[neighbours[i]]
+            if place > task:
+                graph.later[end] = place
+                end += 1
+
+
+@inline
+def is_dense(graph: OrderedGraph) -> bool:
+    """Whether the graph is held as `bits`."""
+    return bool(graph.bits.shape[1] > 0)
 
 
 @routine
-def later_places(graph: Ordered, task: int, out: Pointer) -> int:
+def later_places(graph: OrderedGraph, task: int, out: Pointer) -> int:
     """List a task's later places, and count them. `out` needs room for one more."""
-    count, stride = 0, graph.bits.shape[1]
-    if stride == 0:
+    count = 0
+    if not is_dense(graph):
         for i in range(graph.offsets[task], graph.offsets[task + 1]):
             out[count] = graph.later[i]
             count += 1
+        return count
+
+    stride = graph.bits.shape[1]
     row = at(graph.bits, graph.order[task] * stride)
     for w in range(stride):
-        word, places = row[w], at(graph.place, 64 * w)
+        word = row[w]
+        places = at(graph.place, 64 * w)
         while word:
             # Writing every neighbour and counting only the later ones spares a branch that cannot be predicted.
             place = places[lowest(word)]
@@ -101,59 +123,99 @@ def later_places(graph: Ordered, task: int, out: Pointer) -> int:
     return count
 
 
+class GreedyColouring(NamedTuple):
+    """A greedy colouring from the last place down, with all that `bound_tasks` needs to resume."""
+
+    #: The colour of each place.
+    colours: Array
+    #: For each colour: the last task that had a member of it, and the weight of the heaviest such member.
+    seen_by: Array
+    heaviest: Array
+    #: Scratch for the members of a task.
+    members: Array
+
+
+def new_greedy_colouring(n: int) -> GreedyColouring:
+    """A colouring of n places that has not begun."""
+    return GreedyColouring(*np.full((len(GreedyColouring._fields), n + 2), -1, np.int64))
+
+
 @kernel
-def bound_tasks(graph: Ordered, weights: Array, bounds: Array, scratch: Array, start: int, stop: int) -> int:
+def bound_tasks(
+    graph: OrderedGraph, weights: Array, bounds: Array, colouring: GreedyColouring, start: int, stop: int
+) -> int:
     """Colour the places from `stop` down to `start`, and bound each task. Returns the most members of any.
 
-    A task's bound is its own weight and, for each colour, that of its heaviest member. `scratch` has four rows, each
-    two longer than the order. It starts as -1, and must be kept from call to call.
+    A task's bound is its own weight and, for each colour, that of its heaviest member.
     """
-    colours, seen, heaviest, members, most = scratch[0], scratch[1], scratch[2], scratch[3], 0
+    colours, seen_by, heaviest, members = colouring
+    most_members = 0
     for task in range(stop - 1, start - 1, -1):
-        bound, count = weights[task], later_places(graph, task, at(members, 0))
+        count = later_places(graph, task, at(members, 0))
+        most_members = max(most_members, count)
+        bound = weights[task]
         for j in range(count):
-            colour, weight = colours[members[j]], weights[members[j]]
-            before = heaviest[colour] if seen[colour] == task else 0
-            seen[colour], heaviest[colour] = task, max(before, weight)
+            colour = colours[members[j]]
+            weight = weights[members[j]]
+            before = heaviest[colour] if seen_by[colour] == task else 0
+            seen_by[colour] = task
+            heaviest[colour] = max(before, weight)
             bound += heaviest[colour] - before
-        colour = 0
-        while seen[colour] == task:
-            colour += 1
-        colours[task], bounds[task], most = colour, bound, max(most, count)
-    return most
+        bounds[task] = bound
+        unused = 0
+        while seen_by[unused] == task:
+            unused += 1
+        colours[task] = unused
+    return most_members
+
+
+@inline
+def mark_members(loader: Loader, n: int) -> None:
+    """Note the number of each of the loader's first `n` places in its `marks`."""
+    for j in range(n):
+        loader.marks[loader.places[j]] = j + 1
+
+
+@inline
+def unmark_members(loader: Loader, n: int) -> None:
+    """Undo `mark_members`."""
+    for j in range(n):
+        loader.marks[loader.places[j]] = 0
 
 
 @routine
-def load_members(graph: Ordered, loader: Loader, n: int) -> int:
+def load_members(graph: OrderedGraph, loader: Loader, n: int) -> int:
     """Fill the loader's matrix with the edges among its first `n` places. Returns the work done."""
-    places, marks, matrix, stride = loader.places, loader.marks, loader.matrix, stride_for(n)
+    places = loader.places
+    matrix = loader.matrix
     work = _TASK_WORK + n * (graph.bits.shape[1] + _MEMBER_WORK)
-    if graph.bits.shape[1]:
+    if is_dense(graph):
         for j in range(n):
             loader.vertices[j] = graph.order[places[j]]
         induce(at(graph.bits, 0), graph.bits.shape[1], loader.vertices, n, matrix, loader.strip)
         return int(work)
-    offsets, later = at(graph.offsets, 0), at(graph.later, 0)
-    for j in range(n):
-        marks[places[j]] = j + 1
+
+    offsets = at(graph.offsets, 0)
+    later = at(graph.later, 0)
+    stride = stride_for(n)
+    mark_members(loader, n)
     for w in range(0, n * stride, 8):
         store(matrix, w, splat(0))
     for j in range(n):
-        first, last = offsets[places[j]], offsets[places[j] + 1]
-        work += 2 * (last - first)
-        for i in range(first, last):
-            other = marks[later[i]] - 1
+        start, stop = offsets[places[j]], offsets[places[j] + 1]
+        work += _ENTRY_WORK * (stop - start)
+        for i in range(start, stop):
+            other = loader.marks[later[i]] - 1
             if other >= 0:
                 matrix[j * stride + (other >> 6)] |= bit(other)
                 matrix[other * stride + (j >> 6)] |= bit(j)
-    for j in range(n):
-        marks[places[j]] = 0
+    unmark_members(loader, n)
     return int(work)
 
 
 @inline
 def close_rows(matrix: Pointer, n: int) -> None:
-    """Make each vertex its own neighbour, as `colouring.py` needs."""
+    """Make each vertex its own neighbour, as `colouring_kernel.py` needs."""
     for j in range(n):
         matrix[j * stride_for(n) + (j >> 6)] |= bit(j)
 
@@ -163,7 +225,7 @@ def take_last(row: Pointer, words: int) -> int:
     """Remove the last vertex of a row and return it, or -1."""
     for w in range(words - 1, -1, -1):
         if row[w]:
-            place = bit_length(row[w]) - 1
-            row[w] ^= bit(place)
-            return int(64 * w + place)
+            position = bit_length(row[w]) - 1
+            row[w] ^= bit(position)
+            return int(64 * w + position)
     return -1

@@ -4,46 +4,59 @@ from functools import cache
 
 import numpy as np
 
-from hiddenclique.core.arrays import Array
+from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.core.weights import HEAVIEST
-from hiddenclique.solver.exact import branch_and_bound_kernel as branching
-from hiddenclique.solver.exact.branch_and_bound_kernel import Lane
-from hiddenclique.solver.exact.tasks_kernel import Ordered
+from hiddenclique.solver.exact import branch_and_bound_kernel
+from hiddenclique.solver.exact.branch_and_bound_kernel import Lane, Turn, new_lane
+from hiddenclique.solver.exact.tasks_kernel import OrderedGraph
 from hiddenclique.solver.problem import Problem
 
-#: The most vertices of a tiny graph, and the most work on it, in nanoseconds.
-TINY, _WORK = 64, 2_000_000
+#: The most vertices of a tiny graph, whose rows are then single words.
+TINY = 64
+#: The most work on it, in nanoseconds. A graph that needs more is worth setting the engines up for.
+_MOST_WORK = 2_000_000
 
-#: Lanes that have finished their search and can take another, without weights and with them.
-_idle: tuple[list[Lane], list[Lane]] = [], []
+#: The lane is given the whole graph as one part, so there are no fixed places, no tasks to bound and no lists.
+_NO_FIXED = np.empty(0, np.int64)
+_NO_BOUNDS = np.empty(0, np.int64)
+_NO_OFFSETS = np.empty(0, np.int64)
+_NO_LATER = np.empty(0, np.int32)
+
+#: Lanes that have finished their search and can take another, by whether they are for weights.
+_idle_lanes: dict[bool, list[Lane]] = {False: [], True: []}
 
 
 @cache
-def _places(n: int) -> tuple[Array, Array, Array, Array]:
-    """The order, the places and the empty lists of a graph that stays in its own order."""
-    return np.arange(n), np.arange(n, dtype=np.int32), np.empty(0, np.int64), np.empty(0, np.int32)
+def _unchanged_order(n: int) -> tuple[Vertices, Array]:
+    """The order and the places of n vertices that stay where they are."""
+    return np.arange(n), np.arange(n, dtype=np.int32)
+
+
+def _idle_lane(graph: OrderedGraph, weighted: bool) -> Lane:
+    """A lane for any tiny graph that has found nothing."""
+    try:
+        lane = _idle_lanes[weighted].pop()
+    except IndexError:
+        return new_lane(graph, TINY, TINY + 1, weighted)
+    lane.status["found"] = 0
+    return lane
 
 
 def settle_at_once(problem: Problem, incumbent: Incumbent) -> bool:
     """Give the whole graph to one lane, for one turn. Returns whether that settled the problem."""
-    order, place, offsets, later = _places(problem.graph.n)
-    graph, weighted = Ordered(order, place, problem.graph.to_bits(), offsets, later), problem.weights is not None
-    try:
-        lane = _idle[weighted].pop()
-    except IndexError:
-        lane = branching.new_lane(
-            graph._replace(order=_places(TINY)[0], place=_places(TINY)[1]), TINY, TINY + 1, weighted
-        )
-    lane.give(offsets, order)
-    lane.status["found"] = 0
+    order, place = _unchanged_order(problem.graph.n)
+    graph = OrderedGraph(order, place, problem.graph.to_bits(), _NO_OFFSETS, _NO_LATER)
+    weighted = problem.weights is not None
+    lane = _idle_lane(graph, weighted)
+    lane.give(_NO_FIXED, order)
     # The goal does not raise the floor, so that the best clique is found even if it falls short of the goal.
-    turn = branching.Turn(incumbent.value, problem.goal or HEAVIEST, _WORK)
-    branching.search(graph, offsets, problem.weights, None, lane, turn)
+    turn = Turn(incumbent.value, problem.goal or HEAVIEST, _MOST_WORK)
+    branch_and_bound_kernel.search(graph, _NO_BOUNDS, problem.weights, None, lane, turn)
     clique = lane.clique()
     clique.sort()
     incumbent.offer(clique, "exact")
     if not lane.in_part:
         incumbent.tighten(incumbent.value, "branch and bound")
-        _idle[weighted].append(lane)
+        _idle_lanes[weighted].append(lane)
     return problem.is_settled(incumbent)

@@ -1,23 +1,30 @@
-"""A graph after the rules of `solver.independent.reduction_kernel`, and the way back from its independent sets."""
+"""A graph after the rules of `reduction_kernel.py`, and the way back from its independent sets."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from hiddenclique.core import memory
 from hiddenclique.core.arrays import Array, Vertices
-from hiddenclique.core.budget import current
+from hiddenclique.core.budget import SLICE_WORK, check
 from hiddenclique.core.incumbent import Incumbent
-from hiddenclique.graph.sparse import SLICE, SparseAdjacency, slices
-from hiddenclique.native.scalars import new_status
-from hiddenclique.solver.independent import bounds_kernel as covering
-from hiddenclique.solver.independent import reduction_kernel as reducing
+from hiddenclique.graph.sparse import SparseAdjacency, slices
+from hiddenclique.solver.independent import bounds_kernel, reduction_kernel, shrinking_kernel
 
 #: A pass over a large graph is repeated only if it removed more than one vertex in this many.
 _WORTH_REPEATING = 2000
 #: The rows are packed anew when they have used this share of their room.
 _FULL = 0.75
+#: They then get room for this many times their entries, so that they are seldom packed again.
+_ROOM_FACTOR = 3
+#: The memory of the shrinking graph, the matching and the rest, for each vertex.
+_VERTEX_BYTES = 120.0
+#: The same for each edge.
+_EDGE_BYTES = 40.0
+#: The work for an entry of a row, in nanoseconds. In a large graph its vertex is seldom in the cache.
+_ENTRY_WORK = 40
 
 
 class Rest(NamedTuple):
@@ -35,22 +42,14 @@ class Reduction:
     """Applies the rules until they change nothing. The incumbent gets the bounds on the way."""
 
     def __init__(self, graph: SparseAdjacency, weights: Array | None, incumbent: Incumbent) -> None:
-        memory.require(120.0 * graph.n + 40.0 * graph.m, "reducing the graph")
-        self.weighted, weights = weights is not None, np.ones(graph.n, np.int64) if weights is None else weights
+        memory.require(_VERTEX_BYTES * graph.n + _EDGE_BYTES * graph.m, "reducing the graph")
+        self.weighted = weights is not None
+        if weights is None:
+            weights = np.ones(graph.n, np.int64)
         degrees = graph.degrees() - graph.count_in(np.flatnonzero(weights == 0))
-        current().check()
-        self._graph = reducing.new_shrinking(graph.offsets, graph.targets, weights, degrees)
-        while True:
-            while self._matters(self._sweep()):
-                incumbent.tighten(self.offset + int(self._graph.weights.sum()), "reductions")
-            if self.weighted or not self.left:
-                break
-            crown = self._crown()
-            for some in slices(self._graph.lengths[crown]):
-                reducing.take(self._graph, crown[some])
-            incumbent.tighten(self.offset + self.left // 2, "a matching")
-            if not self._matters(len(crown)):
-                break
+        check()
+        self._graph = shrinking_kernel.new_shrinking_graph(graph.offsets, graph.targets, weights, degrees)
+        self._reduce(incumbent)
 
     def _get(self, field: str) -> int:
         return int(self._graph.status[field][0])
@@ -65,6 +64,20 @@ class Reduction:
         """The number of vertices that are left."""
         return int(np.count_nonzero(self._graph.weights))
 
+    def _reduce(self, incumbent: Incumbent) -> None:
+        """Sweep for as long as that helps. Without weights, then take a crown, and start again if that helped."""
+        while True:
+            while self._matters(self._sweep()):
+                incumbent.tighten(self.offset + int(self._graph.weights.sum()), "reductions")
+            if self.weighted or not self.left:
+                return
+            crown = self._crown()
+            for some in slices(self._graph.lengths[crown]):
+                reduction_kernel.take(self._graph, crown[some])
+            incumbent.tighten(self.offset + self.left // 2, "a matching")
+            if not self._matters(len(crown)):
+                return
+
     def _matters(self, changes: int) -> bool:
         return changes > self.left // _WORTH_REPEATING
 
@@ -72,55 +85,81 @@ class Reduction:
         """Try the rules on each vertex. Returns the number of changes."""
         if self._get("used") > _FULL * len(self._graph.arena):
             self._repack()
-        self._graph.status["cursor"] = self._graph.status["changes"] = 0
-        _in_slices(lambda: reducing.sweep(self._graph, self.weighted, SLICE))
+        self._graph.status["cursor"] = 0
+        self._graph.status["changes"] = 0
+        _in_slices(partial(reduction_kernel.sweep, self._graph, self.weighted))
         return self._get("changes")
 
     def _repack(self) -> None:
-        graph, used = self._graph, 0
-        arena = np.empty(3 * int(graph.degrees[graph.weights > 0].sum()) + (1 << 16), np.int32)
+        """Move the rows to a new arena, without the removed vertices and the gaps."""
+        graph = self._graph
+        entries = int(graph.degrees[graph.weights > 0].sum())
+        arena = np.empty(_ROOM_FACTOR * entries + shrinking_kernel.SPARE_ENTRIES, np.int32)
+        used = 0
         for some in slices(graph.lengths):
-            used = reducing.repack(graph, arena, used, some.start, some.stop)
+            used = shrinking_kernel.repack(graph, arena, used, some.start, some.stop)
         graph.status["used"] = used
         graph.status["arena_size"] = len(arena)
         self._graph = graph._replace(arena=arena)
 
+    def _largest_matching(self) -> bounds_kernel.Matching:
+        """Run phases until one gains nothing."""
+        matching = bounds_kernel.new_matching(self._graph.n)
+        status = matching.status
+        while True:
+            status["phase"] += 1
+            status["root"] = 0
+            status["gained"] = 0
+            _in_slices(partial(bounds_kernel.augment, self._graph, matching))
+            if not status["gained"][0]:
+                return matching
+
     def _crown(self) -> Vertices:
         """The vertices that the linear relaxation puts into the set. Afterwards at most half of any piece can be."""
-        status = new_status(phase=0, root=0, depth=-1, gained=1)
-        matching = covering.Matching(status, *np.full((5, self._graph.n + 1), -1, np.int32))
-        while status["gained"][0]:
-            status["phase"] += 1
-            status["root"] = status["gained"] = 0
-            _in_slices(lambda: covering.augment(self._graph, matching, SLICE))
-        on_right = matching.reached == status["phase"][0]
-        on_left = (matching.of_left < 0) | on_right[matching.of_left]
-        return np.flatnonzero((on_left & ~on_right)[:-1] & (self._graph.weights > 0))
+        matching = self._largest_matching()
+        reached_right = matching.reached == matching.status["phase"][0]
+        # The last phase started from each left copy without a partner, and went on to the partner of each right one.
+        reached_left = (matching.of_left < 0) | reached_right[matching.of_left]
+        only_left = reached_left & ~reached_right
+        return np.flatnonzero(only_left[: self._graph.n] & (self._graph.weights > 0))
 
     def rest(self) -> Rest:
         """The graph that is left."""
-        shrinking = self._graph
-        found = reducing.new_components(shrinking.n)
-        _in_slices(lambda: reducing.explore(shrinking, found, SLICE))
-        order = found.order[: self.left]
-        numbers = np.full(shrinking.n, -1, np.int32)
+        components = reduction_kernel.new_components(self._graph.n)
+        _in_slices(partial(reduction_kernel.explore, self._graph, components))
+        order = components.order[: self.left]
+        piece_starts = np.flatnonzero(np.diff(components.piece[order], prepend=-1))
+        return Rest(
+            graph=self._renumbered(order),
+            weights=self._graph.weights[order],
+            cuts=np.append(piece_starts, len(order)),
+            vertices=order,
+            sides=components.side[order],
+        )
+
+    def _renumbered(self, order: Vertices) -> SparseAdjacency:
+        """The sparse rows of the vertices that are left, numbered by their positions in `order`."""
+        graph = self._graph
+        numbers = np.full(graph.n, -1, np.int32)
         numbers[order] = np.arange(len(order))
-        offsets = np.append(0, np.cumsum(shrinking.degrees[order], dtype=np.int64))
-        cursors, targets = offsets.copy(), np.empty(offsets[-1], np.int32)
-        for some in slices(shrinking.lengths[order]):
-            reducing.enter_in_rows(shrinking, order[some], numbers, cursors, targets)
-        cuts = np.append(np.flatnonzero(np.diff(found.piece[order], prepend=-1)), len(order))
-        return Rest(SparseAdjacency(offsets, targets), shrinking.weights[order], cuts, order, found.side[order])
+        offsets = np.append(0, np.cumsum(graph.degrees[order], dtype=np.int64))
+        targets = np.empty(offsets[-1], np.int32)
+        cursors = offsets.copy()
+        for some in slices(graph.lengths[order]):
+            reduction_kernel.enter_in_rows(graph, order[some], numbers, cursors, targets)
+        return SparseAdjacency(offsets, targets)
 
     def lifted(self, vertices: Vertices) -> Vertices:
         """An independent set of the original graph, from one of what is left, in the original's numbers."""
         chosen = np.zeros(self._graph.n, np.bool_)
         chosen[vertices] = True
-        reducing.lift(self._graph.log[: self._get("logged")], chosen)
+        reduction_kernel.lift(self._graph.log[: self._get("logged")], chosen)
         return np.flatnonzero(chosen)
 
 
-def _in_slices(is_over: Callable[[], bool]) -> None:
-    current().check()
-    while not is_over():
-        current().check()
+def _in_slices(advance: Callable[[int], bool]) -> None:
+    """Give a kernel one slice's entries of rows after another, until it says that it is done."""
+    done = False
+    while not done:
+        check()
+        done = advance(SLICE_WORK // _ENTRY_WORK)

@@ -13,10 +13,12 @@ graph. Without weights every vertex weighs 1, and goes on doing so. For a vertex
 - Confinement (Xiao and Nagamochi). If every best set with v can trade a member for a vertex outside it, v is removed.
   With weights only its first step holds, which is that a neighbour dominates v.
 
-Needs: a `Shrinking` graph from `new_shrinking`, whose weights add up to less than 2⁶³.
+It also computes the connected pieces of the smaller graph, and its sparse rows.
 
-Why fast: a removed vertex stays in its neighbours' rows until they are tidied, and each rule gives up after looking
-at the two neighbours of lowest degree, or at a few entries of each neighbour's row.
+Needs: a `ShrinkingGraph` of `shrinking_kernel.py`.
+
+Why fast: each rule gives up after looking at the two neighbours of lowest degree, or at a few entries of each
+neighbour's row.
 """
 
 from typing import NamedTuple
@@ -25,388 +27,338 @@ import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.native.jit import inline, kernel, routine
-from hiddenclique.native.scalars import Pointer, Status, at, new_status, pointers
+from hiddenclique.native.scalars import Status, at, new_status, pointers
+from hiddenclique.solver.independent.shrinking_kernel import (
+    LOG_TAIL,
+    ShrinkingGraph,
+    adjacent,
+    gather,
+    link,
+    list_unmarked,
+    lower,
+    row_of,
+)
 
-#: A vertex whose degree falls to this is looked at again at once.
-_URGENT = 4
-#: A funnel may add about this many more edges than it removes.
-_NEW_EDGES = 64
 #: A rule does not read a row that is this many times as long as that of its vertex.
 _HUB = 1000
 #: The most vertices that the test of confinement assumes to be in the set.
-_ASSUMED = 16
-
-
-class Shrinking(NamedTuple):
-    """A graph that loses vertices and gains edges. The routines below take it through `pointers`."""
-
-    #: `new_shrinking` describes the fields.
-    status: Status
-    n: int
-    #: Each vertex's weight, which is 0 once it is removed, and its number of neighbours that are not removed.
-    weights: Array
-    degrees: Array
-    #: Row v has `lengths[v]` entries of `arena` from `starts[v]` on, and room for `rooms[v]`.
-    starts: Array
-    lengths: Array
-    rooms: Array
-    arena: Array
-    #: The vertices that wait to be looked at, and a flag for each that does.
-    urgent: Array
-    waits: Array
-    #: Scratch. A vertex is marked if its entry of `marks` is the current stamp.
-    marks: Array
-    counts: Array
-    near: Array
-    far: Array
-    #: For each rule that was applied: some vertices, their number, u or -1, and v.
-    log: Array
-
-
-def new_shrinking(offsets: Array, neighbours: Array, weights: Array, degrees: Array) -> Shrinking:
-    """A copy of sparse rows. `degrees` counts only the neighbours whose weight is not 0."""
-    n, size = len(weights), 2 * len(neighbours) + (1 << 16)
-    rooms, arena, urgent = np.diff(offsets).astype(np.int32), np.empty(size, np.int32), np.empty(n, np.int32)
-    arena[: len(neighbours)] = neighbours
-    first = np.concatenate([np.flatnonzero(degrees == degree) for degree in (2, 1, 0)])
-    urgent[: len(first)] = first
-    status = new_status(
-        offset=0,  # the weight that the rules have secured
-        changes=0,  # to the vertices and their weights
-        cursor=0,  # the next vertex of the sweep
-        waiting=len(first),  # the entries of `urgent`
-        used=len(neighbours),  # the entries of `arena`
-        logged=0,  # the entries of `log`
-        arena_size=size,
-        log_size=size,  # but for three entries a vertex
-        stamp=0,
-        work=0,  # the entries of rows that were read
-    )
-    return Shrinking(
-        status,
-        n,
-        weights.copy(),
-        degrees.astype(np.int32),
-        starts=offsets[:-1].copy(),
-        lengths=rooms.copy(),
-        rooms=rooms,
-        arena=arena,
-        urgent=urgent,
-        waits=(degrees <= 2).astype(np.uint8),
-        marks=np.zeros(n, np.int64),
-        counts=np.zeros(n, np.int32),
-        near=np.zeros(n, np.int32),
-        far=np.zeros(n, np.int32),
-        log=np.empty(size + 3 * n, np.int32),
-    )
+_MOST_ASSUMED = 16
+#: A corner of a square has at least this degree. One of less is left to the simpler rules.
+_LEAST_CORNER_DEGREE = 3
+#: The square rule holds only if a diagonal has at most this many neighbours beside the square.
+_MOST_BESIDE = 2
+#: So the corners of that diagonal have at most this degree.
+_MOST_CORNER_DEGREE = 2 + _MOST_BESIDE
+#: The square rule writes two entries of the log, each with those neighbours.
+_SQUARE_LOG = 2 * (_MOST_BESIDE + LOG_TAIL)
 
 
 @inline
-def _wake(g: Shrinking, v: int) -> None:
-    if g.degrees[v] <= _URGENT and not g.waits[v]:
-        g.waits[v], g.urgent[g.status.waiting] = True, v
-        g.status.waiting += 1
-
-
-@routine
-def _lower(g: Shrinking, v: int, amount: int) -> None:
-    """Take some weight off v, and remove it if none is left."""
-    g.weights[v] = max(0, g.weights[v] - amount)
-    g.status.changes += 1
-    _wake(g, v)
-    row = at(g.arena, g.starts[v])
-    for i in range(0 if g.weights[v] else g.lengths[v]):
-        if g.weights[row[i]]:
-            g.degrees[row[i]] -= 1
-            _wake(g, row[i])
-    g.status.work += 0 if g.weights[v] else g.lengths[v]
-
-
-@routine
-def _gather(g: Shrinking, v: int) -> int:
-    """Tidy v's row, copy it to `near`, and mark its vertices with counts of 0. Returns their weight."""
-    row, count, total = at(g.arena, g.starts[v]), 0, 0
-    g.status.stamp += 1
-    g.status.work += 8 + g.lengths[v]
-    for i in range(g.lengths[v]):
-        x = row[i]
-        if g.weights[x]:
-            row[count] = g.near[count] = x
-            g.marks[x], g.counts[x] = g.status.stamp, 0
-            count, total = count + 1, total + g.weights[x]
-    g.lengths[v] = count
-    return total
-
-
-@inline
-def _close_entry(g: Shrinking, count: int, u: int, v: int) -> None:
+def _close_entry(graph: ShrinkingGraph, count: int, u: int, v: int) -> None:
     """End an entry of the log, whose `count` vertices have been written, and remove v."""
-    end = at(g.log, g.status.logged + count)
-    end[0], end[1], end[2] = count, u, v
-    g.status.logged += count + 3
-    g.status.offset += g.weights[v]
-    _lower(g, v, g.weights[v])
+    tail = at(graph.log, graph.status.logged + count)
+    tail[0] = count
+    tail[1] = u
+    tail[2] = v
+    graph.status.logged += count + LOG_TAIL
+    graph.status.offset += graph.weights[v]
+    lower(graph, v, graph.weights[v])
 
 
 @routine
-def _transfer(g: Shrinking, v: int) -> None:
+def _transfer(graph: ShrinkingGraph, v: int) -> None:
     """Take v's weight off its neighbours, which are in `near`, and remove it."""
-    count = 0
-    for i in range(g.degrees[v]):
-        _lower(g, g.near[i], g.weights[v])
-        if g.weights[g.near[i]]:
-            g.log[g.status.logged + count] = g.near[i]
-            count += 1
-    _close_entry(g, count, -1, v)
+    survivors = 0
+    for i in range(graph.degrees[v]):
+        x = graph.near[i]
+        lower(graph, x, graph.weights[v])
+        if graph.weights[x]:
+            graph.log[graph.status.logged + survivors] = x
+            survivors += 1
+    _close_entry(graph, survivors, -1, v)
 
 
 @routine
-def _reserve(g: Shrinking, v: int, more: int) -> bool:
-    """Make room for `more` entries in v's row. Returns whether the arena had it."""
-    status, room = g.status, 2 * (g.lengths[v] + more)
-    if g.lengths[v] + more <= g.rooms[v]:
-        return True
-    if status.used + room > status.arena_size:
+def _fold_funnel(graph: ShrinkingGraph, v: int, u: int) -> bool:
+    """Apply the funnel rule, if it adds few edges. Returns whether it did.
+
+    v's neighbours are in `near`, and those that are not adjacent to u have a count of 1.
+    """
+    status = graph.status
+    degree = graph.degrees[v]
+    lighter = min(graph.weights[u], graph.weights[v])
+    status.stamp += 1
+    graph.marks[v] = status.stamp
+    # The neighbours that are worth choosing beside u go straight into the log.
+    partners = at(graph.log, status.logged)
+    count = 0
+    for i in range(degree):
+        a = graph.near[i]
+        graph.marks[a] = status.stamp
+        if a != u and graph.counts[a] > 0 and graph.weights[a] + lighter > graph.weights[v]:
+            partners[count] = a
+            count += 1
+    far_count = list_unmarked(graph, u, graph.far, 0)
+    if not link(graph, partners, count, far_count):
         return False
-    for i in range(g.lengths[v]):
-        g.arena[status.used + i] = g.arena[g.starts[v] + i]
-    g.starts[v], g.rooms[v] = status.used, room
-    status.used += room
+    for i in range(degree):
+        a = graph.near[i]
+        if a == u:
+            lower(graph, a, lighter)
+        elif graph.counts[a]:
+            lower(graph, a, graph.weights[v] - lighter)
+        else:
+            lower(graph, a, graph.weights[a])
+    _close_entry(graph, count, u, v)
     return True
 
 
 @inline
-def _adjacent(g: Shrinking, a: int, b: int) -> bool:
-    short, other = (a, b) if g.lengths[a] < g.lengths[b] else (b, a)
-    row, present = at(g.arena, g.starts[short]), False
-    g.status.work += g.lengths[short]
-    for i in range(g.lengths[short]):
-        present |= row[i] == other
-    return present
+def _count_gaps(graph: ShrinkingGraph, degree: int) -> int:
+    """Make the count of each vertex in `near` the number of the others that it is not adjacent to. Returns their sum.
 
-
-@routine
-def _link(g: Shrinking, some: Pointer, count: int, far: int) -> bool:
-    """Link `count` vertices to the first so many of `far`, if that adds few edges. Returns whether it did."""
-    possible = (count - 1) * (far - 1) <= _NEW_EDGES
-    for i in range(count + far):
-        possible = possible and (_reserve(g, some[i], far) if i < count else _reserve(g, g.far[i - count], count))
-    for i in range(count * far if possible else 0):
-        a, b = some[i // far], g.far[i % far]
-        if not _adjacent(g, a, b):
-            for x, y in (a, b), (b, a):
-                g.arena[g.starts[x] + g.lengths[x]] = y
-                g.lengths[x] += 1
-                g.degrees[x] += 1
-    return possible
-
-
-@routine
-def _list_new(g: Shrinking, v: int, out: Pointer, count: int) -> int:
-    """Mark v's neighbours that are not marked, and add them to a list of `count`. Returns its new length."""
-    row = at(g.arena, g.starts[v])
-    for i in range(g.lengths[v]):
-        if g.weights[row[i]] and g.marks[row[i]] != g.status.stamp:
-            g.marks[row[i]], out[count] = g.status.stamp, row[i]
-            count += 1
-    return count
-
-
-@routine
-def _fold(g: Shrinking, v: int, u: int) -> bool:
-    """Apply the funnel rule, if it adds few edges. v's neighbours are in `near`, and those apart from u count 1."""
-    status, degree = g.status, g.degrees[v]
-    apart, count, lighter = at(g.log, status.logged), 0, min(g.weights[u], g.weights[v])
-    status.stamp += 1
-    g.marks[v] = status.stamp
+    It gives up with -1 at a hub, and as soon as two counts are above 1, because then no funnel is possible.
+    """
+    status = graph.status
+    near = graph.near
+    gaps = 0
+    lonely = 0
     for i in range(degree):
-        a = apart[count] = g.near[i]
-        g.marks[a] = status.stamp
-        count += a != u and g.counts[a] > 0 and g.weights[a] + lighter > g.weights[v]
-    if not _link(g, apart, count, _list_new(g, u, g.far, 0)):
-        return False
-    for i in range(degree):
-        a = g.near[i]
-        _lower(g, a, lighter if a == u else g.weights[v] - lighter if g.counts[a] else g.weights[a])
-    _close_entry(g, count, u, v)
-    return True
-
-
-@routine
-def _settle(g: Shrinking, v: int) -> bool:
-    """Apply the transfer or the funnel rule to v. Returns whether either held."""
-    status, near, degree = g.status, g.near, g.degrees[v]
-    outweighs, gaps, lonely, heavy = _gather(g, v) <= g.weights[v], 0, 0, 0
-    # Each neighbour's count becomes the number of the others that it is not adjacent to. The longest row is not read.
-    for i in range(0 if outweighs else degree):
+        # The vertices are sorted by degree only as far as they are read.
         for j in range(i + 1, degree):
-            if g.degrees[near[j]] < g.degrees[near[i]]:
+            if graph.degrees[near[j]] < graph.degrees[near[i]]:
                 near[i], near[j] = near[j], near[i]
-        x, length = near[i], g.lengths[near[i]] if i + 1 < degree else 0
-        row, g.marks[x] = at(g.arena, g.starts[x]), 0
+        x = near[i]
+        graph.marks[x] = 0
+        # The longest row is not read, because the others have counted its edges.
+        length = graph.lengths[x] if i + 1 < degree else 0
         if length > _HUB * degree:
-            return False
+            return -1
+        row = row_of(graph, x)
         for j in range(length):
-            if g.marks[row[j]] == status.stamp:
-                g.counts[x] += 1
-                g.counts[row[j]] += 1
-        g.counts[x] = degree - 1 - g.counts[x]
-        gaps, lonely, heavy = gaps + g.counts[x], lonely + (g.counts[x] > 1), heavy + (g.weights[x] > g.weights[v])
+            if graph.marks[row[j]] == status.stamp:
+                graph.counts[x] += 1
+                graph.counts[row[j]] += 1
+        graph.counts[x] = degree - 1 - graph.counts[x]
+        gaps += graph.counts[x]
         status.work += length + degree
+        # Adding the truth value spares a branch that cannot be predicted.
+        lonely += graph.counts[x] > 1
         if lonely > 1:
-            return False
-    if status.logged + degree > status.log_size:
-        return False
-    if not gaps:
-        _transfer(g, v)
-        return True
-    for i in range(degree):
-        if 2 * g.counts[near[i]] == gaps and heavy == (g.weights[near[i]] > g.weights[v]):
-            return _fold(g, v, near[i])
+            return -1
+    return gaps
+
+
+@inline
+def _outweighed_by_another(graph: ShrinkingGraph, v: int, u: int) -> bool:
+    """Whether a neighbour of v other than u weighs more than v. The neighbours are in `near`."""
+    for i in range(graph.degrees[v]):
+        x = graph.near[i]
+        if x != u and graph.weights[x] > graph.weights[v]:
+            return True
     return False
 
 
 @routine
-def _choose_diagonal(g: Shrinking, v: int, w: int, a: int, b: int) -> bool:
+def _transfer_or_fold(graph: ShrinkingGraph, v: int) -> bool:
+    """Apply the transfer or the funnel rule to v. Returns whether either held."""
+    degree = graph.degrees[v]
+    outweighs_neighbours = gather(graph, v) <= graph.weights[v]
+    gaps = 0 if outweighs_neighbours else _count_gaps(graph, degree)
+    if gaps < 0 or graph.status.logged + degree > graph.status.log_size:
+        return False
+    if gaps == 0:
+        _transfer(graph, v)
+        return True
+    for i in range(degree):
+        u = graph.near[i]
+        # Each missing edge is counted at both ends, so u is an end of them all if it has half of the gaps.
+        if 2 * graph.counts[u] == gaps and not _outweighed_by_another(graph, v, u):
+            return _fold_funnel(graph, v, u)
+    return False
+
+
+@routine
+def _fold_square(graph: ShrinkingGraph, v: int, w: int, a: int, b: int) -> bool:
     """Apply the square rule to the cycle v, a, w, b, if it holds. Returns whether it did."""
-    status, beside = g.status, at(g.log, g.status.logged)
-    if _adjacent(g, v, w) or _adjacent(g, a, b) or min(g.degrees[w], g.degrees[a], g.degrees[b]) < 3:
+    status = graph.status
+    if adjacent(graph, v, w) or adjacent(graph, a, b):
+        return False
+    if min(graph.degrees[w], graph.degrees[a], graph.degrees[b]) < _LEAST_CORNER_DEGREE:
         return False
     status.stamp += 1
-    g.marks[v] = g.marks[w] = g.marks[a] = g.marks[b] = status.stamp
-    count = _list_new(g, w, beside, _list_new(g, v, beside, 0))
-    if count > 2 or _adjacent(g, beside[0], a) or _adjacent(g, beside[0], b):
-        return False
-    if _adjacent(g, beside[count - 1], a) or _adjacent(g, beside[count - 1], b):
-        return False
-    far = _list_new(g, b, g.far, _list_new(g, a, g.far, 0))
-    if (count == 2 and far > 2) or not _link(g, beside, count, far):
+    graph.marks[v] = graph.marks[w] = graph.marks[a] = graph.marks[b] = status.stamp
+
+    # The other neighbours of v and w go straight into the log. Neither a nor b may be adjacent to one.
+    beside = at(graph.log, status.logged)
+    count = list_unmarked(graph, v, beside, 0)
+    count = list_unmarked(graph, w, beside, count)
+    if count > _MOST_BESIDE:
         return False
     for i in range(count):
-        beside[count + 3 + i] = beside[i]
-    _lower(g, a, 1)
-    _lower(g, b, 1)
-    _close_entry(g, count, a, v)
-    _close_entry(g, count, b, w)
+        if adjacent(graph, beside[i], a) or adjacent(graph, beside[i], b):
+            return False
+    far_count = list_unmarked(graph, a, graph.far, 0)
+    far_count = list_unmarked(graph, b, graph.far, far_count)
+    if count == _MOST_BESIDE and far_count > _MOST_BESIDE:
+        return False
+    if not link(graph, beside, count, far_count):
+        return False
+
+    # The second entry of the log has the same vertices as the first.
+    for i in range(count):
+        beside[count + LOG_TAIL + i] = beside[i]
+    lower(graph, a, 1)
+    lower(graph, b, 1)
+    _close_entry(graph, count, a, v)
+    _close_entry(graph, count, b, w)
     return True
 
 
 @routine
-def _square(g: Shrinking, v: int) -> bool:
-    """Try the square rule on each cycle of four through v, which has 3 or 4 neighbours. Returns whether it held."""
-    _gather(g, v)
-    for i in range(g.degrees[v] if g.status.logged + 10 < g.status.log_size else 0):
-        a = g.near[i]
-        for k in range(g.lengths[a] if g.lengths[a] < _HUB else 0):
-            w = g.arena[g.starts[a] + k]
-            for j in range(i if w != v and g.weights[w] and g.degrees[w] <= 4 else 0):
-                if w != g.near[j] and _adjacent(g, w, g.near[j]) and _choose_diagonal(g, v, w, a, g.near[j]):
-                    return True
-    return False
+def _try_squares(graph: ShrinkingGraph, v: int) -> None:
+    """Try the square rule on each cycle of four through v, until it holds."""
+    gather(graph, v)
+    if graph.status.logged + _SQUARE_LOG >= graph.status.log_size:
+        return
+    for i in range(graph.degrees[v]):
+        a = graph.near[i]
+        if graph.lengths[a] >= _HUB:
+            continue
+        for entry in range(graph.lengths[a]):
+            w = row_of(graph, a)[entry]
+            if w == v or not graph.weights[w] or graph.degrees[w] > _MOST_CORNER_DEGREE:
+                continue
+            for j in range(i):
+                b = graph.near[j]
+                if w != b and adjacent(graph, w, b) and _fold_square(graph, v, w, a, b):
+                    return
+
+
+@inline
+def _unmarked_neighbours(graph: ShrinkingGraph, u: int) -> tuple[int, int]:
+    """How many neighbours of u are not marked, counted no further than 2; and the last of those, or -1."""
+    row = row_of(graph, u)
+    count = 0
+    last = -1
+    for i in range(graph.lengths[u]):
+        graph.status.work += 1
+        if graph.marks[row[i]] != graph.status.stamp and graph.weights[row[i]]:
+            count += 1
+            last = row[i]
+            if count > 1:
+                break
+    return count, last
+
+
+@inline
+def _assume(graph: ShrinkingGraph, member: int, size: int) -> int:
+    """Add a member to the set S of `_is_unconfined`, whose `size` neighbours are in `near`. Returns their new number.
+
+    S and its neighbours are marked, and a neighbour's count is 1 if it is adjacent to several members.
+    """
+    stamp = graph.status.stamp
+    graph.marks[member] = stamp
+    row = row_of(graph, member)
+    for i in range(graph.lengths[member]):
+        x = row[i]
+        graph.counts[x] = graph.marks[x] == stamp
+        if graph.weights[x] and not graph.counts[x]:
+            graph.marks[x] = stamp
+            graph.near[size] = x
+            size += 1
+    return size
 
 
 @routine
-def _is_unconfined(g: Shrinking, v: int, weighted: bool) -> bool:
+def _is_unconfined(graph: ShrinkingGraph, v: int, weighted: bool) -> bool:
     """Whether some best set does without v.
 
     Suppose that all hold v, and so a set S that starts as v alone. A vertex u with one neighbour in S could replace it,
     unless u has a neighbour in the set beyond S. If only one vertex could be that neighbour, it joins S. If none could,
     the supposition fails.
     """
-    status, size = g.status, g.degrees[v]
-    _gather(g, v)
-    g.marks[v] = status.stamp
-    for assumed in range(1, _ASSUMED):
+    size = graph.degrees[v]
+    gather(graph, v)
+    graph.marks[v] = graph.status.stamp
+    for assumed in range(1, _MOST_ASSUMED):
         forced = -1
         for j in range(size):
-            u = g.near[j]
-            if g.counts[u] or g.degrees[u] > size + 1 or g.weights[u] < g.weights[v]:
+            u = graph.near[j]
+            if graph.counts[u] or graph.degrees[u] > size + 1 or graph.weights[u] < graph.weights[v]:
                 continue
-            row, beyond, last = at(g.arena, g.starts[u]), 0, -1
-            for i in range(g.lengths[u]):
-                status.work += 1
-                if g.marks[row[i]] != status.stamp and g.weights[row[i]]:
-                    beyond, last = beyond + 1, row[i]
-                    if beyond > 1:
-                        break
-            if not beyond:
+            beyond, last = _unmarked_neighbours(graph, u)
+            if beyond == 0:
                 return True
-            if beyond == 1 and (forced < 0 or g.degrees[last] < g.degrees[forced]):
+            if beyond == 1 and (forced < 0 or graph.degrees[last] < graph.degrees[forced]):
                 forced = last
-        if forced < 0 or weighted or g.lengths[forced] > _HUB:
+        if forced < 0 or weighted or graph.lengths[forced] > _HUB:
             break
-        row, g.marks[forced] = at(g.arena, g.starts[forced]), status.stamp
-        for i in range(g.lengths[forced]):
-            x = row[i]
-            g.counts[x] = g.marks[x] == status.stamp
-            if g.weights[x] and not g.counts[x]:
-                g.marks[x], g.near[size] = status.stamp, x
-                size += 1
-        status.work += size * assumed
+        size = _assume(graph, forced, size)
+        graph.status.work += size * assumed
     return False
 
 
 @kernel
-def sweep(graph: Shrinking, weighted: bool, budget: int) -> bool:
-    """Go on trying the rules on each vertex, for about `budget` entries of rows. Returns whether the sweep is over."""
-    g = pointers(graph)
-    status = g.status
+def sweep(graph: ShrinkingGraph, weighted: bool, budget: int) -> bool:
+    """Go on trying the rules on each vertex, for about `budget` entries of rows. Returns whether the sweep is over.
+
+    Urgent vertices come first, and get only the two cheap rules.
+    """
+    graph = pointers(graph)
+    status = graph.status
     status.work = 0
-    while status.work < budget and (status.waiting or status.cursor < g.n):
+    while status.work < budget and (status.waiting or status.cursor < graph.n):
         urgent = status.waiting > 0
         if urgent:
             status.waiting -= 1
-            v = g.urgent[status.waiting]
-            g.waits[v] = False
+            v = graph.urgent[status.waiting]
+            graph.waits[v] = False
         else:
             v = status.cursor
             status.cursor += 1
-        if not g.weights[v] or _settle(g, v) or urgent:
+        if not graph.weights[v]:
             continue
-        if _is_unconfined(g, v, weighted):
-            _lower(g, v, g.weights[v])
-        elif not weighted and 3 <= g.degrees[v] <= 4:
-            _square(g, v)
-    return not status.waiting and status.cursor == g.n
+        reduced = _transfer_or_fold(graph, v)
+        if reduced or urgent:
+            continue
+        if _is_unconfined(graph, v, weighted):
+            lower(graph, v, graph.weights[v])
+        elif not weighted and _LEAST_CORNER_DEGREE <= graph.degrees[v] <= _MOST_CORNER_DEGREE:
+            _try_squares(graph, v)
+    return not status.waiting and status.cursor == graph.n
 
 
 @kernel
-def repack(graph: Shrinking, arena: Array, used: int, first: int, stop: int) -> int:
-    """Copy some rows to a new arena after its `used` entries, without the vertices that are removed.
-
-    Returns the entries that are used then. Once it has every row, the new arena must replace the old one.
-    """
-    g = pointers(graph)
-    for v in range(first, stop):
-        start = used
-        for i in range(g.starts[v], g.starts[v] + g.lengths[v] * (g.weights[v] > 0)):
-            arena[used] = g.arena[i]
-            used += g.weights[g.arena[i]] > 0
-        g.starts[v], g.lengths[v], g.rooms[v] = start, used - start, used - start
-    return used
-
-
-@kernel
-def take(graph: Shrinking, vertices: Vertices) -> None:
+def take(graph: ShrinkingGraph, vertices: Vertices) -> None:
     """Put an independent set into the answer. No neighbour may weigh more than its vertex."""
-    g = pointers(graph)
+    graph = pointers(graph)
     for v in vertices:
-        _gather(g, v)
-        _transfer(g, v)
+        gather(graph, v)
+        _transfer(graph, v)
 
 
 @kernel
 def lift(log: Array, chosen: Array) -> None:
-    """Turn the flags of an independent set of the reduced graph into those of one of the original."""
+    """Turn the flags of an independent set of the reduced graph into those of one of the original.
+
+    The log is read backwards. An entry's v joins the set, unless its u or one of its other vertices is chosen. In that
+    case u joins, if the entry has one.
+    """
     end = len(log)
     while end:
-        count, u, v = log[end - 3], log[end - 2], log[end - 1]
-        end -= count + 3
+        tail = end - LOG_TAIL
+        count = log[tail]
+        u = log[tail + 1]
+        v = log[tail + 2]
+        end = tail - count
         blocked = u >= 0 and chosen[u]
-        for i in range(end, end + count):
+        for i in range(end, tail):
             blocked |= chosen[log[i]]
-        if not blocked or u >= 0:
-            chosen[u if blocked else v] = True
+        if not blocked:
+            chosen[v] = True
+        elif u >= 0:
+            chosen[u] = True
 
 
 class Components(NamedTuple):
@@ -424,45 +376,52 @@ class Components(NamedTuple):
 def new_components(n: int) -> Components:
     """A search that has not begun."""
     status = new_status(root=0, pieces=0, listed=0, done=0)
-    return Components(status, np.empty(n, np.int64), np.full(n, -1, np.int32), np.zeros(n, np.bool_))
+    return Components(status, order=np.empty(n, np.int64), piece=np.full(n, -1, np.int32), side=np.zeros(n, np.bool_))
 
 
 @kernel
-def explore(graph: Shrinking, components: Components, budget: int) -> bool:
+def explore(graph: ShrinkingGraph, components: Components, budget: int) -> bool:
     """Go on with the search for about `budget` entries of rows. Returns whether it is over."""
-    g, status = pointers(graph), pointers(components).status
-    order, piece, side = components.order, components.piece, components.side
-    while budget > 0 and (status.done < status.listed or status.root < g.n):
+    graph = pointers(graph)
+    status = pointers(components).status
+    _, order, piece, side = components
+    while budget > 0 and (status.done < status.listed or status.root < graph.n):
         budget -= 1
         if status.done == status.listed:
-            if g.weights[status.root] and piece[status.root] < 0:
-                piece[status.root], order[status.listed] = status.pieces, status.root
-                status.listed += 1
-                status.pieces += 1
+            root = status.root
             status.root += 1
+            if graph.weights[root] and piece[root] < 0:
+                piece[root] = status.pieces
+                status.pieces += 1
+                order[status.listed] = root
+                status.listed += 1
             continue
         v = order[status.done]
         status.done += 1
-        budget -= g.lengths[v]
-        for i in range(g.starts[v], g.starts[v] + g.lengths[v]):
-            x = g.arena[i]
-            if piece[x] < 0 and g.weights[x]:
-                piece[x], side[x], order[status.listed] = piece[v], not side[v], x
+        budget -= graph.lengths[v]
+        row = row_of(graph, v)
+        for i in range(graph.lengths[v]):
+            x = row[i]
+            if piece[x] < 0 and graph.weights[x]:
+                piece[x] = piece[v]
+                side[x] = not side[v]
+                order[status.listed] = x
                 status.listed += 1
-    return bool(status.done == status.listed and status.root == g.n)
+    return bool(status.done == status.listed and status.root == graph.n)
 
 
 @kernel
-def enter_in_rows(graph: Shrinking, vertices: Vertices, numbers: Array, cursors: Array, out: Array) -> None:
+def enter_in_rows(graph: ShrinkingGraph, vertices: Vertices, numbers: Array, cursors: Array, out: Array) -> None:
     """Append each of `vertices` to the new rows of its neighbours, which so far end at their `cursors` in `out`.
 
     The rows use new `numbers`, which are -1 for the vertices that are removed. If the vertices come in the order of
     those, every row is ascending without a sort.
     """
-    g = pointers(graph)
+    graph = pointers(graph)
     for v in vertices:
-        for i in range(g.starts[v], g.starts[v] + g.lengths[v]):
-            row = numbers[g.arena[i]]
-            if row >= 0:
-                out[cursors[row]] = numbers[v]
-                cursors[row] += 1
+        row = row_of(graph, v)
+        for i in range(graph.lengths[v]):
+            neighbour = numbers[row[i]]
+            if neighbour >= 0:
+                out[cursors[neighbour]] = numbers[v]
+                cursors[neighbour] += 1

@@ -5,25 +5,24 @@ raises `TimeoutError`, so that a part never passes for the whole. An iterator co
 """
 
 import gc
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
 
 from hiddenclique.core import checks
-from hiddenclique.core.arrays import Array, Vertices
-from hiddenclique.core.budget import Budget, new_budget, unhurried
-from hiddenclique.graph.adjacency import Adjacency
+from hiddenclique.core.arrays import Array, Vertices, no_vertices
+from hiddenclique.core.budget import Budget, limits
 from hiddenclique.graph.graph import adjacency_of
 from hiddenclique.graph.labels import labels_of, vertices_of
 from hiddenclique.io.objects import as_graph
 from hiddenclique.native.keys import pack, second_of
 from hiddenclique.recovery.completion import common_neighbours
 from hiddenclique.solver.listing import enumeration
+from hiddenclique.solver.listing.enumeration import CliqueBatch
 
-Answer = TypeVar("Answer")
+Outcome = TypeVar("Outcome")
 
 
 def maximal_cliques(
@@ -49,9 +48,11 @@ def maximal_cliques(
     >>> sorted(maximal_cliques(nx.karate_club_graph(), min_size=4, containing=[33]))
     [[8, 30, 32, 33], [23, 29, 32, 33]]
     """
-    budget, least = new_budget(time_limit, threads), checks.whole("min_size", min_size)
-    around = _Around(graph, containing, budget)
-    return around.listed(lambda part: enumeration.maximal_batches(part, max(1, least - around.size)), least)
+    with limits(time_limit, threads) as budget:
+        least = checks.whole("min_size", min_size)
+        around = _CliquesAround(graph, containing)
+        batches = enumeration.maximal_batches(around.neighbourhood, around.least_added(least))
+        return around.listed(batches, least, budget)
 
 
 def cliques(
@@ -68,9 +69,11 @@ def cliques(
     >>> sorted(cliques(nx.karate_club_graph(), 5))
     [[0, 1, 2, 3, 7], [0, 1, 2, 3, 13]]
     """
-    budget, k = new_budget(time_limit, threads), checks.whole("k", k, 1)
-    around = _Around(graph, containing, budget, most=k)
-    return around.listed(lambda part: enumeration.sized_batches(part, max(1, k - around.size)), k)
+    with limits(time_limit, threads) as budget:
+        k = checks.whole("k", k, 1)
+        around = _CliquesAround(graph, containing, most=k)
+        batches = enumeration.sized_batches(around.neighbourhood, around.least_added(k))
+        return around.listed(batches, k, budget)
 
 
 def count_cliques(
@@ -91,10 +94,14 @@ def count_cliques(
     >>> count_cliques(nx.complete_graph(100))[50]
     100891344545564193334812497256
     """
-    budget, most = new_budget(time_limit, threads), None if max_size is None else checks.whole("max_size", max_size, 1)
-    around = _Around(graph, containing, budget, most)
-    counts = around.counted(lambda part: enumeration.count_all(part, most - around.size if most else part.n))
-    return dict(sorted((counts + Counter({around.size: int(around.possible and around.size > 0)})).items()))
+    with limits(time_limit, threads) as budget:
+        most = None if max_size is None else checks.whole("max_size", max_size, 1)
+        around = _CliquesAround(graph, containing, most)
+        most_added = around.neighbourhood.n if most is None else most - around.size
+        counts_by_added = _in_time(budget, lambda: enumeration.count_all(around.neighbourhood, most_added))
+    if around.size and around.possible:
+        counts_by_added[0] = 1
+    return {around.size + added: count for added, count in sorted(counts_by_added.items())}
 
 
 def count_maximal_cliques(
@@ -111,82 +118,99 @@ def count_maximal_cliques(
     >>> count_maximal_cliques(nx.karate_club_graph())
     36
     """
-    budget, least = new_budget(time_limit, threads), checks.whole("min_size", min_size)
-    around = _Around(graph, containing, budget)
-    counts = around.counted(lambda part: enumeration.count_maximal(part, max(1, least - around.size)))
-    return counts.total() + around.stands_alone(least)
+    with limits(time_limit, threads) as budget:
+        least = checks.whole("min_size", min_size)
+        around = _CliquesAround(graph, containing)
+        if around.stands_alone(least):
+            return 1
+        return _in_time(budget, lambda: enumeration.count_maximal(around.neighbourhood, around.least_added(least)))
 
 
-class _Around:
-    """The cliques that hold some fixed vertices. Each adds to them a clique of `part`, their common neighbours."""
+def _in_time(budget: Budget, work: Callable[[], Outcome], spent: float = 0.0) -> Outcome:
+    """The result of some work, which gets the time that is left after `spent` seconds.
 
-    def __init__(self, graph: Any, containing: Any, budget: Budget, most: int | None = None) -> None:
-        self._budget, self._spent = budget, 0.0
-        with unhurried(budget.threads):
-            self._graph = as_graph(graph)
-            self._part = whole = adjacency_of(self._graph)
-            self._fixed = vertices_of(self._graph, containing)
-            self.size = len(self._fixed)
-            self.possible = self.size <= (most or self.size) and not whole.missing_edge(self._fixed)
-            self._common = np.arange(self._graph.n)
-            if self.size:
-                grows = self.possible and self.size != most
-                self._common = common_neighbours(whole, self._fixed) if grows else self._fixed[:0]
-                self._part = whole.subgraph(self._common)
+    Raises `TimeoutError` or `KeyboardInterrupt` if it is cut short.
+    """
+    budget.restart_clock(spent)
+    with budget.active():
+        budget.check()
+        return work()
+    # `active` has caught what ended the work.
+    if budget.stopped == "interrupted":
+        raise KeyboardInterrupt
+    raise TimeoutError(f"the time limit of {budget.time_limit:g} s ran out before every clique was seen")
+
+
+class _CliquesAround:
+    """The cliques of up to `most` vertices that hold some fixed ones. Each adds to them a clique of `neighbourhood`."""
+
+    def __init__(self, graph: Any, containing: Any, most: int | None = None) -> None:
+        self._graph = as_graph(graph)
+        self._fixed = vertices_of(self._graph, containing)
+        whole = adjacency_of(self._graph)
+        #: The number of fixed vertices.
+        self.size = len(self._fixed)
+        too_many = most is not None and self.size > most
+        #: Whether there is any such clique.
+        self.possible = not too_many and not whole.missing_edge(self._fixed)
+        if not self.size:
+            self._addable = np.arange(whole.n)
+        elif self.possible and self.size != most:
+            self._addable = common_neighbours(whole, self._fixed)
+        else:
+            self._addable = no_vertices()
+        #: The graph on the vertices that may be added.
+        self.neighbourhood = whole.subgraph(self._addable) if self.size else whole
+
+    def least_added(self, least: int) -> int:
+        """The fewest vertices that a clique of `neighbourhood` must have, for the whole to have `least`."""
+        return max(1, least - self.size)
 
     def stands_alone(self, least: int) -> bool:
         """Whether the fixed vertices are a clique of at least this size, to which nothing may be added."""
-        return self.possible and self.size >= max(1, least) and not self._part.n
+        return self.possible and self.size >= max(1, least) and not self.neighbourhood.n
 
-    def _charged(self, work: Callable[[], Answer]) -> Answer:
-        """The result of some work, whose time is added to that of the calls before."""
-        budget, answers = self._budget, list[Answer]()
-        budget.restart_clock(self._spent)
-        with budget.active():
-            budget.check()
-            answers.append(work())
-        self._spent = budget.seconds
-        if budget.stopped == "interrupted":
-            raise KeyboardInterrupt
-        if not answers:
-            raise TimeoutError(f"the time limit of {budget.time_limit:g} s ran out before every clique was seen")
-        return answers[0]
+    def listed(self, batches: Iterator[CliqueBatch], least: int, budget: Budget) -> Iterator[list[Hashable]]:
+        """Batches of cliques in `neighbourhood`, as whole cliques in the caller's labels.
 
-    def counted(self, count: Callable[[Adjacency], Counter[int]]) -> Counter[int]:
-        """Counts by size in `part`, as counts of whole cliques."""
-        return Counter({size + self.size: own for size, own in self._charged(lambda: count(self._part)).items()})
-
-    def listed(
-        self, batches: Callable[[Adjacency], Iterator[tuple[Array, Array]]], least: int
-    ) -> Iterator[list[Hashable]]:
-        """Batches of cliques in `part`, as whole cliques in the caller's labels."""
+        The time that the caller takes between two cliques is not counted.
+        """
         if self.stands_alone(least):
             yield labels_of(self._graph, self._fixed)
-        found, labels = batches(self._part), np.fromiter(self._graph.labels, object, self._graph.n)
+            return
+        labels = np.fromiter(self._graph.labels, object, self._graph.n)
+        labelled = (self._labelled(batch, labels) for batch in batches)
+        spent = 0.0
+        while True:
+            found = _in_time(budget, lambda: next(labelled, None), spent)
+            if found is None:
+                return
+            spent = budget.seconds
+            yield from found
 
-        def more() -> list[list[Hashable]] | None:
-            return self._charged(lambda: self._named(next(found, None), labels))
-
-        yield from chain.from_iterable(iter(more, None))
-
-    def _named(self, batch: tuple[Array, Array] | None, labels: Array) -> list[list[Hashable]] | None:
-        if batch is None:
-            return None
+    def _labelled(self, batch: CliqueBatch, labels: Array) -> list[list[Hashable]]:
         sizes, vertices = batch
         if self.size:
-            vertices, sizes = self._with_fixed(sizes, self._common[vertices]), sizes + self.size
-        names = labels[vertices].tolist()
-        # Each new list brings the next collection of garbage nearer, and those would take most of the time.
-        collecting = gc.isenabled()
-        gc.disable()
-        try:
-            return [names[start:stop] for start, stop in pairwise([0, *np.cumsum(sizes).tolist()])]
-        finally:
-            if collecting:
-                gc.enable()
+            vertices = self._with_fixed(sizes, self._addable[vertices])
+            sizes = sizes + self.size
+        return _cut_into_lists(labels[vertices].tolist(), sizes)
 
     def _with_fixed(self, sizes: Array, vertices: Vertices) -> Vertices:
         """The vertices of a batch, with the fixed ones sorted into each clique."""
-        cliques = np.arange(len(sizes))
-        keys = np.append(pack(np.repeat(cliques, sizes), vertices), pack(cliques[:, None], self._fixed))
-        return np.asarray(second_of(np.sort(keys)))
+        numbers = np.arange(len(sizes))
+        added_keys = pack(np.repeat(numbers, sizes), vertices)
+        fixed_keys = pack(numbers[:, None], self._fixed)
+        return np.asarray(second_of(np.sort(np.append(added_keys, fixed_keys))))
+
+
+def _cut_into_lists(labels: list[Hashable], sizes: Array) -> list[list[Hashable]]:
+    """Cut a list into consecutive ones of these sizes."""
+    cuts = [0, *np.cumsum(sizes).tolist()]
+    # Each new list brings the next collection of garbage nearer, and those would take most of the time.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return [labels[start:stop] for start, stop in pairwise(cuts)]
+    finally:
+        if collecting:
+            gc.enable()

@@ -1,23 +1,31 @@
-"""Listing and counting cliques, in rounds over the lanes of `exact.lanes`. The search is in `enumeration_kernel`."""
+"""Listing and counting cliques, in rounds over the lanes of `exact/lanes.py`. The search is `enumeration_kernel.py`."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TypeAlias
 
 import numpy as np
 
 from hiddenclique.core import memory
 from hiddenclique.core.arrays import Array, Vertices
-from hiddenclique.core.budget import current
+from hiddenclique.core.budget import check
 from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.graph.sparse import as_sparse
 from hiddenclique.native.bits import row_words
 from hiddenclique.native.pool import spread
 from hiddenclique.solver.cores import Cores
-from hiddenclique.solver.exact import lanes as dealing
-from hiddenclique.solver.listing import enumeration_kernel as listing
-from hiddenclique.solver.listing.enumeration_kernel import COUNTED, MAXIMAL, SIZED, Request
+from hiddenclique.solver.exact import lanes
+from hiddenclique.solver.exact.tasks_kernel import OrderedGraph
+from hiddenclique.solver.listing import enumeration_kernel
+from hiddenclique.solver.listing.enumeration_kernel import COUNTED, MAXIMAL, ROOM, SIZED, Lister, ListingRequest
 
-#: Each lane's output is counted as this many times its size, which keeps the lanes of a long listing small.
+#: The sizes of some cliques, and their vertices one after another. They hold only until the next batch is asked for.
+CliqueBatch: TypeAlias = tuple[Array, Array]
+
+#: A lister's output is two arrays of int32.
+_OUTPUT_BYTES = 8 * ROOM
+#: Each lister's output is counted as this many times its size, which keeps the listers of a long listing few.
 _OUTPUT_WEIGHT = 16
 #: After this many draws in a row that bring nothing new, few cliques are left, and they are listed instead.
 _STALE_DRAWS = 200
@@ -25,50 +33,79 @@ _STALE_DRAWS = 200
 _MOST_DRAWS = 1 << 18
 
 
-def _outputs(graph: Adjacency, kind: int, least: int, most: int, with_vertices: bool) -> Iterator[tuple[Array, Array]]:
-    """What each lane wrote in each round, which holds until the next is asked for."""
+def _batches(graph: Adjacency, kind: int, least: int, most: int, with_vertices: bool) -> Iterator[CliqueBatch]:
+    """All that the search of this kind writes, for the cliques of `least` to `most` vertices."""
     if least > graph.n:
         return
-    # A clique of interest, and any vertex that could join it, lies in the core of this number.
     cores = Cores(graph)
     if least > cores.degeneracy + 1:
         return
-    ordered = dealing.ordered(graph, cores.order[cores.first_with(least - 1) :])
-    lists = as_sparse(graph) if graph.lists_at_hand else None
-    rows = (lists.offsets, lists.targets) if lists else (ordered.offsets, ordered.later)
-    request = Request(kind, least, min(most, graph.n), with_vertices, *rows)
-    capacity, outsiders = cores.degeneracy, int(graph.degrees().max()) * (kind == MAXIMAL)
-    size = 8 * row_words(capacity) * (4 * capacity + 2 * least) + outsiders * (16 + capacity // 8) + 4 * len(rows[0])
-    memory.require(size, "listing its cliques")
+    # A clique of interest, and any vertex that could join it, lies in the core of this number.
+    ordered = lanes.ordered(graph, cores.order[cores.first_with(least - 1) :])
+    if graph.lists_at_hand:
+        lists = as_sparse(graph)
+        offsets, neighbours = lists.offsets, lists.targets
+    else:
+        offsets, neighbours = np.empty(0, np.int64), np.empty(0, np.int32)
+    request = ListingRequest(kind, least, min(most, graph.n), with_vertices, offsets, neighbours)
 
-    lanes, turn, spent = [listing.new_lister(ordered, capacity, outsiders, least)], dealing.FIRST_TURN, 0
-    dealing.assign(lanes[0], range(len(ordered.order) - 1, -1, -1))
-    work: dict[int, int] = {}
-
-    def take_turn(i: int) -> None:
-        work[i] = listing.search(ordered, request, busy[i], turn)
-
-    while any(map(dealing.has_work, lanes)):
-        count = dealing.lanes_wanted(len(lanes), spent, size + 8 * _OUTPUT_WEIGHT * listing.ROOM)
-        count = min(count, len(ordered.order))
-        lanes += [listing.new_lister(ordered, capacity, outsiders, least) for _ in range(count - len(lanes))]
-        dealing.share_tasks(
-            [lane for lane in lanes if dealing.has_work(lane)], [lane for lane in lanes if not dealing.has_work(lane)]
-        )
-        busy = list(filter(dealing.has_work, lanes))
-        spread(take_turn, len(busy), len(busy) * turn)
-        spent, turn = spent + sum(work[i] for i in range(len(busy))), min(2 * turn, dealing.LONGEST_TURN)
-        yield from (lane.output() for lane in busy)
+    capacity = cores.degeneracy
+    outsiders = int(graph.degrees().max()) if kind == MAXIMAL else 0
+    lister_bytes = _lister_bytes(request, capacity, outsiders)
+    memory.require(lister_bytes, "listing its cliques")
+    new_lister = partial(enumeration_kernel.new_lister, ordered, capacity, outsiders, least)
+    yield from _rounds(ordered, request, new_lister, lister_bytes + _OUTPUT_WEIGHT * _OUTPUT_BYTES)
 
 
-def maximal_batches(graph: Adjacency, least: int) -> Iterator[tuple[Array, Array]]:
-    """The maximal cliques of at least so many vertices, in batches: their sizes, and their vertices in one array."""
-    return _outputs(graph, MAXIMAL, least, graph.n + 1, with_vertices=True)
+def _lister_bytes(request: ListingRequest, capacity: int, outsiders: int) -> int:
+    """The memory of a lister for tasks of so many members and outsiders, without its output."""
+    # Each member has a row in the matrix and three in the nodes. Each colour has two in the palette.
+    rows = 4 * capacity + 2 * request.least
+    # An outsider has a bit for each member, up to a word of padding, and its start.
+    outsider_bytes = capacity // 8 + 16
+    mark_bytes = 4 * len(request.offsets)
+    return 8 * row_words(capacity) * rows + outsiders * outsider_bytes + mark_bytes
 
 
-def sized_batches(graph: Adjacency, k: int) -> Iterator[tuple[Array, Array]]:
-    """The same for the cliques of k vertices, for k ≥ 1."""
-    return _outputs(graph, SIZED, k, k, with_vertices=True)
+def _rounds(
+    graph: OrderedGraph, request: ListingRequest, new_lister: Callable[[], Lister], lister_bytes: int
+) -> Iterator[CliqueBatch]:
+    """Deal the tasks to a growing number of listers, and pass on what each wrote in each round."""
+    listers = [new_lister()]
+    lanes.assign(listers[0], lanes.all_tasks(graph.order))
+    turn = lanes.FIRST_TURN
+    spent = 0
+    while any(lanes.has_work(lister) for lister in listers):
+        wanted = lanes.lanes_wanted(len(listers), spent, lister_bytes)
+        while len(listers) < min(wanted, len(graph.order)):
+            listers.append(new_lister())
+        lanes.share_tasks(*lanes.busy_and_idle(listers))
+        busy = [lister for lister in listers if lanes.has_work(lister)]
+        spent += _take_turns(graph, request, busy, turn)
+        turn = lanes.next_turn(turn)
+        for lister in busy:
+            yield lister.output()
+
+
+def _take_turns(graph: OrderedGraph, request: ListingRequest, listers: list[Lister], turn: int) -> int:
+    """Give each lister a turn of so much work, and return the work done."""
+    work = [0] * len(listers)
+
+    def take_turn(number: int) -> None:
+        work[number] = enumeration_kernel.search(graph, request, listers[number], turn)
+
+    spread(take_turn, len(listers), len(listers) * turn)
+    return sum(work)
+
+
+def maximal_batches(graph: Adjacency, least: int) -> Iterator[CliqueBatch]:
+    """The maximal cliques of at least so many vertices."""
+    return _batches(graph, MAXIMAL, least, graph.n, with_vertices=True)
+
+
+def sized_batches(graph: Adjacency, k: int) -> Iterator[CliqueBatch]:
+    """The cliques of k vertices, for k ≥ 1."""
+    return _batches(graph, SIZED, k, k, with_vertices=True)
 
 
 def cliques_of_size(graph: Adjacency, k: int) -> Iterator[Vertices]:
@@ -77,43 +114,60 @@ def cliques_of_size(graph: Adjacency, k: int) -> Iterator[Vertices]:
         yield from vertices.astype(np.int64).reshape(-1, k)
 
 
-def count_maximal(graph: Adjacency, least: int) -> Counter[int]:
-    """How many maximal cliques there are of each size from `least` up."""
-    counts = Counter[int]()
-    for sizes, _ in _outputs(graph, MAXIMAL, least, graph.n + 1, with_vertices=False):
-        counts.update(dict(enumerate(np.bincount(sizes).tolist())))
-    return +counts
+def count_maximal(graph: Adjacency, least: int) -> int:
+    """How many maximal cliques have at least so many vertices."""
+    return sum(len(sizes) for sizes, _ in _batches(graph, MAXIMAL, least, graph.n, with_vertices=False))
+
+
+def _count_leaves(graph: Adjacency, most: int) -> Counter[tuple[int, int]]:
+    """How many leaves of Pivoter's search have each number of held vertices and of pivots."""
+    leaves = Counter[tuple[int, int]]()
+    for held, pivots in _batches(graph, COUNTED, 1, most, with_vertices=False):
+        # The leaves are tallied in a flat table, with a row for each number of held vertices.
+        width = int(pivots.max(initial=0)) + 1
+        tally = np.bincount(held * np.int64(width) + pivots)
+        for cell in np.flatnonzero(tally).tolist():
+            leaves[divmod(cell, width)] += int(tally[cell])
+    return leaves
 
 
 def count_all(graph: Adjacency, most: int) -> Counter[int]:
     """How many cliques there are of each size up to `most`."""
-    leaves, counts = Counter[tuple[int, int]](), Counter[int]()
-    for held, pivots in _outputs(graph, COUNTED, 1, most, with_vertices=False):
-        width = int(pivots.max(initial=0)) + 1
-        tally = np.bincount(held * np.int64(width) + pivots)
-        leaves.update({divmod(key, width): int(tally[key]) for key in np.flatnonzero(tally).tolist()})
-    for (h, p), count in leaves.items():
-        current().check()
-        for size in range(h, min(h + p, most) + 1):
-            counts[size] += count
-            count = count * (h + p - size) // (size - h + 1)
+    counts = Counter[int]()
+    for (held, pivots), leaves in _count_leaves(graph, most).items():
+        check()
+        # Each leaf stands for C(pivots, chosen) cliques, and each such number comes from the one before.
+        cliques = leaves
+        for chosen in range(min(pivots, most - held) + 1):
+            counts[held + chosen] += cliques
+            cliques = cliques * (pivots - chosen) // (chosen + 1)
     return counts
 
 
+def _draw_clique(graph: Adjacency, size: int, rng: np.random.Generator) -> tuple[int, ...]:
+    """A clique that is drawn a vertex at a time from the common neighbours, until it has `size` or is maximal."""
+    drawn: list[int] = []
+    common = np.arange(graph.n)
+    while len(drawn) < size and len(common):
+        v = int(common[rng.integers(len(common))])
+        drawn.append(v)
+        common = np.intersect1d(common, graph.neighbours(v), assume_unique=True)
+    return tuple(sorted(drawn))
+
+
 def cliques_in_random_order(graph: Adjacency, size: int, rng: np.random.Generator) -> Iterator[Vertices]:
-    """Each clique of `size` vertices once, drawn a vertex at a time from the common neighbours."""
+    """Each clique of `size` vertices once: first those that random draws find, and then the others."""
     seen: set[tuple[int, ...]] = set()
-    stale = 0
-    while stale < _STALE_DRAWS and len(seen) < _MOST_DRAWS:
-        current().check()
-        drawn, common = list[int](), np.arange(graph.n)
-        while len(drawn) < size and len(common):
-            drawn.append(int(common[rng.integers(len(common))]))
-            common = np.intersect1d(common, graph.neighbours(drawn[-1]), assume_unique=True)
-        clique = tuple(sorted(drawn))
-        stale += 1
-        if len(clique) == size and clique not in seen:
-            seen.add(clique)
-            stale = 0
-            yield np.array(clique)
-    yield from (clique for clique in cliques_of_size(graph, size) if tuple(clique.tolist()) not in seen)
+    stale_draws = 0
+    while stale_draws < _STALE_DRAWS and len(seen) < _MOST_DRAWS:
+        check()
+        drawn = _draw_clique(graph, size, rng)
+        if len(drawn) < size or drawn in seen:
+            stale_draws += 1
+            continue
+        stale_draws = 0
+        seen.add(drawn)
+        yield np.array(drawn)
+    for clique in cliques_of_size(graph, size):
+        if tuple(clique.tolist()) not in seen:
+            yield clique

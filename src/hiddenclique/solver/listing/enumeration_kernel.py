@@ -1,6 +1,6 @@
 """Listing and counting cliques, in lanes that can pause and resume.
 
-Computes: one of three things, by one depth-first search over the tasks of `tasks.py`.
+Computes: one of three things, by one depth-first search over the tasks of `exact/tasks_kernel.py`.
 
 - `MAXIMAL`: the maximal cliques, by Bron and Kerbosch's search with Tomita's pivot. The pivot is the vertex with most
   neighbours among the candidates. Every maximal clique holds a vertex that is not its neighbour, so only those are
@@ -33,25 +33,34 @@ from hiddenclique.native.scalars import (
     popcount,
     without_lowest,
 )
-from hiddenclique.solver.exact.colouring_kernel import Matrix, Palette, colour_greedily, new_palette
+from hiddenclique.solver.exact.colouring_kernel import Palette, TaskMatrix, colour_greedily, new_palette
 from hiddenclique.solver.exact.tasks_kernel import (
     Loader,
-    Ordered,
+    OrderedGraph,
     close_rows,
+    is_dense,
     later_places,
     load_members,
+    mark_members,
     new_loader,
     take_last,
+    unmark_members,
 )
 
-MAXIMAL, COUNTED, SIZED = range(3)
+MAXIMAL = 0
+COUNTED = 1
+SIZED = 2
 #: The entries of a lister's output. A turn ends when they are used up.
 ROOM = 1 << 16
-#: Work is estimated in nanoseconds. These are the costs of a node, and of each word of each row that it looks at.
-_NODE_WORK, _WORD_WORK = 30, 2
+#: The fixed work of a node, in nanoseconds.
+_NODE_WORK = 30
+#: The work for each word of each row that a node looks at.
+_WORD_WORK = 2
+#: In place of the number of a task's outsiders, this says that the task holds no clique of interest.
+_FRUITLESS = -1
 
 
-class Request(NamedTuple):
+class ListingRequest(NamedTuple):
     """What to list or count."""
 
     kind: int
@@ -71,7 +80,7 @@ class Lister(NamedTuple):
     #: `new_lister` describes the fields.
     status: Status
     loader: Loader
-    #: For each depth, three rows: the candidates, those still to be branched on, and the members that are excluded.
+    #: For each depth, the three `_NodeRows`.
     rows: Array
     #: For each depth: the member being tried, the pivot, and the numbers of held vertices, pivots and outsiders.
     path: Array
@@ -100,13 +109,23 @@ class Lister(NamedTuple):
         return self.sizes[: self.status["cliques"][0]], self.vertices[: self.status["written"][0]]
 
 
-def new_lister(graph: Ordered, capacity: int, outsiders: int, colours: int) -> Lister:
+class _NodeRows(NamedTuple):
+    """The rows over a task's members that make a node of the search."""
+
+    #: The members that are adjacent to the whole clique, and those of them that are still to be branched on.
+    candidates: Pointer
+    branches: Pointer
+    #: The members that could join the clique, but whose cliques have been seen.
+    excluded: Pointer
+
+
+def new_lister(graph: OrderedGraph, capacity: int, outsiders: int, colours: int) -> Lister:
     """An idle lister for tasks of up to `capacity` members and so many outsiders, which tries so many colours."""
     words = (capacity + 63) // 64
     status = new_status(
         task=-1,  # the next task, if it is not negative
         step=1,  # the distance down to the task after that
-        own=0,  # the current task
+        current=0,  # the task that is loaded
         members=0,  # of that task
         depth=-1,
         cliques=0,  # the entries of `sizes`
@@ -114,25 +133,37 @@ def new_lister(graph: Ordered, capacity: int, outsiders: int, colours: int) -> L
     )
     path, pivot, held, pivots, outside = np.zeros((5, capacity + 2), np.int64)
     return Lister(
-        status,
-        new_loader(graph, capacity),
-        np.zeros(3 * words * (capacity + 2), np.int64),
-        path,
-        pivot,
-        held,
-        pivots,
-        outside,
-        np.zeros(words * (outsiders + 1), np.int64),
-        np.zeros(outsiders + 1, np.int64),
-        aligned_zeros(row_words(capacity)),
-        new_palette(row_words(capacity), colours),
-        np.zeros(ROOM, np.int32),
-        np.zeros(ROOM + capacity + 1, np.int32),
+        status=status,
+        loader=new_loader(graph, capacity),
+        rows=np.zeros(3 * words * (capacity + 2), np.int64),
+        path=path,
+        pivot=pivot,
+        held=held,
+        pivots=pivots,
+        outside=outside,
+        outsiders=np.zeros(words * (outsiders + 1), np.int64),
+        starts=np.zeros(outsiders + 1, np.int64),
+        uncoloured=aligned_zeros(row_words(capacity)),
+        palette=new_palette(row_words(capacity), colours),
+        sizes=np.zeros(ROOM, np.int32),
+        vertices=np.zeros(ROOM + capacity + 1, np.int32),
     )
 
 
 @inline
+def _matrix_of(lister: Lister, n: int) -> TaskMatrix:
+    return TaskMatrix(lister.loader.matrix, stride_for(n), (n + 63) >> 6)
+
+
+@inline
+def _node_at(lister: Lister, depth: int, words: int) -> _NodeRows:
+    first = at(lister.rows, 3 * words * depth)
+    return _NodeRows(first, at(first, words), at(first, 2 * words))
+
+
+@inline
 def _common(a: Pointer, b: Pointer, words: int) -> int:
+    """The number of vertices that are in both of two rows."""
     if words == 1:
         return int(popcount(a[0] & b[0]))
     count = 0
@@ -141,93 +172,201 @@ def _common(a: Pointer, b: Pointer, words: int) -> int:
     return count
 
 
+@inline
+def _blank_outsider(lister: Lister, count: int, words: int) -> Pointer:
+    """An empty row after those of `count` outsiders."""
+    row = at(lister.outsiders, count * words)
+    for w in range(words):
+        row[w] = 0
+    return row
+
+
+@inline
+def _keep_outsider(lister: Lister, count: int, n: int) -> int:
+    """Keep the row after those of `count` outsiders, unless it is empty. Returns their new number.
+
+    An outsider that is adjacent to all n members could join any clique, which makes the task `_FRUITLESS`.
+    """
+    words = (n + 63) >> 6
+    row = at(lister.outsiders, count * words)
+    neighbours = _common(row, row, words)
+    if neighbours == n:
+        return _FRUITLESS
+    lister.starts[count] = count * words
+    # Adding the truth value spares a branch that cannot be predicted.
+    return count + (neighbours > 0)
+
+
 @routine
-def _load_outsiders(graph: Ordered, request: Request, lister: Lister, task: int, n: int) -> tuple[int, int]:
-    """Write the rows of a task's outsiders. Returns their number, or -1 if one joins all n members; and the work."""
-    places, marks, words, v = lister.loader.places, lister.loader.marks, (n + 63) >> 6, graph.order[task]
-    stride, count, work = graph.bits.shape[1], 0, 0
-    for j in range(0 if stride else n):
-        marks[places[j]] = j + 1
-    first, last = (0, task) if stride else (request.offsets[v], request.offsets[v + 1])
-    for i in range(first, last):
-        place = i if stride else graph.place[request.neighbours[i]]
-        if not 0 <= place < task or (stride and not has(at(graph.bits, v * stride), graph.order[place])):
+def _load_dense_outsiders(graph: OrderedGraph, lister: Lister, task: int, n: int) -> tuple[int, int]:
+    """Write the rows of a task's outsiders over its n members. Returns their number or `_FRUITLESS`, and the work."""
+    stride = graph.bits.shape[1]
+    task_row = at(graph.bits, graph.order[task] * stride)
+    count = 0
+    work = task
+    for place in range(task):
+        if not has(task_row, graph.order[place]):
             continue
-        row = at(lister.outsiders, count * words)
-        for w in range(words):
-            row[w] = 0
-        for j in range(n if stride else 0):
-            row[j >> 6] |= bit(j) * has(at(graph.bits, graph.order[place] * stride), graph.order[places[j]])
-        for k in range(0 if stride else graph.offsets[place], 0 if stride else graph.offsets[place + 1]):
-            j = marks[graph.later[k]] - 1
-            if j >= 0:
-                row[j >> 6] |= bit(j)
-        joined, work = _common(row, row, words), work + _NODE_WORK + n
-        lister.starts[count] = count * words
-        count += joined > 0
-        if joined == n:
-            count = -1
+        whole_row = at(graph.bits, graph.order[place] * stride)
+        row = _blank_outsider(lister, count, (n + 63) >> 6)
+        for j in range(n):
+            # The product spares a branch that cannot be predicted.
+            row[j >> 6] |= bit(j) * has(whole_row, graph.order[lister.loader.places[j]])
+        work += _NODE_WORK + n
+        count = _keep_outsider(lister, count, n)
+        if count == _FRUITLESS:
             break
-    for j in range(0 if stride else n):
-        marks[places[j]] = 0
-    return count, work + last - first
+    return count, work
+
+
+@routine
+def _load_sparse_outsiders(
+    graph: OrderedGraph, request: ListingRequest, lister: Lister, task: int, n: int
+) -> tuple[int, int]:
+    """The same for a sparse graph."""
+    v = graph.order[task]
+    start, stop = request.offsets[v], request.offsets[v + 1]
+    count = 0
+    work = stop - start
+    mark_members(lister.loader, n)
+    for i in range(start, stop):
+        place = graph.place[request.neighbours[i]]
+        if not 0 <= place < task:
+            continue
+        row = _blank_outsider(lister, count, (n + 63) >> 6)
+        for entry in range(graph.offsets[place], graph.offsets[place + 1]):
+            member = lister.loader.marks[graph.later[entry]] - 1
+            if member >= 0:
+                row[member >> 6] |= bit(member)
+        work += _NODE_WORK + n
+        count = _keep_outsider(lister, count, n)
+        if count == _FRUITLESS:
+            break
+    unmark_members(lister.loader, n)
+    return count, work
+
+
+@inline
+def _make_root(graph: OrderedGraph, request: ListingRequest, lister: Lister, task: int) -> tuple[int, int, int]:
+    """Load a task. Returns the number of its members, that of its outsiders or `_FRUITLESS`, and the work done."""
+    n = later_places(graph, task, lister.loader.places) if request.most > 1 else 0
+    if n + 1 < request.least:
+        return n, _FRUITLESS, 0
+    outside = 0
+    work = 0
+    if request.kind == MAXIMAL:
+        if is_dense(graph):
+            outside, work = _load_dense_outsiders(graph, lister, task, n)
+        else:
+            outside, work = _load_sparse_outsiders(graph, request, lister, task, n)
+        if outside == _FRUITLESS:
+            return n, outside, work
+    work += load_members(graph, lister.loader, n)
+    close_rows(lister.loader.matrix, n)
+    words = (n + 63) >> 6
+    root = _node_at(lister, 0, words)
+    fill_row(root.candidates, words, n)
+    fill_row(root.excluded, words, 0)
+    return n, outside, work
+
+
+@inline
+def _make_child(matrix: TaskMatrix, parent: _NodeRows, child: _NodeRows, v: int) -> int:
+    """Make the node that adds member v, and exclude v from its parent. Returns the child's number of candidates."""
+    row = at(matrix.rows, v * matrix.stride)
+    parent.candidates[v >> 6] ^= bit(v)
+    count = 0
+    for w in range(matrix.words):
+        candidates = parent.candidates[w] & row[w]
+        excluded = parent.excluded[w] & row[w]
+        child.candidates[w] = candidates
+        child.excluded[w] = excluded
+        count += popcount(candidates)
+    parent.excluded[v >> 6] |= bit(v)
+    return count
 
 
 @inline
 def _narrow_outsiders(lister: Lister, count: int, v: int) -> int:
     """Put the outsiders that are adjacent to member v first, and return how many there are."""
-    starts, column, kept = lister.starts, at(lister.outsiders, v >> 6), 0
+    starts = lister.starts
+    column = at(lister.outsiders, v >> 6)
+    kept = 0
     for i in range(count):
+        # Swapping every outsider and counting only the adjacent ones spares a branch that cannot be predicted.
         start = starts[i]
-        starts[i], starts[kept] = starts[kept], start
+        starts[i] = starts[kept]
+        starts[kept] = start
         kept += column[start] >> (v & 63) & 1
     return kept
 
 
 @inline
-def _pivot(matrix: Matrix, lister: Lister, candidates: Pointer, count: int, outside: int) -> None:
-    """Make the branches those of the `count` candidates that are not neighbours of the pivot."""
+def _branch_around_pivot(matrix: TaskMatrix, lister: Lister, node: _NodeRows, count: int, outside: int) -> None:
+    """Make the branches those of the `count` candidates that are not neighbours of Tomita's pivot."""
     rows, stride, words = matrix
-    best, most, own = rows, -1, -1
+    pivot_row = rows
+    pivot_member = -1
+    most = -1
     for i in range(outside):
         row = at(lister.outsiders, lister.starts[i])
-        common = _common(row, candidates, words)
-        best, most = (row, common) if common > most else (best, most)
-    for w in range(words if most < count else 0):
-        word = candidates[w] | candidates[2 * words + w]
-        while word:
-            v = 64 * w + lowest(word)
-            common = _common(at(rows, v * stride), candidates, words) - has(candidates, v)
-            best, most, own = (at(rows, v * stride), common, v) if common > most else (best, most, own)
-            word = without_lowest(word)
+        common = _common(row, node.candidates, words)
+        if common > most:
+            pivot_row = row
+            most = common
+    if most < count:
+        for w in range(words):
+            waiting = node.candidates[w] | node.excluded[w]
+            while waiting:
+                v = 64 * w + lowest(waiting)
+                row = at(rows, v * stride)
+                # A member's row holds the member itself. Subtracting the truth value spares a branch.
+                common = _common(row, node.candidates, words) - has(node.candidates, v)
+                if common > most:
+                    pivot_row = row
+                    pivot_member = v
+                    most = common
+                waiting = without_lowest(waiting)
     for w in range(words):
-        candidates[words + w] = candidates[w] & ~best[w]
-    if own >= 0:
-        candidates[words + (own >> 6)] |= bit(own) & candidates[own >> 6]
+        node.branches[w] = node.candidates[w] & ~pivot_row[w]
+    if pivot_member >= 0:
+        node.branches[pivot_member >> 6] |= bit(pivot_member) & node.candidates[pivot_member >> 6]
 
 
 @inline
-def _take_universal(matrix: Matrix, candidates: Pointer, count: int) -> tuple[int, int]:
-    """Remove the candidates that are adjacent to all others. Returns their number, and the pivot of the rest or -1."""
+def _take_universal(matrix: TaskMatrix, node: _NodeRows, count: int) -> tuple[int, int]:
+    """Remove the candidates that are adjacent to all others. Returns their number, and the pivot of the rest or -1.
+
+    The branches become that pivot and the candidates that are not its neighbours.
+    """
     rows, stride, words = matrix
-    branches, universal, pivot, most = at(candidates, words), 0, -1, -1
+    universal = 0
+    pivot = -1
+    most = -1
     for w in range(words):
-        word = branches[w] = candidates[w]
-        while word:
-            v = 64 * w + lowest(word)
-            common = _common(at(rows, v * stride), candidates, words)
-            branches[w] ^= bit(v) * (common == count)
-            universal += common == count
-            pivot, most = (v, common) if most < common < count else (pivot, most)
-            word = without_lowest(word)
-    for w in range(words if pivot >= 0 else 0):
-        candidates[w] = branches[w]
-        branches[w] &= ~rows[pivot * stride + w] | bit(pivot) * (w == pivot >> 6)
+        waiting = node.candidates[w]
+        node.branches[w] = waiting
+        while waiting:
+            v = 64 * w + lowest(waiting)
+            common = _common(at(rows, v * stride), node.candidates, words)
+            # Arithmetic on this truth value spares a branch that cannot be predicted.
+            is_universal = common == count
+            node.branches[w] ^= bit(v) * is_universal
+            universal += is_universal
+            if most < common < count:
+                pivot = v
+                most = common
+            waiting = without_lowest(waiting)
+    if pivot >= 0:
+        for w in range(words):
+            node.candidates[w] = node.branches[w]
+            # The pivot is in its own row, but stays a branch. The product finds its word without a branch.
+            node.branches[w] &= ~rows[pivot * stride + w] | bit(pivot) * (w == pivot >> 6)
     return universal, pivot
 
 
 @routine
-def _uncolourable(matrix: Matrix, lister: Lister, candidates: Pointer, colours: int) -> bool:
+def _uncolourable(matrix: TaskMatrix, lister: Lister, candidates: Pointer, colours: int) -> bool:
     """Make `uncoloured` the candidates that do not fit into so many colours. Returns whether there are any."""
     for w in range(matrix.stride):
         lister.uncoloured[w] = candidates[w] if w < matrix.words else 0
@@ -235,92 +374,133 @@ def _uncolourable(matrix: Matrix, lister: Lister, candidates: Pointer, colours: 
 
 
 @inline
-def _write(graph: Ordered, request: Request, lister: Lister, size: int) -> None:
+def _write_clique(graph: OrderedGraph, request: ListingRequest, lister: Lister, size: int) -> None:
     """Write out the clique of the task and the path, with its vertices in ascending order."""
-    status, out = lister.status, at(lister.vertices, lister.status.written)
+    status = lister.status
     lister.sizes[status.cliques] = size
     status.cliques += 1
-    for j in range(size if request.with_vertices else 0):
-        i, v = j, graph.order[lister.loader.places[lister.path[j - 1]] if j else status.own]
-        while i and out[i - 1] > v:
-            out[i] = out[i - 1]
-            i -= 1
-        out[i] = v
-    status.written += size * request.with_vertices
+    if not request.with_vertices:
+        return
+    out = at(lister.vertices, status.written)
+    out[0] = graph.order[status.current]
+    for j in range(1, size):
+        v = graph.order[lister.loader.places[lister.path[j - 1]]]
+        position = j
+        while position and out[position - 1] > v:
+            out[position] = out[position - 1]
+            position -= 1
+        out[position] = v
+    status.written += size
+
+
+@inline
+def _write_leaf(lister: Lister, held: int, pivots: int) -> None:
+    """Write out a leaf of `COUNTED`."""
+    status = lister.status
+    lister.sizes[status.cliques] = held
+    lister.vertices[status.cliques] = pivots
+    status.cliques += 1
+    status.written = status.cliques
+
+
+@inline
+def _visit(
+    graph: OrderedGraph,
+    request: ListingRequest,
+    lister: Lister,
+    matrix: TaskMatrix,
+    node: _NodeRows,
+    size: int,
+    count: int,
+    outside: int,
+) -> bool:
+    """Prune a node, or write out its clique, or choose its branches. Returns whether it has any.
+
+    This is for `MAXIMAL` and `SIZED`. The node has `size` vertices, `count` candidates and `outside` outsiders.
+    """
+    needed = request.least - size
+    if count < needed:
+        return False
+    if needed > 1 and not _uncolourable(matrix, lister, node.candidates, needed - 1):
+        return False
+    if request.kind == MAXIMAL:
+        if count:
+            _branch_around_pivot(matrix, lister, node, count, outside)
+            return True
+        if outside or _common(node.excluded, node.excluded, matrix.words):
+            return False
+    elif needed:
+        branches = lister.uncoloured if needed > 1 else node.candidates
+        for w in range(matrix.words):
+            node.branches[w] = branches[w]
+        return True
+    _write_clique(graph, request, lister, size)
+    return False
 
 
 @kernel
-def search(graph: Ordered, request: Request, lister: Lister, budget: int) -> int:
+def search(graph: OrderedGraph, request: ListingRequest, lister: Lister, budget: int) -> int:
     """Go on for about `budget` work, or until the output is full. Returns the work done.
 
     Each pass of the loop makes one node, one level below `depth`: the root of a new task, or the next branch.
     """
     lister = pointers(lister)
-    status, kind, work = lister.status, request.kind, 0
-    depth, n = status.depth, status.members
-    status.cliques = status.written = 0
+    status = lister.status
+    status.cliques = 0
+    status.written = 0
+    depth = status.depth
+    n = status.members
+    work = 0
     while work < budget and max(status.cliques, status.written) < ROOM:
-        words, work = (n + 63) >> 6, work + _NODE_WORK
+        work += _NODE_WORK
         if depth < 0:
             if status.task < 0:
                 break
-            status.own = status.task
+            status.current = status.task
             status.task -= status.step
-            n = later_places(graph, status.own, lister.loader.places) if request.most > 1 else 0
-            words, count, held, pivots, outside = (n + 63) >> 6, n, 1, 0, 0
-            if kind == MAXIMAL and n + 1 >= request.least:
-                outside, cost = _load_outsiders(graph, request, lister, status.own, n)
-                work += cost
-            if outside < 0 or n + 1 < request.least:
+            n, outside, cost = _make_root(graph, request, lister, status.current)
+            work += cost
+            if outside == _FRUITLESS:
                 continue
-            work += load_members(graph, lister.loader, n)
-            close_rows(lister.loader.matrix, n)
-            child = lister.rows
-            fill_row(child, words, n)
-            fill_row(at(child, 2 * words), words, 0)
+            matrix = _matrix_of(lister, n)
+            node = _node_at(lister, 0, matrix.words)
+            count = n
+            held = 1
+            pivots = 0
         else:
-            parent, child = at(lister.rows, 3 * words * depth), at(lister.rows, 3 * words * (depth + 1))
-            v = take_last(at(parent, words), words)
+            matrix = _matrix_of(lister, n)
+            parent = _node_at(lister, depth, matrix.words)
+            v = take_last(parent.branches, matrix.words)
             if v < 0:
                 depth -= 1
                 continue
-            lister.path[depth], row, count = v, at(lister.loader.matrix, v * stride_for(n)), 0
-            parent[v >> 6] ^= bit(v)
-            for w in range(words):
-                child[w], child[2 * words + w] = parent[w] & row[w], parent[2 * words + w] & row[w]
-                count += popcount(child[w])
-            parent[2 * words + (v >> 6)] |= bit(v)
-            optional = kind == COUNTED and v == lister.pivot[depth]
-            held, pivots = lister.held[depth] + 1 - optional, lister.pivots[depth] + optional
+            lister.path[depth] = v
+            node = _node_at(lister, depth + 1, matrix.words)
+            count = _make_child(matrix, parent, node, v)
+            # Arithmetic on this truth value spares a branch that cannot be predicted.
+            optional = request.kind == COUNTED and v == lister.pivot[depth]
+            held = lister.held[depth] + 1 - optional
+            pivots = lister.pivots[depth] + optional
             outside = _narrow_outsiders(lister, lister.outside[depth], v)
 
-        matrix, needed, pivot = Matrix(lister.loader.matrix, stride_for(n), words), request.least - held, -1
-        work += _WORD_WORK * (count + outside) * words
-        if kind == COUNTED:
+        work += _WORD_WORK * (count + outside) * matrix.words
+        pivot = -1
+        if request.kind == COUNTED:
             # One vertex short of the greatest size, each candidate adds one clique, as a pivot does.
-            universal, pivot = (count, -1) if held + 1 >= request.most else _take_universal(matrix, child, count)
+            universal = count
+            if held + 1 < request.most:
+                universal, pivot = _take_universal(matrix, node, count)
             pivots += universal
             if pivot < 0:
-                lister.sizes[status.cliques], lister.vertices[status.cliques] = held, pivots
-                status.cliques = status.written = status.cliques + 1
+                _write_leaf(lister, held, pivots)
                 continue
-        elif count < needed or (needed > 1 and not _uncolourable(matrix, lister, child, needed - 1)):
-            continue
-        elif kind == MAXIMAL and count:
-            _pivot(matrix, lister, child, count, outside)
-        elif kind == SIZED and needed:
-            for w in range(words):
-                child[words + w] = lister.uncoloured[w] if needed > 1 else child[w]
-        else:
-            if kind == SIZED or not (outside or _common(at(child, 2 * words), at(child, 2 * words), words)):
-                _write(graph, request, lister, held)
+        elif not _visit(graph, request, lister, matrix, node, held, count, outside):
             continue
         depth += 1
-        lister.held[depth], lister.pivots[depth], lister.outside[depth], lister.pivot[depth] = (
-            held,
-            pivots,
-            outside,
-            pivot,
-        )
-    status.depth, status.members = depth, n
+        lister.held[depth] = held
+        lister.pivots[depth] = pivots
+        lister.outside[depth] = outside
+        lister.pivot[depth] = pivot
+    status.depth = depth
+    status.members = n
     return work

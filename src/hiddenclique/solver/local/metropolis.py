@@ -3,10 +3,16 @@
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.run import Run
 from hiddenclique.solver.local.metropolis_kernel import new_chains, walk
+from hiddenclique.solver.local.team import SEED_LIMIT
 from hiddenclique.solver.problem import Problem
 
-#: The work between two looks at the clock, in nanoseconds.
-_SLICE = 5_000_000
+#: The chains' work between two looks at their record, in nanoseconds. They go on for up to this long after meeting a
+#: clique of k, so the answer for a seed depends on it.
+_TURN = 5_000_000
+#: The work of a move has a fixed part, for its random numbers.
+_MOVE_WORK = 60
+#: It also has a part for each word of a row.
+_WORD_WORK = 2
 
 
 def sample_cliques(problem: Problem, run: Run, energy: Array, betas: Array, steps: int, rounds: int) -> Vertices:
@@ -16,13 +22,14 @@ def sample_cliques(problem: Problem, run: Run, energy: Array, betas: Array, step
     proportion to exp(-β energy[s]). After each round, chains that are next to each other in `betas` may swap.
     """
     bits = problem.graph.to_bits()
-    chains = new_chains(bits, energy, betas, int(run.rng("walk").integers(1 << 62)))
-    # A move costs a fixed part for its random numbers, and a part for each word of a row.
-    moves = 1 + _SLICE // (60 + 2 * bits.shape[1])
-    while rounds and len(run.best) < (problem.k or len(bits)):
+    goal = problem.graph.n if problem.k is None else problem.k
+    seed = int(run.rng("walk").integers(SEED_LIMIT))
+    chains = new_chains(bits, energy, betas, seed)
+    moves = 1 + _TURN // (_MOVE_WORK + _WORD_WORK * bits.shape[1])
+    while rounds and len(run.best) < goal:
         run.check()
-        done = walk(bits, chains, steps, min(rounds, moves), moves)
-        rounds -= done
-        run.count("steps", done * steps * len(betas))
+        rounds_done = walk(bits, chains, steps, min(rounds, moves), moves)
+        rounds -= rounds_done
+        run.count("steps", rounds_done * steps * len(betas))
         run.incumbent.offer(chains.clique())
     return run.best

@@ -8,7 +8,8 @@ neighbouring temperatures may swap them. The largest clique seen is kept.
 Needs: a symmetric bit matrix with no loops and at least one vertex, and chains that `new_chains` made for it.
 
 Why fast: nearly every step picks a vertex that does not fit, and changes nothing. A chain knows which vertices fit (see
-`misses.py`), so it draws the number of steps until its next change, and then that change. The process is the same.
+`moves_kernel.py`), so it draws the number of steps until its next change, and then that change. The process is the
+same.
 """
 
 import math
@@ -40,7 +41,7 @@ class Chains(NamedTuple):
     drop: Array
     #: The chain that is at each temperature.
     order: Array
-    #: For each chain: a status with its clique's `size`, its members, and the rows that `misses.py` describes.
+    #: For each chain: a status with its clique's `size`, its members, and the rows that `moves_kernel.py` describes.
     cliques: Status
     members: Array
     inside: Bits
@@ -53,7 +54,7 @@ class Chains(NamedTuple):
         return np.flatnonzero(unpack(self.best, self.members.shape[1]))
 
 
-class _Clique(NamedTuple):
+class _ChainState(NamedTuple):
     """Pointers to the state of one chain, as `toggle` takes it."""
 
     status: Status
@@ -67,14 +68,17 @@ class _Clique(NamedTuple):
 
 def new_chains(bits: Bits, energy: Array, betas: Array, seed: int) -> Chains:
     """A chain at the empty clique for each inverse temperature in `betas`."""
-    (n, stride), count = bits.shape, len(betas)
-    everyone, fits = aligned_zeros(stride), aligned_zeros(count, stride)
+    n, stride = bits.shape
+    count = len(betas)
+    everyone = aligned_zeros(stride)
     pack_into(everyone, np.ones(n, np.bool_))
+    fits = aligned_zeros(count, stride)
     fits[:] = everyone
-    rises, never = np.outer(betas, np.diff(energy)), np.zeros((count, 1))
+    rises = np.outer(betas, np.diff(energy))
+    never = np.zeros((count, 1))
     return Chains(
-        new_status(random=seed, record=0),
-        everyone,
+        status=new_status(random=seed, record=0),
+        everyone=everyone,
         best=aligned_zeros(stride),
         energy=np.array(energy, np.float64),
         betas=np.array(betas, np.float64),
@@ -93,37 +97,48 @@ def new_chains(bits: Bits, energy: Array, betas: Array, seed: int) -> Chains:
 @inline
 def _advance(bits: Bits, chains: Chains, level: int, steps: int) -> int:
     """Take `steps` steps of the chain at temperature number `level`, and return how many of them changed it."""
-    (n, stride), status, chain = bits.shape, chains.status[0], chains.order[level]
-    row, members = chain * stride, chains.members[chain]
-    clique = _Clique(
+    n, stride = bits.shape
+    matrix = at(bits, 0)
+    status = chains.status[0]
+    chain = chains.order[level]
+    start = chain * stride
+    planes = chains.misses.shape[1]
+    clique = _ChainState(
         chains.cliques[chain],
         stride,
         at(chains.everyone, 0),
-        at(chains.inside, row),
-        at(chains.misses, row * chains.misses.shape[1]),
-        at(chains.fits, row),
-        at(chains.swaps, row),
+        at(chains.inside, start),
+        at(chains.misses, start * planes),
+        at(chains.fits, start),
+        at(chains.swaps, start),
     )
-    moves, left = 0, float(steps)
+    members = chains.members[chain]
+    moves = 0
+    steps_left = float(steps)
     while True:
-        size, fitting = clique.status.size, count_row(clique.fits, stride)
-        adding, dropping = fitting * chains.add[level, size], size * chains.drop[level, size]
+        size = clique.status.size
+        fitting = count_row(clique.fits, stride)
+        # These are n times the chances that the next step adds a vertex, drops one, and does either.
+        adding = fitting * chains.add[level, size]
+        dropping = size * chains.drop[level, size]
+        changing = adding + dropping
         # The steps up to and including the next change are geometrically distributed, and infinite if there is none.
-        left -= np.floor(math.log(uniform(status)) / math.log1p(-(adding + dropping) / n)) + 1
-        if left < 0:
+        steps_left -= np.floor(math.log(uniform(status)) / math.log1p(-changing / n)) + 1
+        if steps_left < 0:
             return moves
         moves += 1
-        if uniform(status) * (adding + dropping) < dropping or adding == 0:
-            place = below(status, size)
-            v, members[place] = members[place], members[size - 1]
-            toggle(at(bits, 0), clique, v, -1)
-            continue
-        members[size] = nth_vertex(clique.fits, n, below(status, fitting))
-        toggle(at(bits, 0), clique, members[size], 1)
-        if size == status.record:
-            status.record += 1
-            for w in range(stride):
-                chains.best[w] = clique.inside[w]
+        if uniform(status) * changing < dropping or adding == 0:
+            position = below(status, size)
+            dropped = members[position]
+            members[position] = members[size - 1]
+            toggle(matrix, clique, dropped, -1)
+        else:
+            members[size] = nth_vertex(clique.fits, n, below(status, fitting))
+            toggle(matrix, clique, members[size], 1)
+            if size == status.record:
+                status.record += 1
+                for w in range(stride):
+                    chains.best[w] = clique.inside[w]
 
 
 @inline
@@ -142,6 +157,7 @@ def walk(bits: Bits, chains: Chains, steps: int, rounds: int, moves: int) -> int
     done = 0
     while done < rounds and moves > 0:
         for level in range(len(chains.betas)):
+            # Drawing the wait that ends a round costs as much as a change.
             moves -= 1 + _advance(bits, chains, level, steps)
         for level in range(len(chains.betas) - 1):
             _swap(chains, level)

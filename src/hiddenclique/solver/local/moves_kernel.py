@@ -17,28 +17,34 @@ from hiddenclique.native.vectors import load, splat, store
 
 #: A named tuple with the clique's `status.size`, the `stride` of a row, and pointers to the planes `misses` and to the
 #: rows `everyone`, `inside`, `fits` and `swaps`.
-Counted: TypeAlias = Any
+CountedClique: TypeAlias = Any
 
 
 @inline
-def toggle(matrix: Pointer, clique: Counted, v: int, change: int) -> None:
+def toggle(matrix: Pointer, clique: CountedClique, v: int, change: int) -> None:
     """Add v to the clique if `change` is 1, or drop it if that is -1."""
-    stride, misses, planes = clique.stride, clique.misses, bit_length(clique.status.size + 1)
+    stride = clique.stride
+    misses = clique.misses
+    planes = bit_length(clique.status.size + 1)
     clique.status.size += change
     clique.inside[v >> 6] ^= bit(v)
-    # Adding carries past a digit that was 1, and subtracting borrows past a digit that was 0.
+    # Adding carries past a digit that was 1, and subtracting borrows past a digit that was 0. This mask is all ones
+    # when subtracting, so that one loop does both without a branch.
     borrow = change >> 1
     for w in range(0, stride, 8):
         everyone = load(clique.everyone, w)
         carry = everyone ^ load(matrix, v * stride + w)
         before = load(misses, w)
-        odd, many = before ^ carry, splat(0)
+        # These get the vertices that now miss an odd number of members, and those that miss more than one.
+        odd = before ^ carry
+        many = splat(0)
         store(misses, w, odd)
         for plane in range(1, planes):
             carry &= before ^ borrow
             before = load(misses, plane * stride + w)
-            store(misses, plane * stride + w, before ^ carry)
-            many |= before ^ carry
+            after = before ^ carry
+            store(misses, plane * stride + w, after)
+            many |= after
         store(clique.fits, w, everyone ^ (odd | many))
         # A member misses only itself.
         store(clique.swaps, w, odd & ((many | load(clique.inside, w)) ^ -1))
@@ -47,12 +53,15 @@ def toggle(matrix: Pointer, clique: Counted, v: int, change: int) -> None:
 @inline
 def nth_vertex(row: Pointer, n: int, wanted: int) -> int:
     """The vertex of a row that has `wanted` others before it. The row has `n` columns, and must hold that many."""
-    word = seen = skipped = 0
+    seen = 0
+    words_before = 0
+    vertices_before = 0
+    # Counting through the whole row spares an exit from the loop that cannot be predicted.
     for w in range((n + 63) >> 6):
         seen += popcount(row[w])
-        word += seen <= wanted
-        skipped = seen if seen <= wanted else skipped
-    left = row[word]
-    for _ in range(wanted - skipped):
-        left = without_lowest(left)
-    return int(64 * word + lowest(left))
+        words_before += seen <= wanted
+        vertices_before = seen if seen <= wanted else vertices_before
+    word = row[words_before]
+    for _ in range(wanted - vertices_before):
+        word = without_lowest(word)
+    return int(64 * words_before + lowest(word))

@@ -10,7 +10,7 @@ some steps, which crosses the wide plateaus of structured graphs.
 Needs: a symmetric bit matrix with no loops and at least one vertex, and a walker that `new_walker` made for it and
 `place` has started. A walker must keep to one of the two rules.
 
-Why fast: a walker always knows the vertices that miss no member and those that miss one, from `misses.py`.
+Why fast: a walker always knows the vertices that miss no member and those that miss one, from `moves_kernel.py`.
 """
 
 from typing import NamedTuple
@@ -88,9 +88,9 @@ def new_walker(bits: Bits, seed: int) -> Walker:
         since=0,  # the climbs since the last of those
     )
     return Walker(
-        status,
-        n,
-        stride,
+        status=status,
+        n=n,
+        stride=stride,
         everyone=aligned_zeros(stride),
         inside=aligned_zeros(stride),
         best=aligned_zeros(stride),
@@ -126,32 +126,38 @@ def _choose_among(walker: Walker, row: Pointer) -> bool:
 @inline
 def _choose_missing_two(walker: Walker) -> bool:
     """Make the choice the vertices that miss just two members and are not barred. Returns whether there are any."""
-    stride, misses = walker.stride, walker.misses
+    stride = walker.stride
     for w in range(0, stride, 8):
-        others = load(misses, w)
+        # The number 2 has its digit in plane 1, and none in any other.
+        other_digits = load(walker.misses, w)
         for plane in range(2, bit_length(walker.status.size)):
-            others |= load(misses, plane * stride + w)
-        store(walker.choice, w, load(misses, stride + w) & (others ^ -1))
+            other_digits |= load(walker.misses, plane * stride + w)
+        store(walker.choice, w, load(walker.misses, stride + w) & (other_digits ^ -1))
     return _choose_among(walker, walker.choice)
 
 
 @inline
 def _keep_least_penalised(walker: Walker) -> None:
     """Narrow the choice to its vertices of least penalty, a plane at a time from the highest."""
-    stride, choice = walker.stride, walker.choice
+    stride = walker.stride
+    choice = walker.choice
     for plane in range(_PENALTY_PLANES - 1, -1, -1):
-        digits, some = at(walker.penalties, plane * stride), splat(0)
+        digits = at(walker.penalties, plane * stride)
+        without_digit = splat(0)
         for w in range(0, stride, 8):
-            some |= load(choice, w) & (load(digits, w) ^ -1)
-        narrow = -np.int64(to_word(some != 0) != 0)
+            without_digit |= load(choice, w) & (load(digits, w) ^ -1)
+        # The vertices with the digit go if any other remains. A mask of all ones or none spares a branch.
+        any_remain = -np.int64(to_word(without_digit != 0) != 0)
         for w in range(0, stride, 8):
-            store(choice, w, load(choice, w) & (load(digits, w) & narrow ^ -1))
+            going = load(digits, w) & any_remain
+            store(choice, w, load(choice, w) & (going ^ -1))
 
 
 @inline
 def _pick(walker: Walker) -> int:
     """A random vertex of the choice, which must not be empty."""
-    return nth_vertex(walker.choice, walker.n, below(walker.status, count_row(walker.choice, walker.stride)))
+    count = count_row(walker.choice, walker.stride)
+    return nth_vertex(walker.choice, walker.n, below(walker.status, count))
 
 
 @inline
@@ -159,26 +165,45 @@ def _missed(matrix: Pointer, walker: Walker, v: int) -> int:
     """A member that v is not adjacent to, or -1."""
     row = at(matrix, v * walker.stride)
     for w in range(0, walker.stride, 8):
-        lanes = to_word(load(walker.inside, w) & (load(row, w) ^ -1) != 0)
-        if lanes:
-            word = w + lowest(lanes)
+        missed = load(walker.inside, w) & (load(row, w) ^ -1)
+        nonzero_words = to_word(missed != 0)
+        if nonzero_words:
+            word = w + lowest(nonzero_words)
             return int(64 * word + lowest(walker.inside[word] & ~row[word]))
     return -1
+
+
+@inline
+def _bar(walker: Walker, v: int, tenure: int) -> None:
+    """Bar v for at least `tenure` steps. A step releases one vertex, so the first step that is still free is booked."""
+    for step in range(tenure, _WHEEL):
+        slot = (walker.status.clock + step) % _WHEEL
+        if not walker.wheel[slot]:
+            walker.wheel[slot] = v + 1
+            walker.barred[v >> 6] |= bit(v)
+            return
+
+
+@inline
+def _release(walker: Walker) -> None:
+    """Lift the bar that is booked to end at the current step, if there is one."""
+    slot = walker.status.clock % _WHEEL
+    released = walker.wheel[slot] - 1
+    if released >= 0:
+        walker.barred[released >> 6] &= ~bit(released)
+        walker.wheel[slot] = 0
 
 
 @routine
 def _enter(matrix: Pointer, walker: Walker, v: int, tenure: int) -> int:
     """Bring v in, and drop the members that it misses, barring each for `tenure` steps. Returns the last, or -1."""
-    status, wheel, dropped = walker.status, walker.wheel, -1
+    status = walker.status
+    dropped = -1
     while not has(walker.fits, v):
         dropped = _missed(matrix, walker, v)
         toggle(matrix, walker, dropped, -1)
-        # A step releases one vertex, so the first step that is still free is booked.
-        for step in range(tenure, _WHEEL if tenure else 0):
-            if not wheel[(status.clock + step) % _WHEEL]:
-                wheel[(status.clock + step) % _WHEEL] = dropped + 1
-                walker.barred[dropped >> 6] |= bit(dropped)
-                break
+        if tenure:
+            _bar(walker, dropped, tenure)
     toggle(matrix, walker, v, 1)
     status.last = v
     if status.size > status.record:
@@ -206,31 +231,71 @@ def _penalise(walker: Walker) -> None:
     The delay between those is steered so that the share `_PENALISED` of the vertices bear a penalty. That spares a
     parameter whose best value differs from graph to graph.
     """
-    status, stride, penalties = walker.status, walker.stride, walker.penalties
+    status = walker.status
+    stride = walker.stride
+    penalties = walker.penalties
     status.since += 1
-    decay = status.since >= status.delay
+    lowering = status.since >= status.delay
+    # A mask of all ones or none lets one pass over the planes both raise and lower, without a branch.
+    lowering_mask = -np.int64(lowering)
     for w in range(0, stride, 8):
-        full, some = splat(-1), load(walker.inside, w)
+        at_highest = splat(-1)
+        penalised = load(walker.inside, w)
         for plane in range(_PENALTY_PLANES):
-            full &= load(penalties, plane * stride + w)
-            some |= load(penalties, plane * stride + w)
-        store(walker.penalised, w, some)
-        carry, borrow = load(walker.inside, w) & (full ^ -1), some & -np.int64(decay)
+            digits = load(penalties, plane * stride + w)
+            at_highest &= digits
+            penalised |= digits
+        store(walker.penalised, w, penalised)
+        carry = load(walker.inside, w) & (at_highest ^ -1)
+        borrow = penalised & lowering_mask
         for plane in range(_PENALTY_PLANES):
             before = load(penalties, plane * stride + w)
             raised = before ^ carry
             store(penalties, plane * stride + w, raised ^ borrow)
             carry &= before
             borrow &= raised ^ -1
-    if decay:
-        crowded = count_row(walker.penalised, stride) > _PENALISED * walker.n
-        status.since, status.delay = 0, max(_SHORTEST_DELAY, status.delay + (-1 if crowded else 1))
+    if lowering:
+        status.since = 0
+        if count_row(walker.penalised, stride) > _PENALISED * walker.n:
+            status.delay = max(_SHORTEST_DELAY, status.delay - 1)
+        else:
+            status.delay += 1
+
+
+@inline
+def _climb(matrix: Pointer, walker: Walker, penalties: bool) -> int:
+    """Add vertices while any fit, and swap across each plateau. No vertex enters twice. Returns the steps taken."""
+    stride = walker.stride
+    for w in range(0, stride, 8):
+        store(walker.barred, w, splat(0))
+    # A plateau ends when no member remains of the clique that it began with.
+    remaining = walker.status.size
+    _copy(walker.inside, walker.original, stride)
+    steps = 0
+    while True:
+        grows = _choose_among(walker, walker.fits)
+        if not grows and not (remaining and _choose_among(walker, walker.swaps)):
+            return steps
+        if penalties:
+            _keep_least_penalised(walker)
+        v = _pick(walker)
+        dropped = _enter(matrix, walker, v, 0)
+        walker.barred[v >> 6] |= bit(v)
+        steps += 1
+        if grows:
+            remaining = walker.status.size
+            _copy(walker.inside, walker.original, stride)
+        else:
+            # Subtracting the truth value spares a branch that cannot be predicted.
+            remaining -= has(walker.original, dropped)
+            walker.original[dropped >> 6] &= ~bit(dropped)
 
 
 @kernel
 def place(bits: Bits, walker: Walker, clique: Vertices) -> None:
     """Start a walker at a clique, which may be empty."""
-    matrix, walker = at(bits, 0), pointers(walker)
+    matrix = at(bits, 0)
+    walker = pointers(walker)
     fill_row(walker.everyone, walker.stride, walker.n)
     _empty(walker)
     for v in clique:
@@ -243,50 +308,29 @@ def wander(bits: Bits, walker: Walker, penalties: bool, goal: int, steps: int) -
 
     With penalties each climb starts from the last vertex alone. Without, a random vertex is forced in.
     """
-    matrix, walker = at(bits, 0), pointers(walker)
-    status, stride = walker.status, walker.stride
+    matrix = at(bits, 0)
+    walker = pointers(walker)
+    status = walker.status
     while steps > 0 and status.record < goal:
-        for w in range(0, stride, 8):
-            store(walker.barred, w, splat(0))
-        # A plateau ends when no member remains of the clique that it began with.
-        remaining = status.size
-        _copy(walker.inside, walker.original, stride)
-        while True:
-            grows = _choose_among(walker, walker.fits)
-            if not (grows or (remaining and _choose_among(walker, walker.swaps))):
-                break
-            if penalties:
-                _keep_least_penalised(walker)
-            v = _pick(walker)
-            dropped = _enter(matrix, walker, v, 0)
-            walker.barred[v >> 6] |= bit(v)
-            steps -= 1
-            if grows:
-                remaining = status.size
-                _copy(walker.inside, walker.original, stride)
-            else:
-                remaining -= has(walker.original, dropped)
-                walker.original[dropped >> 6] &= ~bit(dropped)
-        steps -= 1
+        steps -= 1 + _climb(matrix, walker, penalties)
         if penalties:
             _penalise(walker)
             _empty(walker)
-        v = status.last if penalties and below(status, _JUMP_EVERY) else below(status, walker.n)
-        _enter(matrix, walker, v, 0)
+        from_last = penalties and below(status, _JUMP_EVERY) != 0
+        start = status.last if from_last else below(status, walker.n)
+        _enter(matrix, walker, start, 0)
 
 
 @kernel
 def tabu_walk(bits: Bits, walker: Walker, tenure: int, goal: int, steps: int) -> None:
     """Add or swap for `steps` steps or until a clique of size `goal`. A dropped vertex waits `tenure` or more."""
-    matrix, walker = at(bits, 0), pointers(walker)
+    matrix = at(bits, 0)
+    walker = pointers(walker)
     status = walker.status
     while steps > 0 and status.record < goal:
         steps -= 1
         status.clock += 1
-        released = walker.wheel[status.clock % _WHEEL] - 1
-        if released >= 0:
-            walker.barred[released >> 6] &= ~bit(released)
-            walker.wheel[status.clock % _WHEEL] = 0
+        _release(walker)
         has_choice = (
             _choose_among(walker, walker.fits)
             or (below(status, _KICK_EVERY) != 0 and _choose_among(walker, walker.swaps))
