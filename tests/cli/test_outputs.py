@@ -15,7 +15,8 @@ import pytest
 from paths import TESTS
 
 import hiddenclique as hc
-from hiddenclique.core.files import access_lists, check_files, whole_file
+from hiddenclique.core.drafts import access_lists
+from hiddenclique.core.files import check_files, whole_file
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses the shell, /proc and the permissions of Linux")
 as_root = pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="acts as several users")

@@ -130,8 +130,8 @@ def test_an_independent_set_needs_no_conversion_after_the_deadline(monkeypatch, 
 def test_the_passes_before_an_independent_search_look_at_the_clock_between_slices(monkeypatch):
     graph, clock = reference.sparse(hamming(5, 1)), counting_clock(monkeypatch)
     whole = hc.find_independent_set(graph, 200, time_limit=1e9)
-    for module in "graph.sparse", "solver.independent.reduction":
-        monkeypatch.setattr(f"hiddenclique.{module}.SLICE", 1000)
+    monkeypatch.setattr(sparse, "_VISITED_AT_ONCE", 1000)
+    monkeypatch.setattr("hiddenclique.solver.independent.reduction.SLICE_WORK", 40_000)
     passes = [
         (annealing_kernel, "fill"),
         (bounds_kernel, "cover"),
@@ -142,13 +142,13 @@ def test_the_passes_before_an_independent_search_look_at_the_clock_between_slice
     for module, name in passes:
         before_each_call(monkeypatch, module, name, lambda *_, name=name: moments[name].add(clock.seconds))
     assert hc.find_independent_set(graph, 200, time_limit=1e9).vertices == whole.vertices
-    assert min(map(len, moments.values())) >= 2 * graph.m // sparse.SLICE
+    assert min(map(len, moments.values())) >= 2 * graph.m // sparse._VISITED_AT_ONCE
 
 
 @pytest.mark.parametrize("storage", [reference.dense, reference.sparse])
 def test_edges_are_listed_and_converted_in_slices(monkeypatch, storage):
-    monkeypatch.setattr("hiddenclique.graph.bitrows._UNPACKED", 1000)
-    monkeypatch.setattr(sparse, "SLICE", 100)
+    monkeypatch.setattr("hiddenclique.graph.bitrows._UNPACKED_AT_ONCE", 1000)
+    monkeypatch.setattr(sparse, "_VISITED_AT_ONCE", 100)
     matrix = reference.random_matrix(131, 0.3, 0)
     graph, clock = adjacency_of(storage(matrix)), counting_clock(monkeypatch)
     with Budget(time_limit=1e9).active():

@@ -11,8 +11,8 @@ import typer
 
 import hiddenclique as hc
 from hiddenclique.cli import options
-from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, discard_output, listed, note, print_table, progress
-from hiddenclique.core.display import counted
+from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, discard_output, note, print_table, progress
+from hiddenclique.core.display import counted, listed
 
 
 @options.reads_files

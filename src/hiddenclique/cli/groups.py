@@ -58,7 +58,9 @@ def groups(
     most = options.count_or_all("--top", top)
     options.check_outputs([file], csv=csv, plot=plot, report=report, export=export)
     if plot:
-        checks.whole("--plot-top", plot_top, 1, hc.plots.pages.MOST_PANELS)
+        from hiddenclique.plots.pages import MOST_PANELS
+
+        checks.whole("--plot-top", plot_top, 1, MOST_PANELS)
     reading = reader.read(file)
     suspects = _suspects(reading, around) if around else None
     found = until_interrupted(

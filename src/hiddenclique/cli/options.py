@@ -90,7 +90,9 @@ def check_outputs(
 def _check_extensions(plot: str | None, report: str | None, export: str | None) -> None:
     """Refuse a name that asks for a format which its kind of output does not have."""
     if plot:
-        hc.plots.pages.picture_format(plot)
+        from hiddenclique.plots.pages import picture_format
+
+        picture_format(plot)
     if report is not None:
         from hiddenclique.reports.page import check_page_name
 

@@ -5,7 +5,7 @@ import os
 import sys
 import time
 import warnings
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -41,17 +41,6 @@ def note(text: str) -> None:
 def discard_output() -> None:
     """Send standard output nowhere once its pipe has broken, or Python's last flush would report that again."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
-def listed(labels: Iterable[Hashable]) -> str:
-    """Labels on one line. Those that could run together are quoted."""
-    return " ".join(_quoted(harmless(label)) for label in labels)
-
-
-def _quoted(name: str) -> str:
-    if " " not in name and '"' not in name:
-        return name
-    return '"' + name.replace('"', '""') + '"'
 
 
 def explain_compiling() -> None:

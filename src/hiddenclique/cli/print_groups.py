@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from hiddenclique.cli.output import listed, print_table
+from hiddenclique.cli.output import print_table
 from hiddenclique.cli.print_findings import WIDTH, print_findings, print_wrapped
-from hiddenclique.core.display import harmless, shortened
+from hiddenclique.core.display import harmless, listed, shortened
 from hiddenclique.groups import wording
 
 if TYPE_CHECKING:

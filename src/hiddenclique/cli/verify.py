@@ -10,6 +10,7 @@ from hiddenclique.cli import options
 from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, note, progress
 from hiddenclique.cli.weights import Unweighted, WeightsOption, check_choice, chosen_weights, note_own_weights
 from hiddenclique.core import checks
+from hiddenclique.core.display import listed
 
 if TYPE_CHECKING:
     from hiddenclique.core.arrays import Vertices
@@ -79,7 +80,7 @@ def _vertices_named(names: list[str], graph: "hc.Graph", noun: str) -> "Vertices
     """The vertices with these names. A name that the graph lacks refutes the solution, and ends the command."""
     import numpy as np
 
-    from hiddenclique.solver.wording import listed, with_article
+    from hiddenclique.solver.wording import with_article
 
     numbers = {str(label): v for v, label in enumerate(graph.labels)}
     for name in names:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import hiddenclique as hc
-from hiddenclique.cli.output import listed, note
-from hiddenclique.core.display import counted
+from hiddenclique.cli.output import note
+from hiddenclique.core.display import counted, listed
 
 if TYPE_CHECKING:
     from hiddenclique.io.reading import Reading

@@ -135,16 +135,11 @@ def limits(time_limit: float | None, threads: int | None, rng: Seed = 0) -> Iter
     All that the function does runs on those threads. The deadline holds only inside `Budget.active`, so that
     converting the input and describing the answer are never cut short.
     """
-    budget = new_budget(time_limit, threads, rng)
-    with unhurried(budget.threads):
-        yield budget
-
-
-def new_budget(time_limit: float | None, threads: int | None, rng: Seed = 0) -> Budget:
-    """The caller's limits, checked."""
     seconds = checks.time_limit(time_limit)
-    return Budget(
+    budget = Budget(
         time_limit=math.inf if seconds is None else seconds,
         threads=current().threads if threads is None else checks.whole("threads", threads, 1),
         seed=resolve_seed(rng),
     )
+    with unhurried(budget.threads):
+        yield budget

@@ -24,6 +24,17 @@ def shortened(text: str, longest: int) -> str:
     return f"{text[:head]}…{text[len(text) - tail :]}"
 
 
+def listed(labels: Iterable[Hashable]) -> str:
+    """Labels on one line. Those that could run together are quoted."""
+    names = []
+    for label in labels:
+        name = harmless(label)
+        if " " in name or '"' in name:
+            name = '"' + name.replace('"', '""') + '"'
+        names.append(name)
+    return " ".join(names)
+
+
 def excerpt(labels: Sequence[Hashable], most: int = 40, longest: int = 200) -> str:
     """The first `most` of many labels, each cut to `longest` characters."""
     names = ", ".join(shortened(harmless(label), longest) for label in labels[:most])

@@ -16,7 +16,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from hiddenclique.core.drafts import access_lists as access_lists
 from hiddenclique.core.drafts import drafted
 from hiddenclique.core.errors import InputError
 

@@ -15,7 +15,7 @@ from hiddenclique.native.bits import row_words, unpack
 #: The work of unpacking one entry of the matrix and of listing it if it is an edge.
 _UNPACKING_WORK = 5
 #: The entries that are unpacked between two looks at the clock.
-_UNPACKED = SLICE_WORK // _UNPACKING_WORK
+_UNPACKED_AT_ONCE = SLICE_WORK // _UNPACKING_WORK
 #: The work of lowering one vertex's degree in one step of peeling.
 _PEELING_WORK = 0.3
 #: The significant bits of a float32.
@@ -94,7 +94,7 @@ class BitRowAdjacency(Adjacency):
 
     def unpacked(self) -> Iterator[tuple[slice, Array]]:
         """The adjacency matrix in strips of booleans, each with its rows. It looks at the clock before each."""
-        height = max(1, _UNPACKED // max(self.n, 1))
+        height = max(1, _UNPACKED_AT_ONCE // max(self.n, 1))
         for first in range(0, self.n, height):
             check()
             stop = min(self.n, first + height)

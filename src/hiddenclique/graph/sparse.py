@@ -23,7 +23,7 @@ MOST_VERTICES = 2**31 - 1
 #: The work of visiting a neighbour in a loop that misses the cache.
 _VISITING_WORK = 40
 #: The neighbours that are visited between two looks at the clock.
-SLICE = SLICE_WORK // _VISITING_WORK
+_VISITED_AT_ONCE = SLICE_WORK // _VISITING_WORK
 #: The work for each edge and for each vertex in a pass, which reads the rows in order.
 _PASSING_WORK = 3.0
 #: The memory that building and searching a graph take for each vertex.
@@ -35,7 +35,7 @@ _BYTES_PER_EDGE = 26
 def slices(degrees: Array) -> Iterator[slice]:
     """Cut a list of vertices with these degrees into slices of about equal work, and look at the clock before each."""
     visits = np.cumsum(degrees + 1)
-    marks = np.arange(SLICE, visits.max(initial=0), SLICE)
+    marks = np.arange(_VISITED_AT_ONCE, visits.max(initial=0), _VISITED_AT_ONCE)
     cuts = np.searchsorted(visits, marks).tolist()
     for start, stop in pairwise([0, *cuts, len(degrees)]):
         check()

@@ -1,7 +1,7 @@
 """From a reader's table of edges to a graph, by the same rules for loops, weights, directions and repeats."""
 
 import unicodedata
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,12 +11,13 @@ from hiddenclique.core.display import counted
 from hiddenclique.core.errors import FormatError
 from hiddenclique.graph.edges import Edges
 from hiddenclique.graph.graph import Graph, from_table
+from hiddenclique.graph.read_only_list import ReadOnlyList
 from hiddenclique.io.edge_weights import are_edges, refuse_weights
 from hiddenclique.io.origin import Origin
 from hiddenclique.native.keys import distinct, pack
 
 
-class EndLabels(list[Hashable]):
+class EndLabels(ReadOnlyList):
     """The labels of an input that names a vertex only as the end of an edge, and so leaves out the isolated ones."""
 
 

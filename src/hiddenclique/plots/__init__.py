@@ -5,8 +5,5 @@ A found set may be a `Result`, a `Group`, or a collection of labels.
 
 import lazy_loader
 
-# The command reaches this module as `hc.plots.pages`, though it is no public name.
-from hiddenclique.plots import pages  # noqa: F401
-
 # The public names are listed in `__init__.pyi`.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -7,6 +7,7 @@ family depends on another, so they can be tried on any number of threads and mac
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -18,8 +19,7 @@ from hiddenclique.graph.batch import Batch
 from hiddenclique.graph.batch_kernel import shortlist
 from hiddenclique.native.pool import spread
 from hiddenclique.recovery.families import likeliest, plans
-from hiddenclique.recovery.guess_order import Band as Band
-from hiddenclique.recovery.guess_order import GuessOrder, Level, choose_children
+from hiddenclique.recovery.guess_order import Band, GuessOrder, Level, choose_children
 from hiddenclique.recovery.message_passing import Beliefs
 from hiddenclique.recovery.message_passing_kernel import PlantedModel, State
 
@@ -168,6 +168,11 @@ def round_of(band: Band, work: float) -> int:
     return 2 * max(1, int(work / root.work / 2))
 
 
+def _likeliest_children(plan: list[Level], model: PlantedModel, count: int) -> Array:
+    """The chance that each of the first children of a right root is right, under a plan that has children."""
+    return likeliest(plan[0], model.p, model.q, count)
+
+
 class Guessing:
     """An iterator over rounds of families, in the order of their chance for their work.
 
@@ -183,10 +188,7 @@ class Guessing:
         self.expected_successes = 0.0
         self.exhausted = False
         first_plan, deeper_plan = plans(graph, k, model.p, model.q)
-
-        def likeliest_children(count: int) -> Array:
-            return likeliest(deeper_plan[0], model.p, model.q, count)
-
+        likeliest_children = partial(_likeliest_children, deeper_plan, model)
         self._order = GuessOrder(beliefs, first_plan, deeper_plan, likeliest_children)
 
     def __iter__(self) -> "Guessing":

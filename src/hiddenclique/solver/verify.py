@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from hiddenclique.core.arrays import Vertices
+from hiddenclique.core.display import listed
 from hiddenclique.core.errors import Interrupted, TooLargeError
 from hiddenclique.core.run import Run
 from hiddenclique.core.weights import TOLERANCE, Weights
@@ -17,7 +18,7 @@ from hiddenclique.graph.complement import Complement
 from hiddenclique.graph.graph import Graph, adjacency_of
 from hiddenclique.graph.labels import labels_of, vertices_of
 from hiddenclique.solver.find import find, find_independent_set
-from hiddenclique.solver.wording import listed, noun_for, with_article
+from hiddenclique.solver.wording import noun_for, with_article
 from hiddenclique.theory import significance
 
 #: A claimed log₁₀ p may differ from ours by this much, so that it can be rounded to one decimal.

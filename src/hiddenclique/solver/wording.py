@@ -3,9 +3,7 @@
 `noun` is the kind of set that was sought, and `k` and `q` are what the search was told.
 """
 
-from collections.abc import Hashable, Iterable
-
-from hiddenclique.core.display import harmless
+from hiddenclique.core.display import listed
 from hiddenclique.solver.result import Result
 
 
@@ -17,17 +15,6 @@ def noun_for(complement: bool) -> str:
 def with_article(noun: str) -> str:
     """A noun after "a" or "an"."""
     return f"an {noun}" if noun[0] in "aeiou" else f"a {noun}"
-
-
-def listed(labels: Iterable[Hashable]) -> str:
-    """Labels on one line. Those that could run together are quoted."""
-    names = []
-    for label in labels:
-        name = harmless(label)
-        if " " in name or '"' in name:
-            name = '"' + name.replace('"', '""') + '"'
-        names.append(name)
-    return " ".join(names)
 
 
 def headline(result: Result, noun: str, q: float) -> str:

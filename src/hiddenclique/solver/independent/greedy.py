@@ -9,7 +9,7 @@ from hiddenclique.graph.sparse import SparseAdjacency, as_sparse, slices
 from hiddenclique.native.keys import pack, second_of
 from hiddenclique.recovery.cleaning import add_in_order
 from hiddenclique.solver.independent import bounds_kernel
-from hiddenclique.solver.independent.reduction import Rest
+from hiddenclique.solver.independent.reduction import ReducedGraph
 from hiddenclique.solver.local import annealing_kernel
 from hiddenclique.solver.problem import Problem
 
@@ -35,7 +35,7 @@ def made_maximal(problem: Problem, vertices: Vertices) -> Vertices:
     return np.flatnonzero(chosen)
 
 
-def greedy_sets(rest: Rest, known: Vertices) -> Array:
+def greedy_sets(rest: ReducedGraph, known: Vertices) -> Array:
     """Flags of the best of some greedy sets in each component.
 
     They prefer nothing, either side, and the vertices of a known set. In a two-sided component a side is often best.
@@ -55,7 +55,7 @@ def greedy_sets(rest: Rest, known: Vertices) -> Array:
     return best
 
 
-def greedy_bounds(rest: Rest, weighted: bool) -> Array:
+def greedy_bounds(rest: ReducedGraph, weighted: bool) -> Array:
     """A bound for each component, from a cover by cliques, of which an independent set has at most one vertex each."""
     graph = rest.graph
     order = _cheapest_first(graph, None, np.arange(graph.n))
@@ -71,12 +71,12 @@ def greedy_bounds(rest: Rest, weighted: bool) -> Array:
     return np.asarray(np.minimum(bounds, np.diff(rest.cuts) // 2))
 
 
-def weights_of(rest: Rest, chosen: Array) -> Array:
+def weights_of(rest: ReducedGraph, chosen: Array) -> Array:
     """The weight of the chosen vertices in each component."""
     return _totals(rest, np.where(chosen, rest.weights, 0))
 
 
-def _totals(rest: Rest, values: Array) -> Array:
+def _totals(rest: ReducedGraph, values: Array) -> Array:
     """The sum over each component."""
     running_sums = np.append(0, np.cumsum(values))
     return np.diff(running_sums[rest.cuts])

@@ -27,7 +27,7 @@ _EDGE_BYTES = 40.0
 _ENTRY_WORK = 40
 
 
-class Rest(NamedTuple):
+class ReducedGraph(NamedTuple):
     """What the rules leave. The vertices of its connected piece i are those from `cuts[i]` up to `cuts[i + 1]`."""
 
     graph: SparseAdjacency
@@ -123,13 +123,13 @@ class Reduction:
         only_left = reached_left & ~reached_right
         return np.flatnonzero(only_left[: self._graph.n] & (self._graph.weights > 0))
 
-    def rest(self) -> Rest:
+    def rest(self) -> ReducedGraph:
         """The graph that is left."""
         components = reduction_kernel.new_components(self._graph.n)
         _in_slices(partial(reduction_kernel.explore, self._graph, components))
         order = components.order[: self.left]
         piece_starts = np.flatnonzero(np.diff(components.piece[order], prepend=-1))
-        return Rest(
+        return ReducedGraph(
             graph=self._renumbered(order),
             weights=self._graph.weights[order],
             cuts=np.append(piece_starts, len(order)),

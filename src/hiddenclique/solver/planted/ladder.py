@@ -6,7 +6,8 @@ from functools import partial
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.recovery.cleaning import clean_shortlist
-from hiddenclique.recovery.guessing import Band, Families, round_of
+from hiddenclique.recovery.guess_order import Band
+from hiddenclique.recovery.guessing import Families, round_of
 from hiddenclique.recovery.hunt import BY_GUESSING, Hunt
 from hiddenclique.recovery.message_passing_kernel import PlantedModel
 from hiddenclique.solver.engine import Answer, Engine, Piece
