@@ -47,7 +47,7 @@ from .solver.steps import certify as certify
 from .solver.steps import complete as complete
 from .solver.steps import decode as decode
 from .sweeps.curves import curves as curves
-from .sweeps.diagram import phase_diagram as phase_diagram
+from .sweeps.phase_diagram import phase_diagram as phase_diagram
 from .sweeps.store import load_sweep as load_sweep
 from .sweeps.sweep import replay as replay
 from .sweeps.sweep import sweep as sweep

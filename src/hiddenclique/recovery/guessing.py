@@ -1,7 +1,7 @@
 """Below the threshold: guess vertices of the hidden set, likeliest first, and pass messages on their neighbours.
 
 A right guess keeps the share q of the hidden set and only the share p of the rest, which multiplies k²s/n by q²/p.
-`families.py` plans what follows from the guess of one vertex, and `guess_order.py` says which guess comes next. No
+`family_plans.py` plans what follows from the guess of one vertex, and `guess_order.py` says which guess comes next. No
 family depends on another, so they can be tried on any number of threads and machines.
 """
 
@@ -18,7 +18,7 @@ from hiddenclique.graph.adjacency import MOST_BATCHED, Adjacency
 from hiddenclique.graph.batch import Batch
 from hiddenclique.graph.batch_kernel import shortlist
 from hiddenclique.native.pool import spread
-from hiddenclique.recovery.families import likeliest, plans
+from hiddenclique.recovery.family_plans import likeliest, plans
 from hiddenclique.recovery.guess_order import Band, GuessOrder, Level, choose_children
 from hiddenclique.recovery.message_passing import Beliefs
 from hiddenclique.recovery.message_passing_kernel import PlantedModel, State

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.recovery.cleaning import clean, clean_shortlist
-from hiddenclique.recovery.families import ITERATIONS
+from hiddenclique.recovery.family_plans import ITERATIONS
 from hiddenclique.recovery.guessing import Guessing
 from hiddenclique.recovery.message_passing import MessagePassing, log_odds_of_success
 from hiddenclique.recovery.message_passing_kernel import PlantedModel
