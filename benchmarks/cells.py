@@ -18,6 +18,8 @@ from scipy.optimize import linear_sum_assignment
 
 import hiddenclique as hc
 from hiddenclique.graph.adjacency import all_edges
+from hiddenclique.graph.edges import Edges
+from hiddenclique.graph.graph import Graph, adjacency_of, from_table
 from hiddenclique.graph.sparse import from_edges
 
 #: The size and density of each cell.
@@ -48,10 +50,9 @@ def networks():
 
 def with_edges(graph, tails, heads, sides=None):
     """The graph with more edges, and with no weights. `sides` may add vertices."""
-    sides, old = graph.sides if sides is None else sides, all_edges(graph)
+    sides, old = graph.sides if sides is None else sides, all_edges(adjacency_of(graph))
     larger = from_edges(graph.n if sides is None else len(sides), np.append(old[0], tails), np.append(old[1], heads))
-    larger.sides = sides
-    return larger
+    return Graph(larger, sides=sides)
 
 
 def with_cells(graph, cells, seed, by_degree=False):
@@ -215,9 +216,9 @@ def fraud():
 def weighted(seed, heavier):
     """G(2000, 0.3) with log-normal weights, which are so many times heavier among its first 40 vertices."""
     rng, graph = np.random.default_rng(seed), hc.plant(2000, 0, 0.3, rng=seed).graph
-    tails, heads = all_edges(graph)
-    graph.weigh(tails, heads, rng.lognormal(0, 1, graph.m) * np.where(heads < 40, heavier, 1))
-    return graph
+    tails, heads = all_edges(adjacency_of(graph))
+    weights = rng.lognormal(0, 1, graph.m) * np.where(heads < 40, heavier, 1)
+    return from_table(Edges.of(graph.labels, tails, heads, weights))
 
 
 def weights():

@@ -8,6 +8,7 @@ from common import FIRST_SEED, header, in_fresh_process, public_graphs, row, run
 
 import hiddenclique as hc
 from hiddenclique.graph.adjacency import all_edges
+from hiddenclique.graph.graph import Graph, adjacency_of
 from hiddenclique.graph.sparse import from_edges
 
 REAL = "CA-GrQc.txt", "wiki-Vote.txt", "bio-grid-human.edges", "Email-Enron.txt"
@@ -53,7 +54,7 @@ def three():
 
 def rewired(graph, seed):
     """The graph after some twenty double edge swaps for each edge, which keep every degree."""
-    rng, edges = np.random.default_rng(seed), np.array(all_edges(graph), np.int64).T
+    rng, edges = np.random.default_rng(seed), np.array(all_edges(adjacency_of(graph)), np.int64).T
 
     def keys(pairs):
         return pairs.min(axis=1) << 32 | pairs.max(axis=1)
@@ -68,7 +69,7 @@ def rewired(graph, seed):
         fine = (counts[places[: 2 * half]] == 1) & (new[:, 0] != new[:, 1])
         fine &= np.roll(fine, half)
         old[fine] = new[fine]
-    return from_edges(graph.n, *edges.T)
+    return Graph(from_edges(graph.n, *edges.T))
 
 
 def _real_graphs():

@@ -6,6 +6,7 @@ import time
 
 import hiddenclique as hc
 from hiddenclique.graph.adjacency import all_edges
+from hiddenclique.graph.graph import adjacency_of
 
 
 def _networkx(n, edges):
@@ -63,7 +64,9 @@ def peer_seconds(name, path, limit, size):
 
 if __name__ == "__main__":
     loaded = hc.read(sys.argv[2])
-    _, solve = PEERS[sys.argv[1]](loaded.n, list(zip(*(ends.tolist() for ends in all_edges(loaded)), strict=True)))
+    _, solve = PEERS[sys.argv[1]](
+        loaded.n, list(zip(*(ends.tolist() for ends in all_edges(adjacency_of(loaded))), strict=True))
+    )
     print("ready", flush=True)
     time.sleep(0.01)
     start = time.perf_counter()

@@ -11,7 +11,7 @@ from programs import HBBMC, PIVOTER, TSM, WE_GOT_YOU_COVERED
 
 import hiddenclique as hc
 from hiddenclique.graph.adjacency import all_edges
-from hiddenclique.graph.sparse import SparseAdjacency
+from hiddenclique.graph.graph import adjacency_of
 
 #: A proof that is stopped counts as having taken this long.
 LIMIT = 60
@@ -45,7 +45,7 @@ def _median_seconds(call):
 def _peer(program, graph, expected, first_line="", start=0):
     """The median of a program's own seconds on a list of the graph's edges."""
     with tempfile.TemporaryDirectory() as folder:
-        path, ends = Path(folder, "g.edges"), np.column_stack(all_edges(graph)) + start
+        path, ends = Path(folder, "g.edges"), np.column_stack(all_edges(adjacency_of(graph))) + start
         np.savetxt(path, ends, "%d", header=first_line.format(n=graph.n, m=graph.m), comments="")
         return median(program.run(path, expected).solve for _ in range(5)) if program else ""
 
@@ -58,7 +58,7 @@ def counting():
     maximal, every = hc.count_maximal_cliques(graph), hc.count_cliques(graph)
     seconds = _median_seconds(lambda: hc.count_maximal_cliques(graph, threads=1))
     row("counting the maximal cliques", maximal, seconds, "HBBMC", _peer(HBBMC, graph, maximal))
-    theirs = igraph.Graph(graph.n, np.column_stack(all_edges(graph)).tolist())
+    theirs = igraph.Graph(graph.n, np.column_stack(all_edges(adjacency_of(graph))).tolist())
     assert len(theirs.maximal_cliques()) == maximal
     seconds = _median_seconds(lambda: list(hc.maximal_cliques(graph, threads=1)))
     row("listing them", maximal, seconds, "igraph", _median_seconds(theirs.maximal_cliques))
@@ -88,8 +88,7 @@ def covers():
 
 
 def _huge(mean_degree, exponent):
-    generated = hc.chung_lu(20_000_000 // mean_degree, mean_degree, exponent, rng=FIRST_SEED)
-    graph = SparseAdjacency(generated.offsets, generated.targets)
+    graph = hc.chung_lu(20_000_000 // mean_degree, mean_degree, exponent, rng=FIRST_SEED)
     result, seconds = timed(hc.find_independent_set, graph, time_limit=10)
     return graph.n, graph.m, result.size, result.upper_bound, result.trace.get("vertices left", ""), seconds
 

@@ -18,6 +18,7 @@ from common import header, row, run_sections, seeds, timed
 
 import hiddenclique as hc
 from hiddenclique.graph.adjacency import all_edges
+from hiddenclique.graph.graph import adjacency_of, relabelled
 
 ROOT = Path(__file__).parents[1]
 VERSIONS = [ROOT / "src", *filter(None, [os.environ.get("HIDDENCLIQUE_BESIDE")])]
@@ -36,8 +37,8 @@ def _python(version, *arguments):
 
 
 def _write(path, graph, names, weighted=False):
-    graph.labels = [names(v * 7919 % graph.n) for v in range(graph.n)]
-    hc.write(graph, path)
+    labels = [names(v * 7919 % graph.n) for v in range(graph.n)]
+    hc.write(relabelled(graph, labels), path)
     if weighted:
         lines = path.read_bytes().splitlines()
         path.write_bytes(b"".join(b"%b %d\n" % (line, 1 + i % 997) for i, line in enumerate(lines)))
@@ -77,12 +78,14 @@ def start():
 
 def numbering():
     """Our kernel beside Arrow's own way to number distinct strings."""
-    from hiddenclique.io.tables.arrow import Names
+    from hiddenclique.io.tables.name_index import NameIndex
 
     header("twenty million names", "kernel (s)", "Arrow (s)")
-    numbers = pa.array(np.concatenate(all_edges(hc.plant(1_000_000, 0, 2e-5, rng=0).graph)) * 7919 % 10**6).cast("str")
+    numbers = pa.array(
+        np.concatenate(all_edges(adjacency_of(hc.plant(1_000_000, 0, 2e-5, rng=0).graph))) * 7919 % 10**6
+    ).cast("str")
     for title, names in ("numbers", numbers), ("words", pc.binary_join_element_wise("user", numbers, "_")):
-        row(title, timed(Names().number, pa.chunked_array([names]))[1], timed(names.dictionary_encode)[1])
+        row(title, timed(NameIndex().number, pa.chunked_array([names]))[1], timed(names.dictionary_encode)[1])
 
 
 def layouts():

@@ -11,7 +11,8 @@ from itertools import product
 from pathlib import Path
 from statistics import median
 
-from common import header, in_fresh_process, row, run_sections, seeds, timed
+import numpy as np
+from common import FIRST_SEED, header, in_fresh_process, row, run_sections, seeds, timed
 
 import hiddenclique as hc
 
@@ -77,6 +78,19 @@ def sampled():
         row(n, k, told, sum(hits), max(alone), max(whole))
 
 
+def final_check():
+    """Counting the edges inside a set of a graph that is never stored, which costs about the same for any set."""
+    header("never stored: n", "k", "CPU for the planted set (s)", "for a random set (s)")
+    for n, k in (10**5, 2000), (10**6, 20_000), (10**7, 50_000):
+        instance = hc.plant(n, k, rng=FIRST_SEED, implicit=True)
+        seconds = []
+        for vertices in instance.planted, np.random.default_rng(FIRST_SEED).choice(n, k, replace=False):
+            start = time.process_time()
+            instance.graph.edges_in(vertices)
+            seconds.append(time.process_time() - start)
+        row(n, k, *seconds)
+
+
 def _plant_and_find(seed):
     start = time.perf_counter()
     instance = hc.plant(100_000, 253, rng=seed)
@@ -128,4 +142,4 @@ def start_up():
 
 
 if __name__ == "__main__":
-    run_sections(table, frontier, beyond, sampled, large, nothing_planted, limits, start_up)
+    run_sections(table, frontier, beyond, sampled, final_check, large, nothing_planted, limits, start_up)

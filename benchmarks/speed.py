@@ -22,6 +22,7 @@ import hiddenclique as hc
 from hiddenclique.core.budget import unhurried
 from hiddenclique.core.machine import cores
 from hiddenclique.graph.dense import DenseAdjacency
+from hiddenclique.graph.graph import Graph, adjacency_of
 from hiddenclique.recovery.hunt import Hunt
 from hiddenclique.recovery.message_passing_kernel import PlantedModel
 
@@ -36,7 +37,7 @@ def _alternately(*functions, rounds=7):
 
 def kernels():
     header("n = 100,000", "seconds", "beside", "seconds", "ratio")
-    graph = hc.plant(100_000, 0, rng=FIRST_SEED).graph
+    graph = adjacency_of(hc.plant(100_000, 0, rng=FIRST_SEED).graph)
     parts, weights = np.array_split(graph.bits.ravel(), cores()), np.random.default_rng(0).lognormal(size=graph.n)
     with ThreadPoolExecutor(cores()) as pool:
         degrees, rounded, *readings = _alternately(
@@ -73,7 +74,7 @@ def easy():
     for instance in instances:
         for times, k in (told, 130), (untold, None):
             # A new graph object, so that its degrees are not remembered.
-            result, seconds = timed(hc.find, DenseAdjacency(instance.graph.bits), k)
+            result, seconds = timed(hc.find, Graph(DenseAdjacency(adjacency_of(instance.graph).bits)), k)
             assert result.vertices == instance.vertices
             times.append(seconds)
     for instance in instances:
@@ -109,7 +110,7 @@ def _for_each(function, arguments):
 
 
 def two_cliques():
-    """A plain clique beside a larger one of each kind. This takes about half an hour."""
+    """A plain clique beside a larger one of each kind. This takes about ten minutes."""
     header("not told: n", "plain", "larger", "its kind", "the larger is returned")
     cases = [(2000, 27, 28, hc.plant, 2000)]
     for model in hc.plant_camouflaged, hc.plant_semirandom:
@@ -158,7 +159,7 @@ def networks():
 def _guess(graph, k, threads):
     """The guesses of a fixed number of rounds."""
     with unhurried(threads):
-        hunt = Hunt(graph, k, PlantedModel(0.5, 1.0))
+        hunt = Hunt(adjacency_of(graph), k, PlantedModel(0.5, 1.0))
         for _ in islice(hunt, 35):
             pass
     return hunt.counts["guesses"]
