@@ -54,7 +54,7 @@ def table():
 
 def frontier():
     header(*TITLES)
-    for n, k, told in (2000, 20, True), (2000, 18, True), (2000, 22, False), (10_000, 48, True), (10_000, 54, False):
+    for n, k, told in (2000, 20, True), (2000, 18, True), (2000, 22, False), (10_000, 48, True):
         recover(n, 0.5, k, told, 60)
 
 
