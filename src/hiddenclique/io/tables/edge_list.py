@@ -12,9 +12,10 @@ from hiddenclique.io.adjacency_matrix import not_a_graph
 from hiddenclique.io.assembly import EndLabels, assemble
 from hiddenclique.io.counts import check_count
 from hiddenclique.io.origin import Origin, no_graph
-from hiddenclique.io.tables.ends import find_ends, has_two_sides, named_columns
+from hiddenclique.io.tables.ends import find_ends, has_two_sides
 from hiddenclique.io.tables.labels import vertices, with_like_ends
 from hiddenclique.io.tables.numbers import numbers
+from hiddenclique.io.tables.roles import Roles, named_columns
 from hiddenclique.io.tables.row_checks import check_ends, check_lengths, check_stray_words
 from hiddenclique.io.tables.table import Table, as_text
 from hiddenclique.io.tables.weight_column import find_weight, row_weights
@@ -72,7 +73,9 @@ def _graph(origin: Origin, table: Table, konect: _Konect | None, declared: bool)
     table, neo4j_ends, listed = _without_neo4j_nodes(table)
     if not origin.columns:
         check_lengths(origin, table)
-    tail, head, weight = _roles(origin, table, named or neo4j_ends, konect)
+    roles = named or _roles(origin, table, neo4j_ends, konect)
+    (tail,), (head,) = roles.tails, roles.heads
+    weight = roles.weight
     table = with_like_ends(table, tail, head)
     check_ends(table, tail, head)
     check_stray_words(origin, table, tail, head)
@@ -123,16 +126,13 @@ def _without_neo4j_nodes(table: Table) -> tuple[Table, list[int], Array]:
     return table, [], np.empty(0, np.int32)
 
 
-def _roles(origin: Origin, table: Table, known: list[int], konect: _Konect | None) -> tuple[int, int, int | None]:
-    """The columns of the tails and of the heads, and that of the weights if it is `known` or fixed by the format."""
-    if known:
-        roles = known
-    elif konect:
-        roles = [0, 1, 2] if len(table.columns) > 2 else [0, 1]
-    else:
-        roles = find_ends(origin, table)
-    weight = roles[2] if len(roles) > 2 else None
-    return roles[0], roles[1], weight
+def _roles(origin: Origin, table: Table, neo4j_ends: list[int], konect: _Konect | None) -> Roles:
+    """The roles that the format fixes, or else those that the table shows."""
+    if neo4j_ends:
+        return Roles(neo4j_ends[:1], neo4j_ends[1:])
+    if konect:
+        return Roles([0], [1], 2 if len(table.columns) > 2 else None)
+    return find_ends(origin, table)
 
 
 def _is_melted(n: int, ends: Array, sides: Array | None) -> bool:

@@ -1,6 +1,5 @@
 """Which two columns are the ends of the edges, and whether they hold one kind of thing."""
 
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import combinations
@@ -9,9 +8,10 @@ import numpy as np
 import pyarrow.compute as pc
 
 from hiddenclique.core.errors import InputError
-from hiddenclique.io.origin import Origin, shown
+from hiddenclique.io.origin import Origin
 from hiddenclique.io.tables.arrow import to_numpy
 from hiddenclique.io.tables.columns import MOST_COMPARED, Column, Doubt, Pair, columns_of
+from hiddenclique.io.tables.roles import Roles
 from hiddenclique.io.tables.table import FEW_ROWS, Table
 from hiddenclique.io.tables.titles import TAILS, Titling
 from hiddenclique.io.tables.weight_column import find_weight
@@ -60,29 +60,7 @@ _ORDERED_ROWS = 999
 _RANGES_APART = 1.25
 
 
-def named_columns(origin: Origin, table: Table) -> list[int]:
-    """The columns that the caller names, by title or by number from 1."""
-    if not origin.columns:
-        return []
-    titles = [title.lower() for title in table.titles or ()]
-    given = [str(name).strip().lower() for name in origin.columns]
-    # A frame's titles may be integers, and then integers stand for them.
-    are_integers = all(type(name) is int for name in origin.columns)
-    by_label = table.objects is not None and are_integers and set(given) <= set(titles)
-    found = []
-    for name in given:
-        places = [i for i, title in enumerate(titles) if name in (title, f"#{title}")]
-        if re.fullmatch(r"[0-9]{1,9}", name) and 1 <= int(name) <= len(table.columns) and not by_label:
-            places = [int(name) - 1]
-        if len(places) != 1:
-            raise table.refusal(f"{'several columns are' if places else 'no column is'} called {shown(name)}")
-        found += places
-    if len(set(found)) < len(found):
-        raise InputError("columns names one column twice")
-    return found
-
-
-def find_ends(origin: Origin, table: Table) -> list[int]:
+def find_ends(origin: Origin, table: Table) -> Roles:
     """The columns of the tails and of the heads, if only one reading of the table survives."""
     if len(table) > _MOST_ROWS and len(table.columns) > 2:
         table = _thinned(table)
@@ -102,7 +80,7 @@ def find_ends(origin: Origin, table: Table) -> list[int]:
     if _may_list_vertices(table, readings[0]):
         cause = "it may list vertices and not edges, as its columns share no names and one never repeats"
         raise table.refusal(cause, _advice(origin, table, ends))
-    return ends
+    return Roles(ends[:1], ends[1:])
 
 
 def _thinned(table: Table) -> Table:

@@ -13,6 +13,7 @@ from hiddenclique.io.counts import check_count
 from hiddenclique.io.origin import Origin, shown
 from hiddenclique.io.tables.delimiters import split_comment
 from hiddenclique.io.tables.numbers import kind_of
+from hiddenclique.io.tables.roles import joined_names
 from hiddenclique.io.tables.table import FEW_ROWS, Table
 from hiddenclique.io.tables.titles import KNOWN, Titling, titling, words_of
 
@@ -166,13 +167,14 @@ class _Top:
 
     def _row_that_names_ends(self, origin: Origin) -> int | None:
         """A row above the data with a pair of titles for vertices, or with the titles that the caller names."""
-        given = (str(name).strip().lower() for name in origin.columns or ())
-        wanted = {name for name in given if not name.isdigit()}
+        given = [str(name).strip().lower() for name in origin.columns or ()]
         for at, row in enumerate(self.rows[:_MOST_TITLES]):
             if at > 1 and self.is_data(at - 2, but=at):
                 break
             has_pair = names_ends(row, self.rows[at + 1 :]) and not self.is_sentence(at)
-            has_wanted = wanted and wanted <= set(map(str.lower, row))
+            titles = [cell.lower() for cell in row]
+            wanted = {name for text in given for name in joined_names(text, titles) if not name.isdigit()}
+            has_wanted = wanted and wanted <= set(titles)
             if not (has_pair or has_wanted) or (at > 0 and self.is_data(at - 1, but=at)):
                 continue
             if not self.recurs(at) or False in self.fits(at) or wanted or origin.header:
