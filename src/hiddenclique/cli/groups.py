@@ -61,7 +61,7 @@ def groups(
         from hiddenclique.plots.pages import MOST_PANELS
 
         checks.whole("--plot-top", plot_top, 1, MOST_PANELS)
-    reading = reader.read(file)
+    reading = reader.read(file, weighted=not unweighted)
     suspects = _suspects(reading, around) if around else None
     found = until_interrupted(
         lambda watch: hc.find_groups(

@@ -16,7 +16,8 @@ _OPTIONS = {
     "Long and large runs": "start checkpoint scheduler workers implicit",
     "Output": "out to truth top as_json csv report export plot plot_top count by_size",
     "Reading the file (seldom needed: it is recognised from its content)": (
-        "format header row_titles columns delimiter encoding decimal mutual min_weight two_sided index"
+        "format header row_titles columns time no_time date_order lists join_spellings skip_incomplete absolute "
+        "delimiter encoding decimal mutual min_weight two_sided index"
     ),
     "Help": "help",
 }

@@ -111,8 +111,19 @@ class Reader:
     header: Header = None
     columns: Annotated[
         str | None,
-        typer.Option(metavar="A,B[,W]", help="The endpoint and weight columns, by name or from 1."),
+        typer.Option(metavar="A,B[,W]", help="The ends and the weight, by title or from 1. B+C joins columns."),
     ] = None
+    time: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="The column of the times, or DATE+TIME if they are in two.")
+    ] = None
+    no_time: Annotated[bool, typer.Option("--no-time", help="Read no times.")] = False
+    date_order: Annotated[
+        str | None, typer.Option(metavar="day|month", help="Which comes first in a date such as 03/04/2024.")
+    ] = None
+    lists: Annotated[bool | None, typer.Option(help="Whether a cell may hold several names.")] = None
+    join_spellings: Annotated[bool | None, typer.Option(help="Whether names such as @ann and ann are one.")] = None
+    skip_incomplete: Annotated[bool, typer.Option("--skip-incomplete", help="Skip rows with a blank end.")] = False
+    absolute: Annotated[bool, typer.Option("--absolute", help="Count a signed amount by its size.")] = False
     delimiter: Delimiter = None
     encoding: Encoding = None
     decimal: Decimal = None
@@ -124,13 +135,18 @@ class Reader:
     ] = None
     index: Annotated[int | None, typer.Option(metavar="I", help="Which of several graphs or sheets, from 0.")] = None
 
-    def read(self, file: str) -> "Reading":
+    def read(self, file: str, weighted: bool = True) -> "Reading":
         """Read a file, and say in one line what was read."""
         from hiddenclique.io.reading import load
 
+        options = dict(vars(self))
+        if options.pop("no_time"):
+            if self.time is not None:
+                raise hc.InputError("give either --time or --no-time")
+            options["time"] = False
         explain_compiling()
         with progress(f"reading {file}"):
-            reading = load(file, **vars(self))
+            reading = load(file, weighted=weighted, **options)
         note(f"read {file}: {reading}")
         return reading
 

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -26,6 +26,13 @@ def as_graph(
     min_weight: float | None = None,
     mutual: bool = False,
     two_sided: bool | None = None,
+    time: str | int | Literal[False] | None = None,
+    date_order: str | None = None,
+    lists: bool | None = None,
+    join_spellings: bool | None = None,
+    skip_incomplete: bool = False,
+    absolute: bool = False,
+    weighted: bool = True,
 ) -> Graph:
     """Our graph for a matrix, a table or list of edges, or a NetworkX or igraph graph. It is never changed.
 
@@ -39,6 +46,14 @@ def as_graph(
         min_weight: Keep only the edges of at least this weight.
         mutual: Keep only the pairs with an arc in both directions.
         two_sided: Whether a table's two ends, or a matrix's rows and columns, are different kinds of things.
+        time: The column of the rows' times, or two joined by a plus for date and time. False reads no times, and
+            None looks for them.
+        date_order: Whether the "day" or the "month" comes first in a date; judged from the dates if None.
+        lists: Whether a cell may hold several names; judged from the cells if None.
+        join_spellings: Whether two spellings of a name, such as @ann and ann, are one vertex; judged if None.
+        skip_incomplete: Skip the rows with a blank end, which are otherwise refused.
+        absolute: Count a signed amount by its size.
+        weighted: Whether to read a table's edge weights.
 
     Raises:
         InputError: If it is no graph, or could be several. The message names the option for each.
@@ -51,7 +66,19 @@ def as_graph(
     """
     if isinstance(source, Graph) and (columns, min_weight, two_sided) == (None, None, None):
         return source
-    origin = Origin(columns=columns, min_weight=min_weight, mutual=mutual, two_sided=two_sided)
+    origin = Origin(
+        columns=columns,
+        min_weight=min_weight,
+        mutual=mutual,
+        two_sided=two_sided,
+        time=time,
+        date_order=date_order,
+        lists=lists,
+        join_spellings=join_spellings,
+        skip_incomplete=skip_incomplete,
+        absolute=absolute,
+        weighted=weighted,
+    )
     return check_options(origin, _converted(origin, source))
 
 

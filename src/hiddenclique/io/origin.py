@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from numbers import Integral
+from typing import Literal
 
 from hiddenclique.core import checks
 from hiddenclique.core.errors import FormatError, InputError
@@ -18,6 +20,14 @@ class Origin:
     mutual: bool = False
     min_weight: float | None = None
     two_sided: bool | None = None
+    #: A title, a number from 1, or two of these joined by a plus. False means no times, and None to look for them.
+    time: str | int | Literal[False] | None = None
+    date_order: str | None = None
+    lists: bool | None = None
+    join_spellings: bool | None = None
+    skip_incomplete: bool = False
+    absolute: bool = False
+    weighted: bool = True
     notes: list[str] = field(default_factory=list)
     #: Under the name of each attribute of the vertices, its text for those that have it, by their numbers from 0.
     attributes: dict[str, dict[int, str]] = field(default_factory=dict)
@@ -32,8 +42,13 @@ class Origin:
             self.min_weight = checks.number("min_weight", self.min_weight)
         if self.decimal not in (None, "point", "comma"):
             raise InputError(f"decimal must be point or comma, not {self.decimal!r}")
-        if self.two_sided not in (None, True, False):
-            raise InputError(f"two_sided must be True, False or None, not {self.two_sided!r}")
+        if self.date_order not in (None, "day", "month"):
+            raise InputError(f"the date order must be day or month, whichever comes first, not {self.date_order!r}")
+        if self.time is True or not isinstance(self.time, str | Integral | None):
+            raise InputError(f"time takes a column's title or number, or False for no times, not {self.time!r}")
+        for name in "two_sided", "lists", "join_spellings":
+            if getattr(self, name) not in (None, True, False):
+                raise InputError(f"{name} must be True, False or None, not {getattr(self, name)!r}")
 
     def option(self, name: str, value: object) -> str:
         """An option as the caller would type it."""

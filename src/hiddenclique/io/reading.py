@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from hiddenclique.core import checks
 from hiddenclique.core.arrays import Array
@@ -50,6 +50,13 @@ def load(
     mutual: bool = False,
     min_weight: float | None = None,
     two_sided: bool | None = None,
+    time: str | int | Literal[False] | None = None,
+    date_order: str | None = None,
+    lists: bool | None = None,
+    join_spellings: bool | None = None,
+    skip_incomplete: bool = False,
+    absolute: bool = False,
+    weighted: bool = True,
     index: int | None = None,
 ) -> Reading:
     """Read a graph file, perhaps compressed, or standard input for "-", and say what was read.
@@ -65,6 +72,14 @@ def load(
         mutual: Keep only the pairs with an arc in both directions.
         min_weight: Keep only the edges of at least this weight.
         two_sided: Whether the two ends of the edges are different kinds of things; judged from the table if None.
+        time: The column of the rows' times, or two joined by a plus for date and time. False reads no times, and
+            None looks for them.
+        date_order: Whether the "day" or the "month" comes first in a date; judged from the dates if None.
+        lists: Whether a cell may hold several names; judged from the cells if None.
+        join_spellings: Whether two spellings of a name, such as @ann and ann, are one vertex; judged if None.
+        skip_incomplete: Skip the rows with a blank end, which are otherwise refused.
+        absolute: Count a signed amount by its size.
+        weighted: Whether to read a table's edge weights.
         index: Which graph, sheet or member to take from a file of several, from 0.
 
     Raises:
@@ -88,6 +103,13 @@ def load(
             mutual=mutual,
             min_weight=min_weight,
             two_sided=two_sided,
+            time=time,
+            date_order=date_order,
+            lists=lists,
+            join_spellings=join_spellings,
+            skip_incomplete=skip_incomplete,
+            absolute=absolute,
+            weighted=weighted,
         )
         reading = _read(source, format or recognise(source))
         source.check_index()

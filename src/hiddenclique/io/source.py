@@ -35,6 +35,9 @@ _WORKING_COPIES = 4
 #: A format is recognised from this many bytes.
 HEAD = 1 << 20
 
+#: The options that are not switched off by `--no-` and their name.
+_OPPOSITES = {"two_sided": "--one-sided", "weighted": "--unweighted"}
+
 _COMPRESSIONS: dict[bytes, Any] = {rb"\x1f\x8b": gzip, rb"BZh\d(1AY|\x17rE)": bz2, rb"\xfd7zXZ\0": lzma}
 #: The name of a member or a sheet that holds edges.
 _NAMED_FOR_EDGES = re.compile(r"(?i)(edge|link|relationship)s?(?:list)?[^/a-z]*(\.\w+)?$")
@@ -120,10 +123,10 @@ class Source(Origin):
 
     def option(self, name: str, value: object) -> str:
         """An option as it is typed on the command line."""
+        word = name.replace("_", "-")
         if value is False:
-            return {"two_sided": "--one-sided", "header": "--no-header"}[name]
-        flag = f"--{name.replace('_', '-')}"
-        return flag if value is True else f"{flag} {shlex.quote(str(value))}"
+            return _OPPOSITES.get(name, f"--no-{word}")
+        return f"--{word}" if value is True else f"--{word} {shlex.quote(str(value))}"
 
     def take_data(self) -> bytes:
         """Hand over `data`, so that it is freed as soon as the caller is done."""
