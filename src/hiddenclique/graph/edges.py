@@ -1,7 +1,7 @@
 """The table of edges, which is what readers produce and graphs are built from."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from types import MappingProxyType
 from typing import Any
@@ -9,11 +9,14 @@ from typing import Any
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices, read_only
+from hiddenclique.core.errors import FormatError
 from hiddenclique.graph.read_only_list import read_only_labels
 from hiddenclique.native.keys import edge_keys
 
 #: The name of the column that holds the weights.
 WEIGHT = "weight"
+#: The name of the column that holds the times, as `datetime64[us]` in UTC. A row with no time has NaT.
+TIME = "time"
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +31,8 @@ class Edges:
     tails: Array
     heads: Array
     columns: Mapping[str, Array] = field(default_factory=dict)
+    #: If the input has times that could not be read, the refusal for a job that needs them.
+    time_problem: FormatError | None = None
 
     def __post_init__(self) -> None:
         columns = {name: read_only(values) for name, values in self.columns.items()}
@@ -37,13 +42,22 @@ class Edges:
         object.__setattr__(self, "columns", MappingProxyType(columns))
 
     @classmethod
-    def of(cls, labels: Sequence[Hashable], tails: Array, heads: Array, weights: Array | None = None) -> "Edges":
-        """A table whose only column is its weights, if it has any."""
-        return cls(labels, tails, heads, {} if weights is None else {WEIGHT: weights})
+    def of(
+        cls,
+        labels: Sequence[Hashable],
+        tails: Array,
+        heads: Array,
+        weights: Array | None = None,
+        times: Array | None = None,
+        time_problem: FormatError | None = None,
+    ) -> "Edges":
+        """A table whose columns are its weights and its times, as far as it has them."""
+        columns = {name: values for name, values in [(WEIGHT, weights), (TIME, times)] if values is not None}
+        return cls(labels, tails, heads, columns, time_problem)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A read-only mapping cannot be pickled.
-        return Edges, (self.labels, self.tails, self.heads, dict(self.columns))
+        return Edges, (self.labels, self.tails, self.heads, dict(self.columns), self.time_problem)
 
     def __len__(self) -> int:
         return len(self.tails)
@@ -53,10 +67,15 @@ class Edges:
         """Each row's weight, or None if the table has none."""
         return self.columns.get(WEIGHT)
 
+    @property
+    def is_timed(self) -> bool:
+        """Whether the input had times, even if they could not be read."""
+        return TIME in self.columns or self.time_problem is not None
+
     def rows(self, chosen: Array) -> "Edges":
         """The table of some rows, given as a mask or by their positions."""
         columns = {name: values[chosen] for name, values in self.columns.items()}
-        return Edges(self.labels, self.tails[chosen], self.heads[chosen], columns)
+        return replace(self, tails=self.tails[chosen], heads=self.heads[chosen], columns=columns)
 
     def among(self, vertices: Vertices) -> "Edges":
         """The rows with both ends among distinct `vertices`. The new table's vertex i is `vertices[i]`."""
@@ -64,7 +83,7 @@ class Edges:
         places[vertices] = np.arange(len(vertices))
         inside = self.rows((places[self.tails] >= 0) & (places[self.heads] >= 0))
         labels = [self.labels[v] for v in vertices.tolist()]
-        return Edges(labels, places[inside.tails], places[inside.heads], inside.columns)
+        return replace(inside, labels=labels, tails=places[inside.tails], heads=places[inside.heads])
 
     @cached_property
     def totals(self) -> Array:

@@ -12,10 +12,12 @@ import numpy as np
 
 from hiddenclique.core import memory
 from hiddenclique.core.arrays import Array, Vertices, read_only
+from hiddenclique.core.errors import FormatError
 from hiddenclique.graph.adjacency import Adjacency, all_edges
-from hiddenclique.graph.edges import Edges
+from hiddenclique.graph.edges import TIME, WEIGHT, Edges
 from hiddenclique.graph.read_only_list import read_only_labels
 from hiddenclique.graph.sparse import from_edges
+from hiddenclique.native.keys import edge_keys
 
 #: The memory that each edge takes while a SciPy matrix is built: its ends and its value, both ways and in two layouts.
 _SCIPY_BYTES_PER_EDGE = 64.0
@@ -95,7 +97,7 @@ class Graph:
         return self._adjacency.edges_in(vertices)
 
     def subgraph(self, vertices: Any) -> "Graph":
-        """The graph on distinct `vertices`, with their labels, sides and weights. Its vertex i is `vertices[i]`."""
+        """The graph on distinct `vertices`, with all that is known of them. Its vertex i is `vertices[i]`."""
         vertices = self._adjacency.checked(vertices)
         table = None if self._table is None else self._table.among(vertices)
         has_rows = table is not None and len(table) > 0
@@ -137,7 +139,12 @@ def from_table(table: Edges, sides: Array | None = None, vertex_weights: Array |
     adjacency = from_edges(len(table.labels), table.tails, table.heads)
     has_repeats = len(table) > adjacency.m
     has_weights = table.weights is not None and bool((table.weights != 1).any())
-    kept = table if has_repeats or has_weights else None
+    kept = None
+    if has_repeats or has_weights:
+        kept = table
+    elif table.is_timed and len(table):
+        # Weights that are all 1 are none, with times as without.
+        kept = replace(table, columns={name: values for name, values in table.columns.items() if name != WEIGHT})
     return Graph(adjacency, table.labels, sides=sides, vertex_weights=vertex_weights, table=kept)
 
 
@@ -147,7 +154,7 @@ def adjacency_of(graph: Graph) -> Adjacency:
 
 
 def table_of(graph: Graph) -> Edges | None:
-    """The table that the graph was built from, if it has weights or repeats."""
+    """The table that the graph was built from, if it has weights, repeats or times."""
     return graph._table
 
 
@@ -161,6 +168,30 @@ def edge_weights(graph: Graph) -> Array | None:
     if graph._table is None or graph._table.weights is None:
         return None
     return graph._table.totals
+
+
+def times_of(graph: Graph) -> Array | None:
+    """The time of each row of `table_of(graph)`, in UTC and with NaT for a blank. It is None if the input had none.
+
+    Raises:
+        FormatError: If the input has times that could not be read. The message says how to go on.
+    """
+    table = graph._table
+    if table is None:
+        return None
+    if table.time_problem is not None:
+        # An error that is raised gathers a traceback, which the graph must not keep.
+        raise FormatError(*table.time_problem.args)
+    return table.columns.get(TIME)
+
+
+def with_rows_of(graph: Graph, source: Graph) -> Graph:
+    """A graph that has some of the edges of `source`, with all the rows that `source` has for those edges."""
+    table = source._table
+    if table is None:
+        return graph
+    is_kept = np.isin(edge_keys(table.tails, table.heads), edge_keys(*all_edges(graph._adjacency)))
+    return from_table(table.rows(is_kept), graph.sides, graph.vertex_weights)
 
 
 def relabelled(graph: Graph, labels: Sequence[Hashable]) -> Graph:

@@ -37,7 +37,8 @@ _LEAST_VARIANCE = 1e-12
 def plain_scores_of(graph: Graph) -> Array | None:
     """The normal score of each edge's weight, or of its number of rows. It is None if all the edges are alike."""
     table = table_of(graph)
-    if not table:
+    # A table may be kept for its times alone.
+    if not table or (table.weights is None and len(table) == graph.m):
         return None
     # Rounding hides the order in which a pair's rows were added up.
     totals = table.totals.astype(np.float32)

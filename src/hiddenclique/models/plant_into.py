@@ -1,4 +1,4 @@
-"""Hiding a clique or a dense set in a given graph, whose labels, sides and weights stay."""
+"""Hiding a clique or a dense set in a given graph, whose labels, sides, weights and times stay."""
 
 from typing import Any
 
@@ -22,9 +22,9 @@ from hiddenclique.native.keys import edge_keys
 def plant_into(graph: Any, k: int, q: float = 1.0, *, rng: Seed = None) -> Instance:
     """Copy `graph`, and redraw the pairs inside a random set of k vertices as edges with probability q.
 
-    The copy keeps the labels, the sides and the weights. In a two-sided graph each side gives half of the set, and
-    only pairs across the sides are drawn. Each edge inside the set gets the weight, or the repeats, of a random edge
-    of the graph, so that those do not give the set away.
+    The copy keeps the labels, the sides, the weights and the times. In a two-sided graph each side gives half of the
+    set, and only pairs across the sides are drawn. Each edge inside the set gets the weight, the repeats and the times
+    of a random edge of the graph, so that those do not give the set away.
 
     >>> import networkx as nx
     >>> plant_into(nx.empty_graph("abcde"), 3, rng=0).graph.m
@@ -70,6 +70,7 @@ def _overwritten_rows(table: Edges, planted: Vertices, block: Bits, rng: np.rand
         np.concatenate([outside.tails, np.repeat(planted[block_tails], copies)], dtype=np.int32),
         np.concatenate([outside.heads, np.repeat(planted[block_heads], copies)], dtype=np.int32),
         {name: np.concatenate([outside.columns[name], values[rows]]) for name, values in table.columns.items()},
+        table.time_problem,
     )
 
 
