@@ -371,7 +371,7 @@ def test_the_advice_on_an_adjacency_list_reads_it(read):
         ("1 First\n2 Second\n#\n1 2\n", "TGF"),
         ('<?xml version="1.0"?>\n<graph label="x"><node id="1"/></graph>', "XGMML"),
         ("<!DOCTYPE html>\n<html><body>Not found</body></html>", "HTML"),
-        ('{"source": 1, "target": 2}\n{"source": 2, "target": 3}\n', "JSON"),
+        ('{"nodes": [], "links": []}\n{"nodes": [], "links": []}\n', "JSON"),
         ("p hs 3 1\n1 2 3\n", "no plain graph"),
         (b"\x80\x04\x95", "pickle"),
     ],

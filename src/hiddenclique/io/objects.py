@@ -126,7 +126,7 @@ def _converted(origin: Origin, source: Any) -> Graph:
 
     table = frames.from_frame(source)
     if table is not None:
-        graph, _ = graphs.table_graph(origin, table, find_header=False)
+        graph, _ = graphs.table_graph(origin, table)
         return graph
     if isinstance(source, Set) or (isinstance(source, Iterable) and not isinstance(source, str | bytes | Mapping)):
         return from_list(origin, list(source))

@@ -138,12 +138,14 @@ def _read(source: Source, format: str | None) -> Reading:
 
     container = _container(source, format)
     form = format if format in ("edgelist", "matrix") else None
-    graph, form = table_graph(source, read_table(source, container), form, find_header=container != "parquet")
+    graph, form = table_graph(source, read_table(source, container), form)
     return Reading(graph, format or form, source.notes)
 
 
 def _container(source: Source, format: str | None) -> str | None:
-    """Whether a table is in Parquet or in a workbook; None if it is text."""
+    """Whether a table is in Parquet, a workbook or JSON; None if it is delimited text."""
+    if format == "jsonl":
+        return format
     if source.data.startswith(b"PAR1") or format == "parquet":
         return "parquet"
     if source.members or source.data.startswith(b"\xd0\xcf") or format == "workbook":
@@ -152,10 +154,12 @@ def _container(source: Source, format: str | None) -> str | None:
 
 
 def read_table(source: Source, container: str | None, most_columns: int | None = None) -> "Table":
-    """The cells of a Parquet file, a workbook, or else of delimited text with up to `most_columns` columns."""
+    """The cells of Parquet, a workbook or JSON records, or else of delimited text with up to `most_columns`."""
     # Arrow is imported only for the formats that need it.
-    from hiddenclique.io.tables import delimited, frames
+    from hiddenclique.io.tables import delimited, frames, json_lines
 
+    if container == "jsonl":
+        return json_lines.read(source)
     if container == "parquet":
         return frames.read_parquet(source)
     if container:

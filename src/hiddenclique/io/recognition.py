@@ -1,5 +1,6 @@
 """Telling a file's format from its content. The extension only settles what the content cannot."""
 
+import json
 import re
 
 from hiddenclique.core.errors import FormatError
@@ -60,6 +61,8 @@ _SEARCHED = 100_000
 _FIRST_EDGE_WITHIN = 10_000
 #: The shape of a text's lines is judged from so many.
 _JUDGED_LINES = 1000
+#: JSON that lists nodes, or whose first item is an element of Cytoscape's, is no table of edges.
+_JSON_GRAPH = re.compile(rb'"(nodes|elements)"\s*:\s*[\[{]|\A\s*\[\s*\{[^{}]*"data"\s*:\s*\{')
 _DIMACS_PROBLEM = re.compile(rb"(?mi)^[ \t]*p[ \t]+(edges?|col|clq|sp|cnf)[ \t]+\d+[ \t]+\d")
 #: A problem line that is cut off, or DIMACS edges under none that we know.
 _DIMACS_REMAINS = re.compile(rb"p\s+(edges?|col)(\s+\d+)?\s*\Z|(p\s.*\n)?(e[ \t]+\d+[ \t]+\d+[ \t]*\n){3}")
@@ -108,6 +111,8 @@ def _xml_format(start: bytes) -> str | None:
 
 def _by_its_marks(head: bytes, suffix: str) -> str | None:
     """A text format that has marks of its own."""
+    if _holds_json_records(head, suffix):
+        return "jsonl"
     if re.match(rb'\s*(\{\s*("[^"\n]*"\s*:|\})|\[\s*[\[{])', head):
         return "json"
     first = first_line(head, b"%#/")
@@ -130,6 +135,19 @@ def _by_its_marks(head: bytes, suffix: str) -> str | None:
     if suffix in _FOREIGN_SUFFIXES:
         raise _foreign(_FOREIGN_SUFFIXES[suffix])
     return {".gml": "gml", ".gexf": "gexf", ".cyjs": "json"}.get(suffix)
+
+
+def _holds_json_records(head: bytes, suffix: str) -> bool:
+    """Whether the text is an array of objects or of arrays, or has one of them on each line, and none is a graph."""
+    first, _, rest = head.lstrip().partition(b"\n")
+    if re.match(rb"\s*\[\s*[\[{]", head):
+        return not _JSON_GRAPH.search(head[:_SEARCHED])
+    try:
+        record = json.loads(first)
+    except (ValueError, RecursionError):
+        return False
+    has_more = rest.lstrip().startswith(first[:1]) or suffix in (".jsonl", ".ndjson")
+    return isinstance(record, dict | list) and has_more and not _JSON_GRAPH.search(first)
 
 
 def _dimacs_or_pace(head: bytes, suffix: str, first: re.Match[bytes] | None) -> str | None:

@@ -38,7 +38,7 @@ class Writer:
 
 
 #: The formats that hold a table. Text is named for what its table turns out to be.
-TABLES = "edgelist", "matrix", "workbook", "parquet"
+TABLES = "edgelist", "matrix", "workbook", "parquet", "jsonl"
 READERS: dict[str, Callable[[Source], Graph]] = {
     "npy": numpy_files.read_npy,
     "npz": numpy_files.read_npz,
@@ -68,6 +68,7 @@ ALIASES = {
     "s6": "sparse6",
     "gr": "pace",
     "cyjs": "json",
+    "ndjson": "jsonl",
     "xlsx": "workbook",
     "excel": "workbook",
 }

@@ -108,7 +108,7 @@ def _joined(blocks: list[Table], width: int, delimiter: str) -> Table:
     return Table(columns, lines, lengths, delimiter=delimiter, comments=comments[:SAMPLE])
 
 
-def _cuts(text: bytes, start: int, size: int) -> list[int]:
+def block_cuts(text: bytes, start: int, size: int) -> list[int]:
     """The offsets that bound at least one block. Each block ends with the first line that takes it past `size`."""
     cuts = [start]
     while cuts[-1] < len(text) or len(cuts) == 1:
@@ -119,7 +119,7 @@ def _cuts(text: bytes, start: int, size: int) -> list[int]:
 
 def _blocks(text: bytes, start: int, tidier: Tidier, width: int, line: int) -> Iterator[Table]:
     """The tables in runs of whole lines, parsed side by side. Untidy lines slow only their own block."""
-    cuts = _cuts(text, start, max(_BLOCK, _BLOCK_PER_COLUMN * width))
+    cuts = block_cuts(text, start, max(_BLOCK, _BLOCK_PER_COLUMN * width))
     count = len(cuts) - 1
     outcomes: dict[int, _Parsed | BadQuote] = {}
 

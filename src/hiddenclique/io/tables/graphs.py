@@ -8,8 +8,10 @@ from hiddenclique.io.tables.header import without_header
 from hiddenclique.io.tables.table import Table
 
 
-def table_graph(origin: Origin, table: Table, form: str | None = None, find_header: bool = True) -> tuple[Graph, str]:
+def table_graph(origin: Origin, table: Table, form: str | None = None) -> tuple[Graph, str]:
     """A table's graph and its form, which is `matrix` or `edgelist`, and is recognised unless it is given."""
+    # A frame, a Parquet file and JSON objects come with their titles.
+    find_header = table.titles is None
     if not len(table) and form == "matrix":
         raise no_graph()
     if len(table) and form != "edgelist":
