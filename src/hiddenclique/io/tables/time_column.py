@@ -21,11 +21,13 @@ _MOMENTS = _DATES | {"time", "timestamp", "ts", "t", "epoch", "unixtime", "when"
 _HINTS = titles.TIMES | {"at", "utc", "unix", "stamp", "posted", "published", "start", "end"}
 #: Words for how long something took, which may be written like a time of day.
 _LENGTHS = frozenset({"duration", "length", "elapsed", "talk", "wait", "hold", "response", "travel", "total", "spent"})
-#: Words for other things than times, which large numbers may stand for.
-_OTHER_THINGS = titles.KNOWN | titles.AMOUNTS | titles.TAILS | titles.HEADS
-_OTHER_THINGS |= {"ref", "reference", "serial", "seq", "balance", "price", "size", "bytes"}
-#: Words that make a number an id, even in a title such as `created_by`.
-_IDS = frozenset({"id", "by", "no", "number"})
+#: Words for the dates of a person or a card, which are not those of the row.
+_LIFE_DATES = frozenset({"birth", "birthday", "birthdate", "born", "dob", "expiry", "expires", "expiration"})
+#: Words that make a number an id or an amount, even in titles such as `created_by` and `start_balance`.
+_IDS_AND_AMOUNTS = titles.AMOUNTS | {"id", "by", "no", "number", "ref", "reference", "serial", "seq"}
+_IDS_AND_AMOUNTS |= {"balance", "price", "size", "bytes"}
+#: Words for other things, which large numbers name unless the title has a word for a time too.
+_THINGS = titles.KNOWN | titles.TAILS | titles.HEADS
 
 #: The microseconds in the units that count from 1970. Ids of posts are as large as counts in the last two.
 _UNITS = {"seconds": SECOND, "milliseconds": 1e3, "microseconds": 1.0, "nanoseconds": 1e-3}
@@ -183,31 +185,41 @@ class TimeColumn:
         """Whether it holds dates with no times of day."""
         return not self.is_clock and not (self._times % DAY).any()
 
+    @property
+    def is_plainly_titled(self) -> bool:
+        """Whether its title names a time and nothing else."""
+        return bool(self.words & _MOMENTS) and self.words <= _MOMENTS | _HINTS
+
     @cached_property
     def likeness(self) -> Likeness:
         """How much it is like a time."""
-        if not self.sample or self.words & _LENGTHS:
+        if not self.sample or self.words & _LIFE_DATES:
             return Likeness.NONE
-        is_titled = bool(self.words & (_MOMENTS | _HINTS))
         if not self.is_readable or self._unit in ("steps", "years"):
-            is_plainly_titled = self.words & _MOMENTS and self.words <= _MOMENTS | _HINTS
-            return Likeness.POSSIBLE if is_plainly_titled else Likeness.NONE
-        if self.is_clock:
-            return Likeness.PLAIN if is_titled or not self.words else Likeness.NONE
-        if not self.holds_numbers:
+            return Likeness.POSSIBLE if self.is_plainly_titled else Likeness.NONE
+        if not self.holds_numbers and not self.is_clock:
             is_duration = pa.types.is_duration(self.table.columns[self.index].type)
             return Likeness.NONE if is_duration else Likeness.PLAIN
-        if is_titled and not self.words & _IDS:
+        if self.words & _LENGTHS and not self.words & _DATES:
+            return Likeness.NONE
+        if self.is_clock:
+            return Likeness.PLAIN if self.words & (_MOMENTS | _HINTS) or not self.words else Likeness.NONE
+        if self.words & _IDS_AND_AMOUNTS:
+            return Likeness.POSSIBLE if self.words & _MOMENTS else Likeness.NONE
+        if self.words & _MOMENTS:
             return Likeness.PLAIN
         return self._likeness_of_numbers()
 
     def _likeness_of_numbers(self) -> Likeness:
-        """The likeness of numbers whose title does not call them times. They may as well be ids or amounts."""
-        if self.words & _OTHER_THINGS or self._unit not in (None, *_USUAL_UNITS):
+        """The likeness of numbers whose title does not plainly call them times. They may as well be ids or amounts."""
+        has_hint = bool(self.words & _HINTS)
+        if not has_hint and (self.words & _THINGS or self._unit not in (None, *_USUAL_UNITS)):
             return Likeness.NONE
         seconds = self._times / SECOND
         if len(seconds) < len(self._numbers) or seconds.min() < _USUAL_SECONDS[0] or seconds.max() > _USUAL_SECONDS[1]:
             return Likeness.NONE
+        if has_hint:
+            return Likeness.PLAIN
         steps = np.diff(self._numbers)
         may_count_rows = self._unit and len(steps) >= FEW_ROWS and steps.min() > 0 and np.median(steps) <= _COUNTER_STEP
         earlier, later = np.quantile(self._times, [0.25, 0.75])

@@ -84,7 +84,7 @@ def _found_columns(origin: Origin, table: Table, taken: Collection[int]) -> list
     best = max(column.likeness for column in dated)
     readings = []
     for column in dated:
-        if column.likeness == best:
+        if column.likeness == best or column.is_plainly_titled:
             with_clocks = [[column, clock] for clock in clocks if column.is_date]
             readings += with_clocks or [[column]]
     if len(readings) == 1 and best > Likeness.POSSIBLE:
