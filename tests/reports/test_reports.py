@@ -121,6 +121,7 @@ def test_the_export_reads_back_with_overlapping_groups(tmp_path):
     nx.set_edge_attributes(graph, {edge: i + 0.5 for i, edge in enumerate(graph.edges)}, "weight")
     hc.export_groups(graph, groups_of(group_of(names[:6]), community_of(names[4:])), tmp_path / "g.graphml")
     theirs, ours = nx.read_graphml(tmp_path / "g.graphml"), hc.read(tmp_path / "g.graphml")
+    theirs = nx.relabel_nodes(theirs, dict(theirs.nodes(data="label")))
     assert nx.utils.edges_equal(theirs.edges(data="weight"), graph.edges(data="weight"))
     assert list(ours.labels) == list(graph) == [label for _, label in theirs.nodes(data="label")]
     assert (ours.to_scipy() != hc.as_graph(graph).to_scipy()).nnz == 0

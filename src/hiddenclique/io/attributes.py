@@ -17,7 +17,7 @@ from hiddenclique.io.origin import shown
 #: Under each attribute's name, its text for those vertices that have it, by their numbers from 0.
 VertexAttributes: TypeAlias = Mapping[str, Mapping[int, str]]
 
-#: Numbers under these names identify a vertex, or say where and in what colour it is drawn.
+#: Numbers under these names identify a vertex or its side, or say where and in what colour it is drawn.
 _NO_WEIGHTS = {
     "id",
     "key",
@@ -28,6 +28,7 @@ _NO_WEIGHTS = {
     "shared_name",
     "label",
     "bipartite",
+    "type",
     "selected",
     "x",
     "y",

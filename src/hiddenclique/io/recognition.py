@@ -176,6 +176,11 @@ def _by_its_lines(head: bytes, source: Source) -> str | None:
     rows = [line.split(b"\t" if b"\t" in line else None) for line in lines if not line.startswith((b"#", b"%"))]
     if _looks_like_lad(rows):
         raise _foreign("LAD")
+    if _looks_like_nde(rows, source):
+        raise FormatError(
+            "NDE, which is not a format that we read: it lists each vertex with its degree before the edges. "
+            f"Delete its first {int(rows[0][0]) + 1:,} lines, and the rest is a table of the edges"
+        )
     if _looks_like_lgl(lines):
         raise _foreign("LGL")
     if re.search(rb"(?m)^[^\s#]+ [1-9]\d*\n\S+ \{", head[:_FIRST_EDGE_WITHIN]):
@@ -197,6 +202,21 @@ def _looks_like_lad(rows: list[list[bytes]]) -> bool:
     if len(rows) <= 3 or len(rows[0]) > 1 or not rows[0][0].isdigit():
         return False
     return all(row[0] == b"%d" % (len(row) - 1) for row in rows[1:-1])
+
+
+def _looks_like_nde(rows: list[list[bytes]], source: Source) -> bool:
+    """Whether a lone number n is followed by n vertices with their degrees, and then by as many edges as those give."""
+    if len(rows) <= 3 or not re.fullmatch(rb"\d{1,9}", b" ".join(rows[0])):
+        return False
+    n = int(rows[0][0])
+    listed = rows[1 : n + 1]
+    if any(len(row) != 2 for row in rows[1:]) or len({row[0] for row in listed}) < len(listed):
+        return False
+    _, *fields, edges = source.decoded.split(None, 2 * n + 1)
+    degrees = fields[1::2]
+    if len(degrees) < n or not all(degree.isdigit() and len(degree) <= len(rows[0][0]) for degree in degrees):
+        return False
+    return sum(map(int, degrees)) == 2 * len(edges.strip().splitlines())
 
 
 def _looks_like_lgl(lines: list[bytes]) -> bool:

@@ -82,8 +82,8 @@ class Declarations:
         return assemble(self.source, edges, directed=directed, declared=True, sides=self._sides())
 
     def _sides(self) -> Array | None:
-        """Each node's side, if all have the attribute that NetworkX calls `bipartite`."""
-        for name in spellings(self._attributes, "bipartite"):
+        """Each node's side, if all have the attribute that NetworkX calls `bipartite`, or igraph `type`."""
+        for name in spellings(self._attributes, "bipartite") + spellings(self._attributes, "type"):
             sides = list(map(as_number, self._attributes[name].values()))
             if len(sides) == len(self.nodes) and set(sides) == {0, 1}:
                 return np.array(sides)

@@ -1,4 +1,8 @@
-"""GraphML. A node goes by its id, unless a program made the ids up, as igraph, yEd and Cytoscape do."""
+"""GraphML. A node goes by its id, unless a program made the ids up, as igraph, yEd and Cytoscape do.
+
+GraphML's schema allows only letters, digits and `._-:` in an id. We write any other character as its code, as in
+`Ann_x0020_Lee`, and give the name whole as the node's `label`.
+"""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,6 +17,8 @@ from hiddenclique.io.origin import shown
 from hiddenclique.io.source import Source
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+#: What cannot stand in an id: all but the letters that XML lists, and an underscore that would seem to start a code.
+_NOT_IN_ID = re.compile(r"[^\w.:-]|[^-.0-9:A-Z_a-z\xc0-\u1fff\u3001-\ud7ff]|_(?=x[0-9A-F]{4})")
 #: A parser would read a bare carriage return as a line feed.
 _RETURN = {"\r": "&#13;"}
 #: Facts about the vertices: under each plain word, a whole number or a text for every vertex.
@@ -67,7 +73,7 @@ class _GraphML(XmlHandler):
             name = attributes["shown"] if "shown" in attributes else _name_in(data)
             self.graphs[-1].node(attributes.get("id"), name, line, self.defaults[tag] | data)
         elif tag == "edge" and owner.tag == "graph":
-            directed = attributes.get("directed", str(self.directed[-1])).lower() == "true"
+            directed = attributes.get("directed", str(self.directed[-1])).strip().lower() in ("true", "1")
             weight = _in_lower_case(self.defaults[tag] | _data(element)).get("weight")
             self.graphs[-1].edge(attributes.get("source"), attributes.get("target"), weight, directed, line)
 
@@ -93,18 +99,26 @@ def read(source: Source) -> Graph:
     declared = handler.parse()
     cytoscape = not {"suid", "shared name"}.isdisjoint(map(str.lower, handler.names.values()))
     ids_are_made_up = cytoscape or all(re.fullmatch(r"n\d+(::n\d+)*", node_id) for node_id in declared.nodes)
-    return declared.graph(use_names=ids_are_made_up)
+    ids_spell_names = all(_as_id(name) == node_id for node_id, name in declared.nodes.items() if name)
+    return declared.graph(use_names=ids_are_made_up or ids_spell_names)
+
+
+def _as_id(name: str) -> str:
+    """A name as an id that the schema allows. Different names have different ids."""
+    return _NOT_IN_ID.sub(lambda character: f"_x{ord(character[0]):04X}_", name)
 
 
 def write(graph: Graph, attributes: Attributes | None = None) -> Iterator[bytes]:
     """The file's bytes, in pieces."""
-    from xml.sax.saxutils import quoteattr
-
-    names = [quoteattr(str(label)) for label in graph.labels]
-    for name in names:
-        if _NOT_XML.search(name):
-            raise InputError(f"XML cannot hold the control character in the label {shown(name)}")
+    labels = list(map(str, graph.labels))
+    for label in labels:
+        if _NOT_XML.search(label):
+            raise InputError(f"XML cannot hold the control character in the label {shown(label)}")
+    ids = list(map(_as_id, labels))
+    names = [f'"{node_id}"' for node_id in ids]
     columns: dict[str, Sequence[int | str]] = {}
+    if ids != labels:
+        columns["label"] = labels
     if graph.sides is not None:
         columns["bipartite"] = graph.sides.tolist()
     if attributes:

@@ -21,14 +21,14 @@ from hiddenclique.native.keys import distinct, first_of, pack, second_of
 
 _HEADER = re.compile(rb"(\d{1,30})\s+(\d{1,30})(?:\s+([01]{1,3})(?:\s+(\d{1,4}))?)?\s*")
 _SUFFIXES = (".graph", ".metis", ".chaco")
-
-
+#: A graph has fewer vertices than this.
+_MOST_VERTICES = 1 << 31
 #: The shape of a text's lines is judged from so many.
 _JUDGED_LINES = 1000
 
 
 def looks_like_metis(head: bytes, suffix: str) -> bool:
-    """Whether a text has such a header, and is no edge list, whose lines are all of one length."""
+    """Whether a text has such a header, and lines that fit it or that differ in length as no edge list's do."""
     first = first_line(head, b"%#")
     header = _HEADER.fullmatch(first[1]) if first else None
     if not first or not header:
@@ -42,7 +42,36 @@ def looks_like_metis(head: bytes, suffix: str) -> bool:
         return has_line_per_vertex or widths != {len(first[1].split())}
     # An edge list may have a weight on some lines, or a lone vertex, and any file may end with two blank lines.
     ragged = len(widths) > 1 and widths not in ({2, 3}, {1, 2})
-    return ragged and all(field.isdigit() for row in rows for field in row) and len(rows) <= n + 2
+    if ragged:
+        return all(field.isdigit() for row in rows for field in row) and len(rows) <= n + 2
+    return n < _MOST_VERTICES and _fit_header(header, rows)
+
+
+def _fit_header(header: re.Match[bytes], rows: list[list[bytes]]) -> bool:
+    """Whether the first rows list each other back, and as many neighbours as the header says.
+
+    That tells a graph whose vertices have like degrees from a table.
+    """
+    n, m = int(header[1]), int(header[2])
+    vertices = _VertexLines(header, n)
+    try:
+        for line, fields in enumerate(rows):
+            if fields or line < n:
+                vertices.add(line, fields)
+        tails, heads = vertices.arcs()
+        seen = len(vertices.degrees)
+        is_inside = heads < seen
+        _check_both_ways(tails[is_inside], heads[is_inside])
+    except FormatError:
+        return False
+    if not len(heads) or (tails == heads).any():
+        return False
+    if seen == n:
+        return len(heads) == 2 * m
+    # The rest is unseen or cut off. A list of n pairs under the line `n n` has the right count too.
+    is_regular = len(heads) * n == 2 * m * seen
+    lists_back = bool(is_inside.any())
+    return (is_regular and (lists_back or m > n)) or (lists_back and seen > _JUDGED_LINES // 2)
 
 
 class _VertexLines:
@@ -85,10 +114,13 @@ class _VertexLines:
         self.neighbours.extend(vertex_number(field, self.n, line) for field in fields)
         self.degrees.append(len(fields))
 
+    def arcs(self) -> tuple[Array, Array]:
+        """Each vertex with each neighbour that its line lists."""
+        return np.repeat(np.arange(len(self.degrees)), self.degrees), np.array(self.neighbours, np.int64)
+
     def edges(self, m: int, last_line: int) -> Edges:
         """Each edge once, if the lines hold the `m` that the header declares."""
-        tails = np.repeat(np.arange(len(self.degrees)), self.degrees)
-        heads = np.array(self.neighbours, np.int64)
+        tails, heads = self.arcs()
         # Writers differ in how they count a loop.
         loops = int(np.count_nonzero(tails == heads))
         if len(heads) not in (2 * m, 2 * m - loops, 2 * m + loops):
