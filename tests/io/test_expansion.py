@@ -201,7 +201,7 @@ def test_parquet_is_read_alike_whether_or_not_its_footer_settles_the_size(read, 
     with monkeypatch.context() as patch:
         patch.delattr(confinement, "_decoded_apart")
         here = read(out.getvalue())
-    monkeypatch.setattr(confinement, "_parquet_bounds", lambda file: (0, np.inf))
+    monkeypatch.setattr(confinement, "_parquet_bounds", lambda file: confinement._SizeBounds(0, np.inf, np.inf))
     apart = read(out.getvalue())
     assert list(apart.labels) == list(here.labels)
     assert np.array_equal(apart.to_numpy(), here.to_numpy())

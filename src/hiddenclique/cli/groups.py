@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Hashable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -27,7 +28,7 @@ _TITLE_WIDTH = 90
 @options.reads_files
 def groups(
     reader: options.Reader,
-    file: options.File,
+    files: options.Files,
     k: Annotated[int | None, typer.Option("-k", help="List only groups of exactly this size.")] = None,
     around: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Look only for this vertex's groups. May be repeated.")
@@ -55,13 +56,15 @@ def groups(
     A group is a set of vertices that are linked far more than chance explains. It is hidden if its members have few
     other contacts in common, and is otherwise an ordinary community. Hidden groups are listed first.
     """
+    from hiddenclique.io.reading import name_of
+
     most = options.count_or_all("--top", top)
-    options.check_outputs([file], csv=csv, plot=plot, report=report, export=export)
+    options.check_outputs(files, csv=csv, plot=plot, report=report, export=export)
     if plot:
         from hiddenclique.plots.pages import MOST_PANELS
 
         checks.whole("--plot-top", plot_top, 1, MOST_PANELS)
-    reading = reader.read(file, weighted=not unweighted)
+    reading = reader.read(*files, weighted=not unweighted)
     suspects = _suspects(reading, around) if around else None
     found = until_interrupted(
         lambda watch: hc.find_groups(
@@ -79,7 +82,8 @@ def groups(
         )
     )
     destinations = Destinations(as_json=as_json, csv=csv, report=report, plot=plot)
-    GroupsPresenter(file, reading, found, destinations, export, plot_top).present(must_find=k is not None)
+    name = name_of([Path(file).name for file in files])
+    GroupsPresenter(name, reading, found, destinations, export, plot_top).present(must_find=k is not None)
 
 
 def _suspects(reading: "Reading", names: list[str]) -> list[Hashable]:

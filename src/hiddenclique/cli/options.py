@@ -4,6 +4,7 @@ import inspect
 import io
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from functools import wraps
 from typing import TYPE_CHECKING, Annotated, Any
@@ -17,6 +18,10 @@ if TYPE_CHECKING:
     from hiddenclique.io.reading import Reading
 
 File = Annotated[str, typer.Argument(metavar="FILE", help="A graph file, or - for standard input.")]
+Files = Annotated[
+    list[str],
+    typer.Argument(metavar="FILE...", help="A graph file, or - for standard input. Several tables are one log."),
+]
 Size = Annotated[int | None, typer.Option("-k", help="The size of the hidden set, if known.")]
 Background = Annotated[float, typer.Option("-p", help="The chance of an edge outside the hidden set.")]
 Inner = Annotated[float, typer.Option("-q", help="The chance of an edge inside it; 1 for a clique.")]
@@ -66,8 +71,13 @@ def check_outputs(
     input, and as the `graph` to write it is standard output.
     """
     from hiddenclique.core import files
+    from hiddenclique.io.folders import parquet_files
 
     inputs: list[files.Name] = [files.STANDARD_INPUT if name == "-" else name for name in sources]
+    for name in sources:
+        # If it is no folder that can be read, reading it will say so.
+        with suppress(hc.InputError):
+            inputs += parquet_files(name)
     spoiling = files.printing_to(inputs)
     if files.STANDARD_ERROR in spoiling:
         # Even the refusal must stay out of the input.
@@ -133,22 +143,33 @@ class Reader:
         bool | None,
         typer.Option("--two-sided/--one-sided", help="Whether the two ends are different kinds of things."),
     ] = None
-    index: Annotated[int | None, typer.Option(metavar="I", help="Which of several graphs or sheets, from 0.")] = None
+    index: Annotated[
+        str | None, typer.Option(metavar="I[,J]", help="Which graph or sheet, from 0. Several sheets are one log.")
+    ] = None
 
-    def read(self, file: str, weighted: bool = True) -> "Reading":
-        """Read a file, and say in one line what was read."""
-        from hiddenclique.io.reading import load
+    def read(self, *files: str, weighted: bool = True) -> "Reading":
+        """Read a file, or the files of one log, and say in one line what was read."""
+        from hiddenclique.io.reading import load, name_of
 
         options = dict(vars(self))
         if options.pop("no_time"):
             if self.time is not None:
                 raise hc.InputError("give either --time or --no-time")
             options["time"] = False
+        if self.index is not None:
+            options["index"] = _indices(self.index)
         explain_compiling()
-        with progress(f"reading {file}"):
-            reading = load(file, weighted=weighted, **options)
-        note(f"read {file}: {reading}")
+        with progress(f"reading {name_of(files)}"):
+            reading = load(files, weighted=weighted, **options)
+        note(f"read {name_of(files)}: {reading}")
         return reading
+
+
+def _indices(text: str) -> list[int]:
+    try:
+        return list(map(int, text.split(",")))
+    except ValueError:
+        raise hc.InputError(f"--index takes a whole number, or several as in 0,1,2, and not {text!r}") from None
 
 
 def reads_files(command: Callable[..., None]) -> Callable[..., None]:

@@ -147,7 +147,8 @@ def _holds_json_records(head: bytes, suffix: str) -> bool:
     except (ValueError, RecursionError):
         return False
     has_more = rest.lstrip().startswith(first[:1]) or suffix in (".jsonl", ".ndjson")
-    return isinstance(record, dict | list) and has_more and not _JSON_GRAPH.search(first)
+    is_flat = isinstance(record, dict) and len(record) > 1 and not re.search(rb":\s*[\[{]", first)
+    return isinstance(record, dict | list) and (has_more or is_flat) and not _JSON_GRAPH.search(first)
 
 
 def _dimacs_or_pace(head: bytes, suffix: str, first: re.Match[bytes] | None) -> str | None:

@@ -13,6 +13,7 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Any
 
 import pyarrow as pa
@@ -42,8 +43,8 @@ _CAUSES = {
 }
 
 
-def workbook_table(source: Source) -> Any:
-    """The Arrow table of the sheet that `source` chooses."""
+def workbook_tables(source: Source) -> list[Any]:
+    """The Arrow tables of the sheets that `source` chooses."""
     return _decoded_apart(source, "workbook")
 
 
@@ -51,38 +52,71 @@ def parquet_table(source: Source) -> Any:
     """The Arrow table in a Parquet file. Its footer often settles the size, and then no process is needed."""
     try:
         file = parquet_file(source.data)
-        least, most = _parquet_bounds(file)
-        _admit(source, "Parquet", least)
-        if most > source.most_unpacked():
-            return _decoded_apart(source, "Parquet")
+        bounds = _parquet_bounds(file)
+        _admit(source, "Parquet", bounds.least)
+        if bounds.most > source.most_unpacked():
+            if bounds.most_as_dictionaries > source.most_unpacked():
+                return _decoded_apart(source, "Parquet")[0]
+            file = parquet_file(source.data, as_dictionaries=bounds.dictionaries)
         table = parquet_cells(file, use_threads=True)
     except MemoryError:
         raise _denial(source, "Parquet") from None
     except (pa.ArrowException, OSError, UnicodeError) as error:
         raise _damage("Parquet", str(error)) from None
-    # Lists and raw bytes grow further as they become text, which the footer's bounds leave out.
+    # Dictionaries, lists and raw bytes grow further as they become text.
     size = sum(map(size_of, table.columns))
-    if size > most:
+    if size > min(bounds.most, bounds.most_as_dictionaries):
         _admit(source, "Parquet", size)
     return table
 
 
-def _parquet_bounds(file: Any) -> tuple[int, int]:
-    """The least and the most bytes that the cells can take. No text is longer than the chunk that holds it."""
+@dataclass
+class _SizeBounds:
+    """The least and the most bytes that a Parquet file's cells can take once they are decoded."""
+
+    least: int = 0
+    most: int = 0
+    #: The most if the columns of `dictionaries` are read as such, so that their cells share their texts.
+    most_as_dictionaries: int = 0
+    dictionaries: list[int] = field(default_factory=list)
+
+
+def _parquet_bounds(file: Any) -> _SizeBounds:
+    """No text is longer than the chunk that holds it, and neither are all the texts of the chunk's dictionary."""
     footer = file.metadata
-    least = 0
-    texts = 0
-    for group in map(footer.row_group, range(footer.num_row_groups)):
-        for column in range(footer.num_columns):
-            chunk = group.column(column)
-            cells = max(0, chunk.num_values, group.num_rows)
-            least += CELL_BYTES * cells
-            if chunk.physical_type.endswith("BYTE_ARRAY"):
-                texts += cells * max(chunk.total_uncompressed_size, file.schema.column(column).length)
-    return least, least + texts
+    groups = list(map(footer.row_group, range(footer.num_row_groups)))
+    bounds = _SizeBounds()
+    for number in range(footer.num_columns):
+        column = file.schema.column(number)
+        chunks = [group.column(number) for group in groups]
+        counts = [max(0, chunk.num_values, group.num_rows) for chunk, group in zip(chunks, groups, strict=True)]
+        least = CELL_BYTES * sum(counts)
+        texts = 0
+        if column.physical_type.endswith("BYTE_ARRAY"):
+            texts = sum(n * _longest_text(column, chunk) for n, chunk in zip(counts, chunks, strict=True))
+        bounds.least += least
+        bounds.most += least + texts
+        if _may_be_dictionary(column, chunks):
+            bounds.dictionaries.append(number)
+            texts = sum(max(0, chunk.total_uncompressed_size) for chunk in chunks)
+        bounds.most_as_dictionaries += least + texts
+    return bounds
 
 
-def _decoded_apart(source: Source, container: str) -> Any:
+def _longest_text(column: Any, chunk: Any) -> int:
+    if column.physical_type == "FIXED_LEN_BYTE_ARRAY":
+        return int(max(0, column.length))
+    return int(max(0, chunk.total_uncompressed_size))
+
+
+def _may_be_dictionary(column: Any, chunks: list[Any]) -> bool:
+    """Whether Arrow can read a column as a dictionary: it holds text, outside any list, and not as differences."""
+    is_text = column.physical_type == "BYTE_ARRAY" and column.logical_type.type in ("STRING", "NONE")
+    has_differences = any(name.startswith("DELTA") for chunk in chunks for name in chunk.encodings)
+    return is_text and column.path == column.name and not column.max_repetition_level and not has_differences
+
+
+def _decoded_apart(source: Source, container: str) -> list[Any]:
     process: Any = subprocess.Popen(
         [sys.executable, "-c", _START, *map(str, sys.path)],
         stdin=subprocess.PIPE,
@@ -99,7 +133,7 @@ def _decoded_apart(source: Source, container: str) -> Any:
             pass
 
 
-def _converse(process: Any, source: Source, container: str) -> Any:
+def _converse(process: Any, source: Source, container: str) -> list[Any]:
     """The caller's side of `decoding.serve`."""
 
     def send(reply: Any) -> None:
@@ -107,6 +141,7 @@ def _converse(process: Any, source: Source, container: str) -> Any:
         process.stdin.flush()
 
     sheet = None
+    chosen = [0]
     seconds = source.most_expanded // _BYTES_A_SECOND
     try:
         send((container, source.data, source.decoding_room(), seconds))
@@ -116,11 +151,12 @@ def _converse(process: Any, source: Source, container: str) -> Any:
                 sheet = value
                 send(None)
             elif subject == "choose":
-                send(source.choose(len(value), value))
+                chosen = source.choose_parts(*value)
+                send(chosen)
             elif subject == "size":
-                _admit(source, container, value, sheet)
+                _admit(source, container, value, sheet if len(chosen) == 1 else None)
                 send(None)
-                return pa.ipc.open_stream(process.stdout).read_all()
+                return [pa.ipc.open_stream(process.stdout).read_all() for _ in chosen]
             elif subject == "denied":
                 raise _denial(source, container, sheet)
             else:

@@ -15,6 +15,12 @@ import pyarrow as pa
 CELL_BYTES = 8
 #: Lists, records and raw bytes are turned into text by Python, whose objects take this many times as much.
 _AS_OBJECTS = 8
+#: The workbook library writes numbers with nine decimals. Reading them again as numbers doubles the time, so it is done
+#: only for a sheet that has a 0 or a long fraction.
+_MAY_BE_ROUNDED = r"^-?(0|[0-9]+\.[0-9]{6,9})$"
+#: What a spreadsheet shows for each error of a formula, by the library's name for it.
+ERRORS = {"Div0": "#DIV/0!", "NA": "#N/A", "Name": "#NAME?", "Null": "#NULL!", "Num": "#NUM!", "Ref": "#REF!"}
+OTHER_ERROR = "#VALUE!"
 
 
 def size_of(cells: Any) -> int:
@@ -47,11 +53,11 @@ def _text_bytes(cells: Any) -> int:
     return int(pc.sum(pc.binary_length(cells.dictionary).take(cells.indices), min_count=0).as_py())
 
 
-def parquet_file(data: bytes) -> Any:
-    """A Parquet file of which only the footer has been read."""
+def parquet_file(data: bytes, as_dictionaries: list[int] | None = None) -> Any:
+    """A Parquet file of which only the footer has been read. Some columns may be read `as_dictionaries`."""
     import pyarrow.parquet
 
-    return pyarrow.parquet.ParquetFile(pa.BufferReader(data), pre_buffer=False)
+    return pyarrow.parquet.ParquetFile(pa.BufferReader(data), pre_buffer=False, read_dictionary=as_dictionaries)
 
 
 def parquet_cells(file: Any, use_threads: bool) -> Any:
@@ -61,7 +67,7 @@ def parquet_cells(file: Any, use_threads: bool) -> Any:
     return table
 
 
-def _workbook_cells(data: bytes, ask: Callable[[str, Any], Any]) -> Any:
+def _workbook_cells(data: bytes, ask: Callable[[str, Any], Any]) -> list[Any]:
     import fastexcel
 
     book = fastexcel.read_excel(data)
@@ -71,9 +77,47 @@ def _workbook_cells(data: bytes, ask: Callable[[str, Any], Any]) -> Any:
         sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
         if sheet.height and sheet.width > 1:
             sheets.append(sheet)
-    chosen = sheets[ask("choose", [sheet.name for sheet in sheets])]
-    ask("sheet", chosen.name)
-    return pa.Table.from_batches([pa.record_batch(chosen)])
+    hidden = [i for i, sheet in enumerate(sheets) if sheet.visible != "visible"]
+    tables = []
+    for i in ask("choose", ([sheet.name for sheet in sheets], hidden)):
+        ask("sheet", sheets[i].name)
+        tables.append(_sheet_cells(book, sheets[i]))
+    return tables
+
+
+def _sheet_cells(book: Any, sheet: Any) -> Any:
+    """A sheet's cells as text, but with the errors that the library leaves blank, and the digits that it rounds off."""
+    import pyarrow.compute as pc
+
+    batch, errors = sheet.to_arrow_with_errors()
+    columns = batch.columns
+    rounded = [i for i, cells in enumerate(columns) if pc.any(pc.match_substring_regex(cells, _MAY_BE_ROUNDED)).as_py()]
+    if rounded:
+        exact = book.load_sheet(sheet.name, header_row=None, skip_rows=0, dtypes="float").to_arrow()
+        for i in rounded:
+            columns[i] = _with_all_digits(columns[i], exact.column(i))
+    faulty: dict[int, list[str | None]] = {}
+    for error in errors.errors if errors else ():
+        row, column = error.offset_position
+        if column not in faulty:
+            faulty[column] = columns[column].to_pylist()
+        faulty[column][row] = next((text for name, text in ERRORS.items() if f"({name})" in error.detail), OTHER_ERROR)
+    for column, texts in faulty.items():
+        columns[column] = pa.array(texts, pa.string())
+    # A time of day comes with the date from which spreadsheets count.
+    columns = [pc.replace_substring_regex(cells, r"^1899-12-3[01] (\d\d:)", r"\1") for cells in columns]
+    return pa.Table.from_arrays(columns, batch.schema.names)
+
+
+def _with_all_digits(texts: Any, numbers: Any) -> Any:
+    """The texts, with each that is not the number in its cell written anew. So the text 007 stays as it is."""
+    import pyarrow.compute as pc
+
+    is_number = pc.match_substring_regex(texts, r"^-?[0-9]+(\.[0-9]+)?$")
+    exact = numbers.cast(pa.string())
+    written = pc.if_else(is_number, texts, exact).cast(pa.float64())
+    differs = pc.and_(is_number, pc.not_equal(written, numbers))
+    return pc.coalesce(pc.if_else(differs, exact, texts), texts)
 
 
 def _confine(allowance: int, seconds: int) -> None:
@@ -100,7 +144,7 @@ def serve() -> None:
 
     Each message to the caller is a pickled subject and value, and gets a reply. They are the `sheet` that is being
     read, the sheets to `choose` from, and at last `damaged`, `denied`, or the `size` of the cells, which then follow
-    as an Arrow stream.
+    as an Arrow stream for each table.
     """
     replies = sys.stdin.buffer
     messages = os.fdopen(os.dup(1), "wb")
@@ -117,10 +161,10 @@ def serve() -> None:
     try:
         if container == "Parquet":
             # Each thread would take address space out of the allowance.
-            table = parquet_cells(parquet_file(data), use_threads=False)
+            tables = [parquet_cells(parquet_file(data), use_threads=False)]
         else:
-            table = _workbook_cells(data, ask)
-        size = sum(map(size_of, table.columns))
+            tables = _workbook_cells(data, ask)
+        size = sum(size_of(column) for table in tables for column in table.columns)
     except MemoryError:
         ask("denied", None)
     except BaseException as error:
@@ -128,6 +172,7 @@ def serve() -> None:
         ask("damaged", str(error))
     else:
         ask("size", size)
-        with pa.ipc.new_stream(messages, table.schema) as stream:
-            stream.write_table(table)
+        for table in tables:
+            with pa.ipc.new_stream(messages, table.schema) as stream:
+                stream.write_table(table)
         messages.flush()

@@ -10,56 +10,21 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from hiddenclique.core.errors import InputError
 from hiddenclique.io.source import Source
-from hiddenclique.io.tables.confinement import parquet_table, workbook_table
-from hiddenclique.io.tables.table import Table, as_text, without_blank_rows
+from hiddenclique.io.tables.arrow import from_numpy
+from hiddenclique.io.tables.confinement import parquet_table, workbook_tables
+from hiddenclique.io.tables.table import Table, without_blank_rows
+from hiddenclique.io.tables.typed_cells import cells_of
 
 
 def from_columns(columns: Sequence[Any], titles: list[str] | None = None, first: int = 0) -> Table:
     """A table of Arrow arrays, NumPy arrays, lists or Narwhals series. Its rows are counted from `first`."""
     objects: dict[str, Hashable] = {}
-    cells = [_cells(column, objects) for column in columns]
+    cells = [cells_of(column, objects) for column in columns]
     height = len(columns[0]) if len(columns) else 0
     lines = np.arange(first, first + height)
     lengths = np.full(height, len(cells), np.int32)
     return Table(cells, lines, lengths, titles, objects=objects)
-
-
-def _cells(column: Any, objects: dict[str, Hashable]) -> Any:
-    """A column in Arrow. Values that Arrow cannot write as text are written by Python, and kept in `objects`."""
-    with suppress(pa.ArrowException, OverflowError, TypeError, ValueError):
-        cells = _in_arrow(column)
-        if pa.types.is_floating(cells.type):
-            # A blank turns a column of integers into floats.
-            with suppress(pa.ArrowInvalid):
-                return cells.cast(pa.int64())
-        # This raises for a type that has no text, such as a list.
-        as_text(cells[:1])
-        if "binary" not in str(cells.type):
-            return as_text(cells) if "string" in str(cells.type) else cells
-    return _written_by_python(column, objects)
-
-
-def _in_arrow(column: Any) -> Any:
-    """A column as a chunked array of its plain values."""
-    cells = column.to_arrow() if hasattr(column, "to_arrow") else column
-    if not isinstance(cells, pa.Array | pa.ChunkedArray):
-        cells = pa.array(cells, from_pandas=True)
-    if isinstance(cells, pa.Array):
-        cells = pa.chunked_array([cells])
-    if pa.types.is_dictionary(cells.type):
-        cells = cells.cast(cells.type.value_type)
-    return cells
-
-
-def _written_by_python(column: Any, objects: dict[str, Hashable]) -> Any:
-    values = column.to_pylist() if hasattr(column, "to_pylist") else list(column)
-    texts = ["" if value is None or str(value) in ("nan", "<NA>") else str(value) for value in values]
-    for text, value in zip(texts, values, strict=True):
-        if text and isinstance(value, Hashable) and objects.setdefault(text, value) != value:
-            raise InputError(f"{objects[text]!r} and {value!r} look alike, but differ: give them one type")
-    return pa.chunked_array([[text.encode(errors="backslashreplace") for text in texts]], pa.string())
 
 
 def from_frame(frame: Any) -> Table | None:
@@ -68,6 +33,8 @@ def from_frame(frame: Any) -> Table | None:
 
     if narwhals.dependencies.is_pandas_like_dataframe(frame):
         return from_pandas(frame)
+    if isinstance(frame, pa.RecordBatch | pa.RecordBatchReader):
+        frame = pa.table(frame)
     frame = narwhals.from_native(frame, pass_through=True)
     if isinstance(frame, narwhals.LazyFrame):
         frame = frame.collect()
@@ -95,17 +62,45 @@ def from_pandas(frame: Any) -> Table:
 
 
 def read_parquet(source: Source) -> Table:
-    """The table in a Parquet file."""
+    """The table in a Parquet file. An index that pandas stored comes first, as it does in a frame."""
     cells = parquet_table(source)
-    titles = [re.sub(r"__index_level_\d+__", "", title) for title in cells.column_names]
-    table = from_columns(cells.columns, titles, first=1)
-    table.objects = None
-    return table
+    columns = cells.columns
+    titles = cells.column_names
+    levels = _index_levels(cells)
+    for place, level in enumerate(levels):
+        if isinstance(level, str):
+            at = titles.index(level)
+            columns.insert(place, columns.pop(at))
+            titles.insert(place, titles.pop(at))
+        else:
+            name, numbers = level
+            columns.insert(place, from_numpy(np.arange(numbers.start, numbers.stop, numbers.step)))
+            titles.insert(place, name)
+    table = from_columns(columns, [re.sub(r"__index_level_\d+__", "", title) for title in titles], first=1)
+    return replace(table, objects=None, index_columns=len(levels))
 
 
-def read_workbook(source: Source) -> Table:
-    """The cells of a workbook's only sheet with anything on it, or of the one that `--index` chooses."""
-    cells = workbook_table(source)
-    table = from_columns([pc.utf8_trim_whitespace(column) for column in cells.columns], first=1)
-    table.objects = None
-    return without_blank_rows(table)
+def _index_levels(cells: Any) -> list[str | tuple[str, range]]:
+    """The titles of the columns that pandas calls its index. Evenly spaced integers it stores as a name and a range.
+
+    A program that drops columns or rows may leave the metadata as it was, so what does not fit is ignored.
+    """
+    levels: list[str | tuple[str, range]] = []
+    with suppress(ValueError, KeyError, TypeError, OverflowError):
+        for level in cells.schema.pandas_metadata["index_columns"]:
+            if level in cells.column_names:
+                levels.append(level)
+            elif isinstance(level, dict) and level["name"] and level["name"] not in cells.column_names:
+                numbers = range(level["start"], level["stop"], level["step"])
+                if len(numbers) == len(cells):
+                    levels.append((str(level["name"]), numbers))
+    return levels
+
+
+def read_sheets(source: Source) -> list[Table]:
+    """The cells of the sheets that the source chooses, among those of a workbook that have anything on them."""
+    tables = []
+    for cells in workbook_tables(source):
+        table = from_columns([pc.utf8_trim_whitespace(column) for column in cells.columns], first=1)
+        tables.append(without_blank_rows(replace(table, objects=None)))
+    return tables

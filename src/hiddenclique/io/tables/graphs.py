@@ -1,5 +1,9 @@
 """A table of cells as a graph, whether it is an adjacency matrix or a list of edges."""
 
+from dataclasses import replace
+
+import pyarrow as pa
+
 from hiddenclique.graph.graph import Graph
 from hiddenclique.io.origin import Origin, no_graph
 from hiddenclique.io.tables import edge_list
@@ -20,4 +24,13 @@ def table_graph(origin: Origin, table: Table, form: str | None = None) -> tuple[
             return grid.graph(), "matrix"
     if find_header and len(table):
         table = without_header(origin, table)
+    table = without_row_numbers(table)
     return edge_list.read(origin, table), "edgelist"
+
+
+def without_row_numbers(table: Table) -> Table:
+    """A table without the index of pandas if that only numbers the rows, as one of integers with no name does."""
+    if table.index_columns != 1 or table.title(0) or not pa.types.is_integer(table.columns[0].type):
+        return table
+    titles = (table.titles or [])[1:]
+    return replace(table, columns=table.columns[1:], titles=titles, lengths=table.lengths - 1, index_columns=0)

@@ -49,6 +49,10 @@ class Table:
     comments: list[tuple[int, str]] = field(default_factory=list)
     #: For a data frame, the cells that Arrow has no type for, by their text.
     objects: dict[str, Hashable] | None = None
+    #: For a frame or a Parquet file from pandas, how many of the first columns were its index.
+    index_columns: int = 0
+    #: For several files or sheets, whose `lines` are numbered on, the lines before each and its name.
+    parts: list[tuple[int, str]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self._numbered: dict[int, tuple[Array, Array]] = {}
@@ -132,7 +136,12 @@ class Table:
 
     def place(self, row: int | np.integer) -> str:
         """Where a row stands, for a message."""
-        return f"{'line' if self.delimiter else 'row'} {self.lines[row]}"
+        noun = "line" if self.delimiter else "row"
+        line = self.lines[row]
+        for before, name in reversed(self.parts):
+            if line > before:
+                return f"{noun} {line - before} of {shown(name)}"
+        return f"{noun} {line}"
 
     def spelled(self, columns: Sequence[int]) -> str:
         """Some columns as the value of the `columns` option: by title where that is plain, else by number."""
