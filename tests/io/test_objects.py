@@ -240,3 +240,56 @@ def test_frames():
     assert hc.as_graph(pd.DataFrame([(9, *row) for row in rows]), columns=[1, 2]).n == 4
     with pytest.raises(hc.InputError, match="missing endpoint: row 13"):
         hc.as_graph(frame.replace("d", None).set_axis([10, 11, 12, 13]))
+
+
+def test_a_record_batch_is_a_frame():
+    batch = pa.record_batch({"source": list("ab"), "target": list("bc")})
+    for source in batch, pa.Table.from_batches([batch]).to_reader():
+        assert list(hc.as_graph(source).labels) == list("abc")
+
+
+@pytest.mark.parametrize("as_dict", [nx.to_dict_of_lists, nx.to_dict_of_dicts, lambda graph: graph.adj])
+def test_a_dict_of_neighbours_gives_the_graph_that_networkx_makes_of_it(as_dict):
+    original = nx.les_miserables_graph()
+    original.add_node("alone")
+    graph = hc.as_graph(as_dict(original))
+    expected = hc.as_graph(nx.Graph(dict(as_dict(original))))
+    assert list(graph.labels) == list(original)
+    assert (graph.to_scipy() != expected.to_scipy()).nnz == 0
+
+
+def test_a_dict_may_list_an_edge_from_one_end():
+    assert hc.as_graph({"a": {"b", "c"}, "b": ["a"]}).m == 2
+    assert hc.as_graph({"a": {"b", "c"}, "b": ["a"]}, mutual=True).m == 1
+    assert hc.as_graph({"a": {"b": 2, "c": 5}}, min_weight=3).m == 1
+
+
+def test_a_dict_of_columns_is_a_table_or_a_question():
+    columns = {"source": list("abc"), "target": list("bcd")}
+    for source in columns, pd.DataFrame(columns).to_dict():
+        assert list(hc.as_graph(source).labels) == list("abcd")
+    either = {"ann": ["tea", "jam"], "bo": ["jam", "egg"]}
+    with pytest.raises(hc.InputError, match=r"columns='1,2'.*two_sided=True"):
+        hc.as_graph(either)
+    assert (hc.as_graph(either, columns="1,2").m, hc.as_graph(either, two_sided=True).m) == (2, 4)
+    for wrong in {"a": "b"}, {("a", "b"): 1}, {"nodes": [{"id": 1}], "links": []}:
+        with pytest.raises(hc.InputError, match="neighbours"):
+            hc.as_graph(wrong)
+
+
+def test_given_vertices_keep_the_isolated_ones_and_their_order():
+    assert hc.as_graph([(0, 1), (1, 3)], vertices=5).degrees().tolist() == [1, 2, 0, 1, 0]
+    assert hc.as_graph([], vertices=3).n == 3
+    assert hc.as_graph([[0, 1], [1, 0]], vertices=2).m == 1
+    graph = hc.as_graph([("a", "b", 2), ("b", "a", 3)], vertices=["z", "b", "a"])
+    assert (list(graph.labels), graph.to_scipy().sum(axis=1).tolist()) == (["z", "b", "a"], [0, 5, 5])
+    assert hc.as_graph(graph, vertices=np.array(list("abyz"))).degrees().tolist() == [1, 1, 0, 0]
+    assert hc.find_independent_set(graph).size == 2
+
+
+@pytest.mark.parametrize(
+    ("vertices", "cause"), [(3, "vertex 3.*0 to 2"), ([0, 1, 4], "vertex 3"), ([0, 0], "different"), (2.5, "whole")]
+)
+def test_given_vertices_must_cover_the_edges(vertices, cause):
+    with pytest.raises(hc.InputError, match=cause):
+        hc.as_graph([(0, 1), (1, 3)], vertices=vertices)

@@ -46,6 +46,16 @@ def from_list(origin: Origin, rows: Sequence[Any]) -> Graph:
     return _from_columns(origin, columns)
 
 
+def columns_of_square(source: Any, n: int) -> tuple[int, ...] | None:
+    """The columns of two pairs or three triples, if they cannot be the matrix of a graph on n vertices; else None."""
+    is_rows = isinstance(source, list | tuple) or (isinstance(source, np.ndarray) and source.ndim == 2)
+    if not is_rows or len(source) not in (2, 3) or len(source) == n:
+        return None
+    if not all(isinstance(row, Sequence | np.ndarray) and len(row) == len(source) for row in source):
+        return None
+    return tuple(range(1, len(source) + 1))
+
+
 def _weight_in(cell: Any) -> Any:
     """NetworkX puts an edge's attributes after its ends."""
     return cell.get("weight") if isinstance(cell, Mapping) else cell

@@ -13,9 +13,11 @@ from hiddenclique.graph.convert import complement_of
 from hiddenclique.graph.edges import Edges
 from hiddenclique.graph.graph import Graph, adjacency_of, edge_weights
 from hiddenclique.io import adjacency_matrix
-from hiddenclique.io.arrays import from_array, from_list
+from hiddenclique.io.arrays import columns_of_square, from_array, from_list
 from hiddenclique.io.assembly import EndLabels, assemble, check_options
+from hiddenclique.io.dicts import from_dict
 from hiddenclique.io.edge_weights import declared_weights
+from hiddenclique.io.given_vertices import as_vertices, with_vertices
 from hiddenclique.io.origin import Origin
 
 
@@ -33,6 +35,7 @@ def as_graph(
     skip_incomplete: bool = False,
     absolute: bool = False,
     weighted: bool = True,
+    vertices: int | Iterable[Hashable] | None = None,
 ) -> Graph:
     """Our graph for a matrix, a table or list of edges, or a NetworkX or igraph graph. It is never changed.
 
@@ -41,7 +44,8 @@ def as_graph(
 
     Args:
         source: A NumPy or SciPy matrix; a pandas, Polars or Arrow frame; a list of pairs, or of pairs with
-            weights; an (m, 2) or (2, m) array of ends; or a graph of NetworkX, igraph or ours.
+            weights; an (m, 2) or (2, m) array of ends; a dict of each vertex's neighbours; or a graph of NetworkX,
+            igraph or ours.
         columns: A table's two ends and perhaps its weight, by title or by number from 1.
         min_weight: Keep only the edges of at least this weight.
         mutual: Keep only the pairs with an arc in both directions.
@@ -54,6 +58,7 @@ def as_graph(
         skip_incomplete: Skip the rows with a blank end, which are otherwise refused.
         absolute: Count a signed amount by its size.
         weighted: Whether to read a table's edge weights.
+        vertices: All the labels in their order, or n for the labels 0 to n - 1, so that isolated vertices are kept.
 
     Raises:
         InputError: If it is no graph, or could be several. The message names the option for each.
@@ -65,7 +70,7 @@ def as_graph(
     [5.0, 5.0, 0.0]
     """
     if isinstance(source, Graph) and (columns, min_weight, two_sided) == (None, None, None):
-        return source
+        return source if vertices is None else with_vertices(source, as_vertices(vertices))
     origin = Origin(
         columns=columns,
         min_weight=min_weight,
@@ -79,7 +84,12 @@ def as_graph(
         absolute=absolute,
         weighted=weighted,
     )
-    return check_options(origin, _converted(origin, source))
+    if vertices is None:
+        return check_options(origin, _converted(origin, source))
+    labels = as_vertices(vertices)
+    if not origin.columns:
+        origin.columns = columns_of_square(source, len(labels))
+    return with_vertices(check_options(origin, _converted(origin, source)), labels)
 
 
 def complement(source: Any) -> Graph:
@@ -117,6 +127,8 @@ def _converted(origin: Origin, source: Any) -> Graph:
         return from_array(origin, source)
     if isinstance(source, list | tuple):
         return from_list(origin, source)
+    if isinstance(source, Mapping) and not isinstance(source, Set):
+        return from_dict(origin, source)
     if is_instance(source, "pandas", "DataFrame"):
         graph = _from_square_frame(origin, source)
         if graph is not None:
@@ -128,7 +140,7 @@ def _converted(origin: Origin, source: Any) -> Graph:
     if table is not None:
         graph, _ = graphs.table_graph(origin, table)
         return graph
-    if isinstance(source, Set) or (isinstance(source, Iterable) and not isinstance(source, str | bytes | Mapping)):
+    if isinstance(source, Set) or (isinstance(source, Iterable) and not isinstance(source, str | bytes)):
         return from_list(origin, list(source))
     hint = "; read a file with hiddenclique.read" if isinstance(source, str) or hasattr(source, "__fspath__") else ""
     raise InputError(f"cannot take a {type(source).__name__} as a graph{hint}")
