@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.display import counted
 from hiddenclique.core.errors import FormatError
-from hiddenclique.graph.edges import Edges
+from hiddenclique.graph.edges import WEIGHT, Edges
 from hiddenclique.graph.graph import Graph, from_table
 from hiddenclique.graph.read_only_list import ReadOnlyList
 from hiddenclique.io.edge_weights import are_edges, refuse_weights
@@ -38,6 +39,8 @@ def assemble(
     row was written, for a message. The graph gets the `sides` only if every edge runs between them.
     """
     _note_lookalikes(origin, edges.labels)
+    if origin.absolute and edges.weights is not None:
+        edges = replace(edges, columns={**edges.columns, WEIGHT: np.abs(edges.weights)})
     kept = edges.tails != edges.heads
     note_loops(origin, len(edges) - int(np.count_nonzero(kept)))
     if edges.weights is None:
@@ -48,6 +51,8 @@ def assemble(
         kept = _without_light_entries(origin, edges.weights, kept, place)
     if origin.mutual and np.any(directed) and kept.any():
         kept = _without_one_way(origin, edges, kept, directed)
+    if not origin.weighted:
+        edges = replace(edges, columns={name: values for name, values in edges.columns.items() if name != WEIGHT})
     if not kept.all():
         edges = edges.rows(kept)
     if sides is not None and (origin.two_sided is False or (sides[edges.tails] == sides[edges.heads]).any()):

@@ -60,11 +60,18 @@ def _number_or_nan(value: Any) -> float:
     return math.nan if number is None or has_doubtful_comma(text) else number
 
 
+def ignores_signs(origin: Origin) -> bool:
+    """Whether a negative weight is an edge: the caller says so, or wants no weights and sets no threshold on them."""
+    return origin.absolute or (not origin.weighted and origin.min_weight is None)
+
+
 def are_edges(origin: Origin, weights: Array, place: Callable[[int], str] | None = None) -> Array:
     """Which entries of a table or matrix are edges: those that are not 0, and that reach `min_weight`.
 
     `place` locates one, for a message.
     """
+    if ignores_signs(origin):
+        weights = np.abs(weights)
     if origin.min_weight is not None:
         return np.asarray((weights != 0) & (weights >= origin.min_weight))
     if weights.dtype.kind in "if":
@@ -84,9 +91,13 @@ def _refuse_negative_or_missing(origin: Origin, weights: Array, place: Callable[
     positive = weights[weights > 0]
     least = float(positive.min()) if positive.size else 1
     option = origin.option("min_weight", int(least) if least % 1 == 0 else least)
-    raise FormatError(
-        f"{fault}, which is neither an edge nor the lack of one. To keep just the positive weights, give {option}"
-    )
+    advice = f" To keep just the positive weights, give {option}"
+    if weight < 0:
+        advice = (
+            f" If only positive weights are edges, as with ratings, give {option}"
+            f"\nIf the sign is a direction, as with money in and out, give {origin.option('absolute', True)}"
+        )
+    raise FormatError(f"{fault}, which is neither an edge nor the lack of one.{advice}")
 
 
 def refuse_weights(origin: Origin) -> None:

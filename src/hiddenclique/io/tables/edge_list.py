@@ -1,23 +1,31 @@
 """A table whose rows are edges, as a graph."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from hiddenclique.core.arrays import Array
+from hiddenclique.core.errors import FormatError
 from hiddenclique.graph.edges import Edges
 from hiddenclique.graph.graph import Graph
 from hiddenclique.io.adjacency_matrix import not_a_graph
 from hiddenclique.io.assembly import EndLabels, assemble
 from hiddenclique.io.counts import check_count
-from hiddenclique.io.origin import Origin, no_graph
+from hiddenclique.io.origin import Origin, no_graph, shown
+from hiddenclique.io.tables.arrow import Cells
+from hiddenclique.io.tables.columns import columns_of
 from hiddenclique.io.tables.ends import find_ends, has_two_sides
 from hiddenclique.io.tables.labels import vertices, with_like_ends
+from hiddenclique.io.tables.links import Links, links_of
 from hiddenclique.io.tables.numbers import numbers
 from hiddenclique.io.tables.roles import Roles, named_columns
-from hiddenclique.io.tables.row_checks import check_ends, check_lengths, check_stray_words
+from hiddenclique.io.tables.rounded_ids import check_no_rounded_pair
+from hiddenclique.io.tables.row_checks import check_ends, check_lengths, check_stray_words, without_totals
 from hiddenclique.io.tables.table import Table, as_text
+from hiddenclique.io.tables.times import RowTimes, read_times
+from hiddenclique.io.tables.titles import words_of
 from hiddenclique.io.tables.weight_column import find_weight, row_weights
 from hiddenclique.native.keys import distinct, pack
 
@@ -30,6 +38,11 @@ _KONECT_COUNT = re.compile(r"%\s*(\d{1,18})\s+\d+\s+\d+\s*")
 _KONECT_TIMES = 3
 #: On fewer vertices than this, a list of edges may well have every pair.
 _LEAST_MELTED = 5
+#: Words in the titles of a table of deals.
+_MONEY = {"bid", "bids", "bidder", "offer", "quote", "price", "amount", "amt", "paid", "payment", "cost", "fee"}
+#: The note on unused columns names so many, with their titles cut to this length.
+_MOST_UNUSED = 10
+_LONGEST_TITLE = 30
 
 
 class _Konect(NamedTuple):
@@ -69,50 +82,109 @@ def read(origin: Origin, table: Table, declared: bool = False) -> Graph:
 
 
 def _graph(origin: Origin, table: Table, konect: _Konect | None, declared: bool) -> Graph:
+    if table.objects is not None and not table.titles:
+        # Pairs from a program are no export: each of their values is one vertex, unless the caller says otherwise.
+        origin.lists = bool(origin.lists)
+        origin.join_spellings = bool(origin.join_spellings)
+    else:
+        table = without_totals(origin, table)
     named = named_columns(origin, table)
     table, neo4j_ends, listed = _without_neo4j_nodes(table)
     if not origin.columns:
         check_lengths(origin, table)
     roles = named or _roles(origin, table, neo4j_ends, konect)
-    (tail,), (head,) = roles.tails, roles.heads
-    weight = roles.weight
-    table = with_like_ends(table, tail, head)
-    check_ends(table, tail, head)
-    check_stray_words(origin, table, tail, head)
-    two_sided = origin.two_sided
-    if two_sided is None:
-        two_sided = konect.two_sided if konect else has_two_sides(origin, table, tail, head)
-    labels, ends, sides = vertices(table, tail, head, two_sided, listed)
+    table = with_like_ends(table, roles.ends)
+    check_ends(origin, table, roles)
+    links = links_of(origin, table, roles)
+    check_stray_words(origin, links.table, roles)
 
-    melted = _is_melted(len(labels), ends, sides)
-    if weight is None and (not origin.columns or origin.min_weight is not None):
-        weight = find_weight(origin, table, [tail, head], melted)
-    if weight is None:
-        weights = None
-    elif declared:
-        weights = numbers(origin, table.columns[weight], table.place)
-    else:
-        weights = row_weights(origin, table, weight, melted)
-        if melted and origin.min_weight is None:
-            _refuse_measurements(origin, weights[ends[0] != ends[1]])
+    tail, head = roles.tails[0], roles.heads[0]
+    two_sided = origin.two_sided if links.two_sided is None else links.two_sided
+    if two_sided is None:
+        two_sided = konect.two_sided if konect else has_two_sides(origin, links.table, tail, head)
+    labels, ends, sides = vertices(links.table, tail, head, two_sided, listed)
+
+    table = links.source
+    melted = links.rows is None and _is_melted(len(labels), ends, sides)
+    if roles.weight is None and (not origin.columns or origin.min_weight is not None):
+        roles = replace(roles, weight=find_weight(origin, table, roles.ends, melted, len(roles.tails)))
+    times = _times(origin, table, roles)
+    weights = links.spread(_weights(origin, table, roles.weight, melted, declared))
+    if weights is not None and not declared:
+        if melted and origin.min_weight is None and not _is_ledger(table, times):
+            _refuse_measurements(origin, table, roles, weights[ends[0] != ends[1]])
         if konect and konect.dynamic:
-            weights = _after_removals(origin, table, ends if konect.directed else np.sort(ends, axis=0), weights)
+            weights = _after_removals(origin, links, ends if konect.directed else np.sort(ends, axis=0), weights)
     if len(table.columns) > 2:
-        weighed = "no weights" if weight is None else f"weights in {weight + 1}"
-        origin.notes.append(f"ends in columns {tail + 1} and {head + 1}, {weighed}")
+        _note_roles(origin, table, roles, times)
     table.forget(range(len(table.columns)))
 
     # A table that lists its vertices, as Neo4j's does, has named them all.
-    edges = Edges.of(labels if len(listed) else EndLabels(labels), ends[0], ends[1], weights)
+    labels = EndLabels(labels) if listed is None else labels
+    edges = Edges.of(labels, ends[0], ends[1], weights, links.spread(times.values), times.problem)
     directed = konect.directed if konect else True
-    return assemble(origin, edges, directed=directed, declared=declared, place=table.place, sides=sides)
+    return assemble(origin, edges, directed=directed, declared=declared, place=links.table.place, sides=sides)
 
 
-def _without_neo4j_nodes(table: Table) -> tuple[Table, list[int], Array]:
+def _weights(origin: Origin, table: Table, column: int | None, melted: bool, declared: bool) -> Array | None:
+    """The weight of each row. Where no weights are wanted, they only say which rows are edges, and need not be read."""
+    if column is None:
+        return None
+    if declared:
+        return numbers(origin, table.columns[column], table.place)
+    if origin.weighted or melted or origin.min_weight is not None:
+        return row_weights(origin, table, column, melted)
+    try:
+        return np.nan_to_num(numbers(origin, table.columns[column], table.place, table.delimiter), nan=1)
+    except FormatError:
+        return None
+
+
+def _times(origin: Origin, table: Table, roles: Roles) -> RowTimes:
+    """The times of the rows. Those that cannot be read stop the reading only if the caller has named their column."""
+    times = read_times(origin, table, _taken(roles))
+    if times is None:
+        return RowTimes([])
+    if times.problem and origin.time is not None:
+        raise times.problem
+    return times
+
+
+def _taken(roles: Roles) -> list[int]:
+    return roles.ends if roles.weight is None else [*roles.ends, roles.weight]
+
+
+def _note_roles(origin: Origin, table: Table, roles: Roles, times: RowTimes) -> None:
+    """Say what each column was read as, and which were not read."""
+
+    def joined(columns: list[int]) -> str:
+        return "+".join(str(column + 1) for column in columns)
+
+    def titled(column: int) -> str:
+        title = table.title(column)
+        return f"{column + 1} {shown(title, _LONGEST_TITLE)}" if title else str(column + 1)
+
+    weighed = "no weights" if roles.weight is None or not origin.weighted else f"weights in {roles.weight + 1}"
+    origin.notes.append(f"ends in columns {joined(roles.tails)} and {joined(roles.heads)}, {weighed}")
+    used = _taken(roles)
+    if times.problem:
+        cause = str(times.problem).splitlines()[0].removesuffix(". The columns are:")
+        origin.notes.append(f"no times ({cause})")
+    elif times.columns:
+        origin.notes.append(f"times in {' and '.join(map(titled, times.columns))}")
+        used += times.columns
+    unused = [column.index for column in columns_of(table) if column.index not in used]
+    if unused:
+        names = ", ".join(map(titled, unused[:_MOST_UNUSED]))
+        rest = f" and {len(unused) - _MOST_UNUSED:,} more" if len(unused) > _MOST_UNUSED else ""
+        origin.notes.append(f"unused {'columns' if len(unused) > 1 else 'column'} {names}{rest}")
+
+
+def _without_neo4j_nodes(table: Table) -> tuple[Table, list[int], Cells | None]:
     """Neo4j lists the vertices among the edges, each with an id and no ends.
 
-    Returns the rows of edges, the columns of their ends, and the codes of the listed vertices. Any other table comes
-    back whole, with no columns and no codes.
+    Returns the rows of edges, the columns of their ends, and the names of the listed vertices. Any other table comes
+    back whole, with no columns and no names.
     """
     if table.titles and {"_id", "_start", "_end"} <= set(table.titles):
         ids = table.titles.index("_id")
@@ -120,18 +192,17 @@ def _without_neo4j_nodes(table: Table) -> tuple[Table, list[int], Array]:
         is_edge = table.filled(tail) | table.filled(head)
         if is_edge.any():
             nodes = table[~is_edge & table.filled(ids)]
-            edges = table[is_edge]
-            _, listed = edges.names.number(as_text(nodes.columns[ids]))
-            return edges, [tail, head], listed
-    return table, [], np.empty(0, np.int32)
+            return table[is_edge], [tail, head], as_text(nodes.columns[ids]) if len(nodes) else None
+    return table, [], None
 
 
 def _roles(origin: Origin, table: Table, neo4j_ends: list[int], konect: _Konect | None) -> Roles:
     """The roles that the format fixes, or else those that the table shows."""
     if neo4j_ends:
         return Roles(neo4j_ends[:1], neo4j_ends[1:])
-    if konect:
+    if konect and len(table.columns) > 1:
         return Roles([0], [1], 2 if len(table.columns) > 2 else None)
+    check_no_rounded_pair(table)
     return find_ends(origin, table)
 
 
@@ -151,18 +222,26 @@ def _is_melted(n: int, ends: Array, sides: Array | None) -> bool:
     return n >= _LEAST_MELTED and is_full and len(distinct(pack(tails, heads))) == len(tails)
 
 
-def _refuse_measurements(origin: Origin, values: Array) -> None:
+def _is_ledger(table: Table, times: RowTimes) -> bool:
+    """Whether the rows are deals, which have a time or a sum of money. Among few traders, every pair may have one."""
+    return bool(times.columns) or any(words_of(title) & _MONEY for title in table.titles or ())
+
+
+def _refuse_measurements(origin: Origin, table: Table, roles: Roles, values: Array) -> None:
     """Refuse a melted table whose values off the diagonal do not say which pairs are edges."""
     if len(values) and values.all() and values.min() < values.max():
-        raise not_a_graph(origin, values, "it lists every pair, with values that vary and are never 0")
+        refusal = not_a_graph(origin, values, "it lists every pair, with values that vary and are never 0")
+        option = origin.option("columns", replace(roles, weight=None).spelled(table))
+        raise FormatError(f"{refusal}\nIf every row is an edge, give {option}")
 
 
-def _after_removals(origin: Origin, table: Table, ends: Array, events: Array) -> Array:
+def _after_removals(origin: Origin, links: Links, ends: Array, events: Array) -> Array:
     """In a dynamic KONECT file +1 adds an edge and -1 removes it. Only the last event of each pair counts."""
-    times = row_weights(origin, table, _KONECT_TIMES) if len(table.columns) > _KONECT_TIMES else np.zeros(len(table))
+    has_times = len(links.source.columns) > _KONECT_TIMES
+    times = links.spread(row_weights(origin, links.source, _KONECT_TIMES)) if has_times else np.zeros(len(events))
     order = np.lexsort((times, ends[1], ends[0]))
     last = order[np.append(np.diff(ends[:, order]).any(axis=0), True)]
-    weights = np.zeros(len(table))
+    weights = np.zeros(len(events))
     weights[last] = events[last] > 0
     origin.notes.append("each pair's last addition or removal decides")
     return weights

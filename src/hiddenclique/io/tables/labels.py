@@ -21,27 +21,28 @@ _SHORT_INTEGER = r"^(0|-?[1-9]\d{0,17})$"
 _NANOSECONDS_PER_ROW = 20.0
 
 
-def with_like_ends(table: Table, tail: int, head: int) -> Table:
-    """Where a program wrote one end as 7 and the other as 7.0, the table with both as 7."""
-    if max(tail, head) >= len(table.columns):
+def with_like_ends(table: Table, ends: list[int]) -> Table:
+    """Where a program wrote one column of the ends as 7 and another as 7.0, the table with all as 7."""
+    samples = {column: table.sample(column) for column in ends}
+    dotted = [column for column in ends if {cell[-2:] for cell in samples[column]} == {".0"}]
+    if not dotted or not any(all(map(str.isdigit, sample)) for sample in samples.values()):
         return table
-    for plain, dotted in (tail, head), (head, tail):
-        if all(map(str.isdigit, table.sample(plain))) and {cell[-2:] for cell in table.sample(dotted)} == {".0"}:
-            columns = list(table.columns)
-            columns[dotted] = pc.replace_substring_regex(as_text(columns[dotted]), r"^(\d+)\.0$", r"\1")
-            return replace(table, columns=columns)
-    return table
+    columns = list(table.columns)
+    for column in dotted:
+        columns[column] = pc.replace_substring_regex(as_text(columns[column]), r"^(\d+)\.0$", r"\1")
+    return replace(table, columns=columns)
 
 
 def vertices(
-    table: Table, tail: int, head: int, two_sided: bool, more: Array
+    table: Table, tail: int, head: int, two_sided: bool, more: Cells | None
 ) -> tuple[list[Hashable], Array, Array | None]:
-    """The labels, the rows of tails and of heads as places among them, and the sides. `more` are other names' codes."""
+    """The labels, the rows of tails and of heads as places among them, and the sides. `more` are other names."""
     # Each of `codes`, `used` and `places` has a row for the tails and one for the heads.
     codes = table.codes(tail), table.codes(head)
+    listed = [] if more is None else table.names.number(more)[1]
     used = np.zeros((2, table.names.count), np.bool_)
     used[0, table.distinct(tail)] = True
-    used[0, more] = True
+    used[0, listed] = True
     used[1, table.distinct(head)] = True
     labels, present = _labels(table, tail, head, used)
 

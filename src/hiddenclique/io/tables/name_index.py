@@ -57,6 +57,10 @@ class NameIndex:
         if size > len(self._text):
             self._text = np.pad(self._text, (0, size))
 
+    def text(self) -> bytes:
+        """All the names, end to end. A search in it soon shows that none has some mark."""
+        return self._text[: self._ends[self.count]].tobytes()
+
     def __getitem__(self, numbers: Array) -> Cells:
         known = pa.LargeStringArray.from_buffers(self.count, pa.py_buffer(self._ends), pa.py_buffer(self._text))
         return known.take(from_numpy(numbers))

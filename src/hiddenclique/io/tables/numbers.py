@@ -22,6 +22,8 @@ _NANOSECONDS_PER_CELL = 40.0
 _MISSING = re.compile(r"(?i:|-|\.|\?|na|nan|#?n/a|null|none|\\N)")
 #: Currency signs and spaces may stand anywhere in a number, as may the apostrophes that mark Swiss thousands.
 _DECORATION = "[$€£¥ \xa0\u202f']"
+#: Accountants write a negative amount as (38.41) or as 38.41-.
+_DEBIT = r"^(?:\((\d[\d.,]*)\)|(\d[\d.,]*[.,]\d\d)-)$"
 #: A number, with T for the mark of its thousands and D for its decimal mark.
 _NUMBER = r"[-+]?(?:(?:[1-9]\d?\d?(?:[T]\d\d\d)+|\d+)(?:[D]\d*)?|[D]\d+)(?:[eE][-+]?\d+)?|(?i:[-+]?inf(?:inity)?)"
 #: For each decimal mark, the pattern of a number.
@@ -47,11 +49,13 @@ def kind_of(cell: str) -> str:
 
 
 def _bare(cell: str) -> str:
-    return re.sub(_DECORATION, "", cell).replace("−", "-")
+    plain = re.sub(_DECORATION, "", cell).replace("−", "-")
+    return re.sub(_DEBIT, r"-\1\2", plain)
 
 
-def _matches(cells: Cells, pattern: str) -> Array:
-    return to_numpy(pc.match_substring_regex(cells, f"^(?:{pattern})$"))
+def matches(cells: Cells, pattern: str) -> Array:
+    """Which cells are, as a whole, what a regular expression describes."""
+    return to_numpy(pc.match_substring_regex(cells, f"^(?:{pattern})$")).view(np.bool_)
 
 
 def exact_numbers(origin: Origin, table: Table, column: int) -> Array:
@@ -112,7 +116,7 @@ def _marked_numbers(
     names = NameIndex()
     codes, _ = names.number(cells)
     text = _undecorated(names[np.arange(names.count)])
-    fits = {name: _matches(text, f"{pattern}|nan") for name, pattern in _STYLES.items()}
+    fits = {name: matches(text, f"{pattern}|nan") for name, pattern in _STYLES.items()}
     if style is None:
         style = "point" if fits["point"][codes].sum() >= fits["comma"][codes].sum() else "comma"
     if not fits[style].all():
@@ -120,11 +124,11 @@ def _marked_numbers(
         cell = cells[row].as_py()
         detail = f" with a decimal {style}, as the others are" if kind_of(cell) == "real" else ""
         raise FormatError(f"{place(row)}: {shown(cell)} is not a number{detail}")
-    commas = _matches(text, ".*,.*")
+    commas = matches(text, ".*,.*")
     if commas.any():
         example = shown(text[int(commas.argmax())].as_py())
         # Spreadsheets use semicolons where the comma marks decimals, so 1,200 could be either, unless 950 is near.
-        either = fits["point"].all() and fits["comma"].all() and not _matches(text, r"\d\d\d").any()
+        either = fits["point"].all() and fits["comma"].all() and not matches(text, r"\d\d\d").any()
         if delimiter == ";" and either and not origin.decimal:
             raise FormatError(
                 f"{place(int(commas[codes].argmax()))}: the comma in {example} may mark thousands or decimals. "
@@ -138,7 +142,14 @@ def _marked_numbers(
 
 def _undecorated(text: Cells) -> Cells:
     """Cells without currency signs and spaces, and with Arrow's spelling for signs, truth and what is missing."""
-    spellings = {_DECORATION: "", "−": "-", "^(?i:true)$": "1", "^(?i:false)$": "0", f"^{_MISSING.pattern}$": "nan"}
+    spellings = {
+        _DECORATION: "",
+        "−": "-",
+        _DEBIT: r"-\1\2",
+        "^(?i:true)$": "1",
+        "^(?i:false)$": "0",
+        f"^{_MISSING.pattern}$": "nan",
+    }
     for pattern, replacement in spellings.items():
         text = pc.replace_substring_regex(text, pattern, replacement)
     return text

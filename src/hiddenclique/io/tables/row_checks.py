@@ -12,7 +12,9 @@ from hiddenclique.io.origin import Origin, shown
 from hiddenclique.io.tables.arrow import to_numpy
 from hiddenclique.io.tables.delimiters import split_comment
 from hiddenclique.io.tables.ends import adjacency_list_advice
-from hiddenclique.io.tables.numbers import kind_of
+from hiddenclique.io.tables.numbers import kind_of, numbers
+from hiddenclique.io.tables.roles import Roles
+from hiddenclique.io.tables.rounded_ids import check_not_rounded
 from hiddenclique.io.tables.table import FEW_ROWS, Table
 
 #: A column holds vertex numbers if this share of its cells are digits.
@@ -21,39 +23,74 @@ _MOSTLY_NUMBERS = 0.8
 _MOST_STRAY_WORDS = 2
 #: The usual length of a row is that among so many.
 _COUNTED_ROWS = 100_000
+#: The word that marks a row of totals, and the most such rows: a subtotal, totals in and out, and a grand total.
+_TOTAL = re.compile(r"(?i)(?:(?:grand|sub|net)[ -]?)?(?:totals?|totale|totaal|sum|summe|gesamt|closing balance)\b:?")
+_MOST_TOTALS = 4
 
 
-def check_ends(table: Table, tail: int, head: int) -> None:
-    """Refuse a missing end, a cell that lists several, a last row of totals, and a comment that may be an edge."""
-    _check_filled(table, tail)
-    _check_filled(table, head)
-    _check_single_heads(table, tail, head)
-    _check_no_totals(table)
-    _check_comments(table, tail, head)
+def without_totals(origin: Origin, table: Table) -> Table:
+    """The table without the rows of totals at its end."""
+    length = len(table)
+    while len(table) > 2 and length - len(table) < _MOST_TOTALS and _ends_with_totals(table):
+        table = table[:-1]
+    if len(table) < length:
+        origin.notes.append(f"skipped {counted(length - len(table), 'row')} of totals")
+    return table
 
 
-def _check_filled(table: Table, column: int) -> None:
-    if column >= len(table.columns):
-        row = 0
-    elif not table.codes(column).all():
-        row = int(table.codes(column).argmin())
-    else:
+def _ends_with_totals(table: Table) -> bool:
+    """Whether the last row has nothing but numbers and a word such as Total, or else a sum and no start."""
+    row = table[-1:].top[0]
+    words = [column for column, cell in enumerate(row) if kind_of(cell) in ("text", "date")]
+    if len(words) == 1:
+        label = row[words[0]]
+        if not _TOTAL.match(label):
+            return False
+        # More may follow the word, as in `Total paid`, if the row is no edge: it lacks what the first rows all have.
+        has_gap = not _filled(row) >= set.intersection(*map(_filled, table.top[:-1]))
+        return bool(has_gap or _TOTAL.fullmatch(label)) and table.holds(words[0], label).sum() == 1
+    return not words and len(row) > 2 and not any(row[:2]) and _ends_with_sum(table, len(row) - 1)
+
+
+def _filled(row: list[str]) -> set[int]:
+    return {column for column, cell in enumerate(row) if cell}
+
+
+def _ends_with_sum(table: Table, column: int) -> bool:
+    try:
+        values = numbers(Origin(), table.columns[column], table.place)
+    except FormatError:
+        return False
+    return bool(np.isclose(np.nansum(values[:-1]), values[-1]))
+
+
+def check_ends(origin: Origin, table: Table, roles: Roles) -> None:
+    """Refuse rounded ids, a last row that may be totals, and a comment that may be an edge."""
+    for column in roles.ends:
+        check_not_rounded(table, column)
+    last = table[-1:].top[0]
+    if (
+        not origin.columns
+        and len(table) > 2
+        and last
+        and _TOTAL.fullmatch(last[0])
+        and table.holds(0, last[0]).sum() == 1
+    ):
+        option = origin.option("columns", roles.spelled(table))
+        raise FormatError(f"{table.place(-1)} may be a row of totals: delete it. If it is an edge, give {option}")
+    _check_comments(table, roles.tails[0], roles.heads[0])
+
+
+def check_filled(origin: Origin, table: Table, column: int) -> None:
+    """Refuse a row that has nothing in the only column of an end."""
+    codes = table.codes(column)
+    if codes.all():
         return
-    raise FormatError(f"missing endpoint: {table.place(row)} has nothing in column {column + 1}")
-
-
-def _check_single_heads(table: Table, tail: int, head: int) -> None:
-    tails = {cells[tail] for cells in table.top}
-    for row, cells in enumerate(table.top):
-        listed = tails.intersection(re.split(r" *[,;|] *", cells[head]))
-        if len(listed) > 1 and cells[head] not in tails:
-            raise FormatError(f"{table.place(row)} lists several vertices in one cell: give each edge its own row")
-
-
-def _check_no_totals(table: Table) -> None:
-    last = table[-1:].top[0][0]
-    if len(table) > 2 and re.fullmatch(r"(?i)(grand )?totals?:?|sum", last) and table.holds(0, last).sum() == 1:
-        raise FormatError(f"{table.place(-1)} seems to be a row of totals, and not an edge: delete it")
+    blank = counted(len(codes) - int(np.count_nonzero(codes)), "such row")
+    raise FormatError(
+        f"missing endpoint: {table.place(codes.argmin())} has nothing in column {column + 1}. "
+        f"To skip {blank}, give {origin.option('skip_incomplete', True)}"
+    )
 
 
 def _check_comments(table: Table, tail: int, head: int) -> None:
@@ -77,8 +114,9 @@ def _check_comments(table: Table, tail: int, head: int) -> None:
             )
 
 
-def check_stray_words(origin: Origin, table: Table, tail: int, head: int) -> None:
+def check_stray_words(origin: Origin, table: Table, roles: Roles) -> None:
     """Refuse a lone word among vertex numbers. It marks a missing end, such as NULL, or a row that is no edge."""
+    tail, head = roles.tails[0], roles.heads[0]
     samples = table.sample(tail) + table.sample(head)
     if origin.columns or len(table) < FEW_ROWS or sum(map(str.isdigit, samples)) < _MOSTLY_NUMBERS * len(samples):
         return
@@ -93,7 +131,10 @@ def check_stray_words(origin: Origin, table: Table, tail: int, head: int) -> Non
     if kinds == {"missing"} or is_first_or_last:
         raise table.refusal(
             f"missing endpoint: {table.place(rows[0])} has a word where the other rows have a number",
-            f"Delete such rows. If it is a vertex, give {origin.option('columns', table.spelled([tail, head]))}",
+            f"Delete such rows, or give {origin.option('skip_incomplete', True)}"
+            if kinds == {"missing"}
+            else "Delete it",
+            f"If it is a vertex, give {origin.option('columns', roles.spelled(table))}",
         )
 
 

@@ -1,15 +1,20 @@
 """Which column holds the weights, and what each row weighs."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.display import counted
 from hiddenclique.core.errors import FormatError
+from hiddenclique.io.edge_weights import ignores_signs
 from hiddenclique.io.origin import Origin
 from hiddenclique.io.tables import titles
 from hiddenclique.io.tables.columns import Column, columns_of
 from hiddenclique.io.tables.numbers import numbers
+from hiddenclique.io.tables.roles import Roles
 from hiddenclique.io.tables.table import Table
+from hiddenclique.io.tables.times import named_time_columns
 
 #: Words in the titles of numbers that are no weights, unless the title also has a word for an amount.
 _OTHER_NUMBERS = (titles.KNOWN - {"number", "var", "col", "column"}) | {
@@ -31,11 +36,15 @@ _NO_WEIGHTS = titles.TIMES | {"id", "is", "flag", "type"}
 _MOST_OFFERED = 6
 
 
-def find_weight(origin: Origin, table: Table, ends: list[int], melted: bool) -> int | None:
-    """The column of the weights. Where a guess would decide which rows are edges, the caller is asked."""
+def find_weight(origin: Origin, table: Table, ends: list[int], melted: bool, tail_count: int = 1) -> int | None:
+    """The column of the weights. Where a guess would decide which rows are edges, the caller is asked.
+
+    The first `tail_count` of the `ends` are the columns of the tails.
+    """
     if len(table.columns) <= 2:
         return None
-    spare = [column for column in columns_of(table) if column.index not in ends]
+    taken = ends + named_time_columns(origin, table)
+    spare = [column for column in columns_of(table) if column.index not in taken]
     for column in spare:
         if titles.is_weight(column.title) or column.title == "w":
             return column.index
@@ -59,7 +68,7 @@ def find_weight(origin: Origin, table: Table, ends: list[int], melted: bool) -> 
     if is_alone and (titled or melted or conventional or needed):
         return candidates[0].index
     if needed or ((titled or is_alone) and any(_would_drop_rows(origin, column) for column in candidates)):
-        raise _undecided(origin, table, ends, candidates)
+        raise _undecided(origin, table, Roles(ends[:tail_count], ends[tail_count:]), candidates)
     return candidates[0].index if is_alone else None
 
 
@@ -82,16 +91,17 @@ def _candidates(spare: list[Column], ends: list[int], needed: bool) -> list[Colu
 def _would_drop_rows(origin: Origin, column: Column) -> bool:
     # The notes on a column that is only being tried must not reach the user.
     trial = Origin(decimal=origin.decimal)
-    return bool((row_weights(trial, column.table, column.index) <= 0).any())
+    weights = row_weights(trial, column.table, column.index)
+    return bool((weights == 0).any() or (not ignores_signs(origin) and (weights < 0).any()))
 
 
-def _undecided(origin: Origin, table: Table, ends: list[int], candidates: list[Column]) -> FormatError:
+def _undecided(origin: Origin, table: Table, roles: Roles, candidates: list[Column]) -> FormatError:
     advice = []
     for column in candidates[:_MOST_OFFERED]:
-        option = origin.option("columns", table.spelled([*ends, column.index]))
+        option = origin.option("columns", replace(roles, weight=column.index).spelled(table))
         advice.append(f"If it is column {column.index + 1}, give {option}")
     if origin.min_weight is None:
-        advice.append(f"If every row is an edge, give {origin.option('columns', table.spelled(ends))}")
+        advice.append(f"If every row is an edge, give {origin.option('columns', roles.spelled(table))}")
     return table.refusal("which rows are edges depends on which column is the weight", *advice)
 
 
