@@ -101,7 +101,7 @@ def test_exit_code_1_still_prints_the_best(command):
     ("arguments", "cause"),
     [
         (["find", "missing.txt"], "No such file"),
-        (["find", "."], "directory"),
+        (["find", "."], "a folder"),
         (["find", KARATE, "-k", 35], "larger than the graph"),
         (["plant", "-n", 10**8, "-k", 5, "-o", "g.txt", "--truth", "t"], "too large"),
         (["plant", "-n", 10, "-k", 5, "-o", "g.txt", "--truth", "nowhere/t"], "cannot write"),
