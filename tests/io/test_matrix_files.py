@@ -79,13 +79,13 @@ def test_missing_values_and_a_triangle(load):
     [
         (FRAME.astype(object).replace(VALUES[4, 5], "high").to_csv(), "'high' is not a number"),
         (FRAME.replace(VALUES[4, 5], np.inf).to_csv(), "infinite"),
-        (FRAME.assign(s0="liver").to_csv(), "holds text"),
+        (FRAME.map("{} mg".format).to_csv(), "no column holds measurements"),
         (FRAME.to_csv()[:-30], "too short"),
         (FRAME[:1].to_csv(), "only one row"),
         (FRAME.stack().rename_axis(["gene", "sample"]).to_csv(), "pivot"),
         ("a,b,c\n", "empty"),
     ],
-    ids=["text", "infinity", "a column of text", "truncated", "one row", "long form", "only titles"],
+    ids=["text", "infinity", "only text", "truncated", "one row", "long form", "only titles"],
 )
 def test_refusals_name_the_cause(load, text, cause):
     with pytest.raises(hc.InputError, match=cause):

@@ -35,6 +35,12 @@ def blocks(
     plot: options.Plot = None,
     header: options.Header = None,
     row_titles: Annotated[bool | None, typer.Option(help="Whether the first column names the rows.")] = None,
+    rows: Annotated[
+        str | None, typer.Option(metavar="A:B", help="The rows of measurements, by title or from 1.")
+    ] = None,
+    columns: Annotated[
+        str | None, typer.Option(metavar="A:B", help="The columns of measurements, as in 7: or s1:s9.")
+    ] = None,
     delimiter: options.Delimiter = None,
     encoding: options.Encoding = None,
     decimal: options.Decimal = None,
@@ -55,6 +61,8 @@ def blocks(
             file,
             header=header,
             row_titles=row_titles,
+            rows=rows,
+            columns=columns,
             delimiter=delimiter,
             encoding=encoding,
             decimal=decimal,

@@ -188,8 +188,11 @@ def _alike(one: Array, other: Array) -> bool:
 
 
 def from_sparse(origin: Origin, matrix: Any) -> Graph:
-    """The graph of a SciPy sparse matrix."""
+    """The graph of a SciPy sparse matrix. Entries that repeat add up, as they do in SciPy."""
     require_room(vertex_count(origin, matrix), matrix.nnz, noun="matrix entries")
+    if not getattr(matrix, "has_canonical_format", True):
+        matrix = matrix.tocsr(copy=True)
+        matrix.sum_duplicates()
     entries = matrix.tocoo()
     return from_entries(origin, matrix.shape, entries.row, entries.col, entries.data)
 

@@ -3,25 +3,30 @@
 import os
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
-from hiddenclique.core import checks, memory
+from hiddenclique.core import checks
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.display import counted
 from hiddenclique.core.errors import FormatError, InputError
-from hiddenclique.io.formats.numpy_files import npy_array
+from hiddenclique.io.formats import matrix_market
+from hiddenclique.io.formats.numpy_files import npy_array, require_dense, sparse_array
 from hiddenclique.io.objects import is_sparse
 from hiddenclique.io.origin import Origin, shown
 from hiddenclique.io.reading import naming, read_table
 from hiddenclique.io.recognition import binary_format
 from hiddenclique.io.source import Source
+from hiddenclique.io.tables.descriptions import Lines, MatrixOptions
 
 #: The cells that are examined at once.
 _CHUNK = 1 << 20
 #: The most columns of a text file. Each costs Arrow some time and memory, however few the rows are.
 MOST_COLUMNS = 200_000
+#: The banner of Matrix Market comes first, or after a few comments.
+_BANNER_WITHIN = 10_000
 #: A computed matrix is symmetric if its two halves differ by less than this share of its values.
 _ROUNDING = 1e-5
 #: They may also differ by so many units in the last place of their type.
@@ -63,73 +68,129 @@ class Matrix:
         return f"<Matrix: {self}>"
 
 
+class _InMemory(Origin):
+    """A matrix that is no file."""
+
+    def option(self, name: str, value: object) -> str:
+        """An option as the caller would type it."""
+        return f"load_matrix(..., {name}={value!r})"
+
+
 def load_matrix(
-    path: str | os.PathLike[str],
+    path: Any,
     *,
     header: bool | None = None,
     row_titles: bool | None = None,
+    rows: str | None = None,
+    columns: str | None = None,
     delimiter: str | None = None,
     encoding: str | None = None,
     decimal: str | None = None,
     index: int | None = None,
 ) -> Matrix:
-    """Read a matrix from delimited text, a workbook, Parquet or `.npy`, perhaps compressed; or standard input for "-".
+    """Read a matrix of measurements from a file or a data frame, and say what was left out.
 
     Args:
-        path: The file.
+        path: Delimited text, a workbook, Parquet, Matrix Market, `.npy` or `.npz`, perhaps compressed; "-" for
+            standard input; or a data frame, an array or an AnnData object.
         header: Whether the first row holds the titles of the columns; judged from the cells if None.
         row_titles: Whether the first column holds the titles of the rows; judged from the cells if None.
+        rows: The rows of measurements, by title or by number from 1 under the header, as in "3:"; judged if None.
+        columns: The same for the columns, as in "7:", "s1:s9" or "2:5,8".
         delimiter: As in `load`, and so are `encoding`, `decimal` and `index`.
 
     Raises:
-        InputError: If the file is missing, damaged, or no matrix of numbers. The message names the cause.
+        InputError: If the file is missing, damaged, ambiguous or no matrix of numbers. The message names the cause.
     """
     if index is not None:
         index = checks.whole("--index", index)
+    if not all(isinstance(choice, str | None) for choice in (rows, columns)):
+        raise InputError('rows and columns take text, such as "3:" or "2:5,8"')
+    options = MatrixOptions(row_titles, rows, columns)
+    if not isinstance(path, str | os.PathLike):
+        return _from_object(_InMemory(decimal=decimal), path, options)
     with naming(path):
         source = Source(path, encoding, index, header=header, delimiter=delimiter, decimal=decimal)
-        format = binary_format(source)
-        if format in ("npy", "npz"):
-            matrix = _checked(npy_array(source), notes=source.notes)
-        elif format in (None, "parquet", "workbook"):
-            from hiddenclique.io.tables.measured_matrix import from_table
-
-            table = read_table(source, format, MOST_COLUMNS)
-            values, rows, columns = from_table(source, table, find_header=format != "parquet", row_titles=row_titles)
-            matrix = _checked(values, rows, columns, source.notes)
-        else:
-            raise FormatError(f"it is a graph in the format {format}, and no matrix of numbers: use `groups` for it")
+        matrix = _from_file(source, options)
         source.check_index()
         return matrix
 
 
 def as_matrix(source: Any) -> Matrix:
-    """The matrix in an array, a list of rows, a data frame or a file. The values are not copied if they need not be."""
-    if isinstance(source, Matrix):
-        return source
-    if isinstance(source, str | os.PathLike):
-        return load_matrix(source)
-    if is_sparse(source):
-        memory.require(float(np.prod(source.shape, dtype=float)) * source.dtype.itemsize, "the matrix with its zeros")
-        return _checked(source.toarray())
-    if isinstance(source, np.ma.MaskedArray) and source.dtype.kind in "biuf":
-        return _checked(np.where(source.mask, np.nan, source.data))
-    if isinstance(source, np.ndarray | list | tuple):
-        return _checked(_array(source))
+    """The matrix in whatever `load_matrix` takes. The values are not copied if they need not be."""
+    return source if isinstance(source, Matrix) else load_matrix(source)
 
+
+def _from_file(source: Source, options: MatrixOptions) -> Matrix:
+    if source.data.startswith((b"\x89HDF", b"MATLAB ")):
+        raise FormatError(
+            "HDF5 or MATLAB data, which is not a format that we read: save the matrix as CSV, Matrix Market or .npy. "
+            "For an .h5ad file, call find_blocks(anndata.read_h5ad(path)) in Python"
+        )
+    format = binary_format(source)
+    if format in ("npy", "npz"):
+        return _from_array(source, sparse_array(source) if len(source.members) > 1 else npy_array(source), options)
+    if format not in (None, "parquet", "workbook"):
+        raise FormatError(f"it is a graph in the format {format}, and no matrix of numbers: use `groups` for it")
+    if format is None and matrix_market.BANNER.search(source.decoded, 0, _BANNER_WITHIN):
+        return _from_array(source, matrix_market.read_values(source), options)
+    from hiddenclique.io.tables.matrix_heading import blank_study_lines, delimiter_of_numbers
+    from hiddenclique.io.tables.measured_matrix import from_table
+
+    if format is None:
+        blank_study_lines(source)
+        source.delimiter = source.delimiter or delimiter_of_numbers(source)
+    table = read_table(source, format, MOST_COLUMNS)
+    return _checked(*from_table(source, table, format != "parquet", options), notes=source.notes)
+
+
+def _from_object(origin: Origin, source: Any, options: MatrixOptions) -> Matrix:
+    if is_sparse(source) or isinstance(source, np.ndarray | list | tuple):
+        return _from_array(origin, source, options)
+    if all(hasattr(source, name) for name in ("obs_names", "var_names", "X")):
+        if source.X is None:
+            raise InputError("the AnnData object has no X: give one of its layers, as in data.to_df(layer)")
+        # A sparse X that is backed by a file is no array until it is loaded.
+        values = source.X.to_memory() if hasattr(source.X, "to_memory") else source.X
+        return _from_array(origin, values, options, list(source.obs_names), list(source.var_names))
     from hiddenclique.io.tables.measured_matrix import from_frame
 
-    origin = Origin()
-    parts = from_frame(origin, source)
+    parts = from_frame(origin, source, options)
     if parts is not None:
         return _checked(*parts, notes=origin.notes)
     if hasattr(source, "__array__"):
-        return _checked(_array(source))
+        return _from_array(origin, source, options)
     raise InputError(f"cannot take a {type(source).__name__} as a matrix: give an array, a data frame or a file's path")
+
+
+def _from_array(
+    origin: Origin,
+    source: Any,
+    options: MatrixOptions,
+    rows: Sequence[Hashable] | None = None,
+    columns: Sequence[Hashable] | None = None,
+) -> Matrix:
+    """An array of any kind, all of which is measurements unless the caller chooses among its lines."""
+    values = _array(source)
+    if options.rows is not None or options.columns is not None:
+        _check_form(values)
+        rows = rows or range(values.shape[0])
+        columns = columns or range(values.shape[1])
+        kept_rows = Lines(origin, "row", rows, options.rows or ":").measured()
+        kept_columns = Lines(origin, "column", columns, options.columns or ":").measured()
+        values = values[np.ix_(kept_rows, kept_columns)]
+        rows = list(compress(rows, kept_rows))
+        columns = list(compress(columns, kept_columns))
+    return _checked(values, rows, columns, origin.notes)
 
 
 def _array(source: Any) -> Array:
     """An array of the caller's values, in which None is a missing one."""
+    if is_sparse(source):
+        require_dense(source.shape, source.dtype.itemsize)
+        return np.asarray(source.toarray())
+    if isinstance(source, np.ma.MaskedArray) and source.dtype.kind in "biuf":
+        return np.where(source.mask, np.nan, source.data)
     try:
         values = np.asarray(source)
     except ValueError:

@@ -16,6 +16,7 @@ from hiddenclique.io import adjacency_matrix
 from hiddenclique.io.counts import check_count, declared_size
 from hiddenclique.io.edge_weights import refuse_weights
 from hiddenclique.io.formats.edge_lines import edge_lines
+from hiddenclique.io.formats.numpy_files import require_dense
 from hiddenclique.io.origin import shown
 from hiddenclique.io.source import Source
 from hiddenclique.io.text import first_line
@@ -42,8 +43,30 @@ def read(source: Source) -> Graph:
         adjacency_matrix.check_square(source, *shape)
     declared_size(max(shape), len(source.text))
     if banner.has_coordinates:
-        return _from_coordinates(source, start, shape, sizes[2], banner)
+        rows, columns, values = _coordinates(source, start, shape, sizes[2], banner)
+        if len(values) and values.dtype.kind == "b":
+            refuse_weights(source)
+        return adjacency_matrix.from_entries(source, shape, rows, columns, values, first=1, triangle=banner.symmetric)
     return adjacency_matrix.from_dense(source, _full(source, start, shape, banner.symmetric), first=1)
+
+
+def read_values(source: Source) -> Array:
+    """The whole matrix, with 0 where no entry is listed. Entries that repeat add up."""
+    banner = _banner(source)
+    sizes, start = _sizes(source, 3 if banner.has_coordinates else 2)
+    shape = sizes[0], sizes[1]
+    if banner.symmetric and shape[0] != shape[1]:
+        raise FormatError(f"contradicts its header: a symmetric matrix is square, and this is {shape[0]} by {shape[1]}")
+    if not banner.has_coordinates:
+        return _full(source, start, shape, banner.symmetric)
+    require_dense(shape, np.dtype(np.float64).itemsize)
+    rows, columns, values = _coordinates(source, start, shape, sizes[2], banner)
+    full = np.zeros(shape)
+    np.add.at(full, (rows, columns), values)
+    if banner.symmetric:
+        mirrored = rows != columns
+        np.add.at(full, (columns[mirrored], rows[mirrored]), values[mirrored])
+    return full
 
 
 def _banner(source: Source) -> _Banner:
@@ -71,7 +94,10 @@ def _sizes(source: Source, count: int) -> tuple[list[int], int]:
     return list(map(int, fields)), line.end()
 
 
-def _from_coordinates(source: Source, start: int, shape: tuple[int, int], count: int, banner: _Banner) -> Graph:
+def _coordinates(
+    source: Source, start: int, shape: tuple[int, int], count: int, banner: _Banner
+) -> tuple[Array, Array, Array]:
+    """The rows, columns and values of the entries. Where the file has no values, each is True."""
     from hiddenclique.io.formats import numbered
     from hiddenclique.io.tables.delimited import parse
 
@@ -86,9 +112,7 @@ def _from_coordinates(source: Source, start: int, shape: tuple[int, int], count:
     values = numbered.weights(source, table, 2)
     if values is None:
         values = np.ones(count, np.bool_)
-        if count:
-            refuse_weights(source)
-    return adjacency_matrix.from_entries(source, shape, rows, columns, values, first=1, triangle=banner.symmetric)
+    return rows, columns, values
 
 
 def _full(source: Source, start: int, shape: tuple[int, int], symmetric: bool) -> Array:

@@ -1,5 +1,8 @@
 """Tables that are matrices, with or without names for their rows and columns."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 import pyarrow as pa
 
@@ -9,6 +12,7 @@ from hiddenclique.graph.graph import Graph
 from hiddenclique.io.adjacency_matrix import check_square, from_dense, not_a_graph, square_is_matrix
 from hiddenclique.io.fields import as_labels, as_number
 from hiddenclique.io.origin import Origin, shown
+from hiddenclique.io.tables import marks
 from hiddenclique.io.tables.header import names_ends
 from hiddenclique.io.tables.numbers import kind_of, numbers
 from hiddenclique.io.tables.table import Table, as_text
@@ -42,13 +46,13 @@ def _entry(cell: str) -> float | None:
 
 def _split_header(table: Table, titled: bool) -> tuple[list[str], Table]:
     """The titles of a matrix's columns, if it has any or is known to be `titled`, and its rows."""
-    table = _without_captions(table)
+    table = without_captions(table)
     if titled or _starts_with_header(table):
         return table.top[0], table[1:]
     return [], table
 
 
-def _without_captions(table: Table) -> Table:
+def without_captions(table: Table) -> Table:
     """The table from its first full row on. Titles of the whole table are narrower, and R's header is one short."""
     narrowest = min(map(len, table.top[len(table.top) // 2 :]))
     start = next((i for i, row in enumerate(table.top) if len(row) >= max(2, narrowest - 1)), 0)
@@ -59,14 +63,14 @@ def _starts_with_header(table: Table) -> bool:
     first, *rows = table.top
     names = [row[0] for row in rows]
     width = int(np.median(table.lengths[:_MEASURED_ROWS]))
-    if len(table) == width + 1 and _numbers_title_square(first, rows, width):
+    if len(table) == width + 1 and numbers_title_square(first, rows, width):
         return True
     has_corner = (not is_numeric(first[:1]) and is_numeric(names)) or (not first[0] and all(names))
     is_one_short = width > 2 and table.lengths[0] == width - 1
     return has_corner or is_one_short or not is_numeric(first[1:])
 
 
-def _numbers_title_square(first: list[str], rows: list[list[str]], width: int) -> bool:
+def numbers_title_square(first: list[str], rows: list[list[str]], width: int) -> bool:
     """Numbers title the columns if they count them, or if they differ and the square under them has a zero diagonal."""
     if any(first == [str(start + i) for i in range(width)] for start in (0, 1)):
         return True
@@ -75,12 +79,12 @@ def _numbers_title_square(first: list[str], rows: list[list[str]], width: int) -
 
 
 class Grid:
-    """A table seen as a matrix. With `titled`, its first row is known to hold the titles."""
+    """A table seen as a matrix."""
 
-    def __init__(self, origin: Origin, table: Table, find_header: bool, titled: bool = False) -> None:
+    def __init__(self, origin: Origin, table: Table, find_header: bool) -> None:
         titles = table.titles or []
         if find_header and origin.header is not False:
-            titles, table = _split_header(table, titled or bool(origin.header))
+            titles, table = _split_header(table, bool(origin.header))
         widest = max(map(len, table.top), default=0)
         if titles and titles[0] and len(titles) + 1 == widest:
             # R gives the column of names no title.
@@ -118,6 +122,8 @@ class Grid:
 
     def is_matrix(self) -> bool:
         """Whether the table is a matrix, perhaps a damaged one, and no edge list. Asks where it could be either."""
+        if self._marked_columns():
+            return True
         rows = self.table.top
         corner = [cell for row in rows[:_JUDGED_ROWS] for cell in row[self.start : _JUDGED_COLUMNS]]
         if len(rows) < 2 or self.width < 3 or self.origin.columns or not is_numeric(corner):
@@ -144,29 +150,44 @@ class Grid:
             values, self.origin.option("format", "edgelist"), self.origin.option("format", "matrix")
         )
 
-    def entries(self) -> tuple[Array, Array]:
-        """The entries, with 0 for a blank cell, and which cells are blank."""
+    def _marked_columns(self) -> list[int]:
+        """The columns of marks, if it is an incidence table: a row for each name, and then mostly such columns."""
+        if self.origin.columns or not self.titles or len(set(self.firsts)) < _NEARLY_ALL * len(self.firsts):
+            return []
+        marked = marks.marked_columns(self.table, self.width)
+        others = sorted(set(range(len(self.titles))) - set(marked))
+        if len(marked) <= len(others):
+            return []
+        # A log with many flags still has its two ends.
+        rows = self.table.top
+        shares_names = not set(self.firsts).isdisjoint(row[i] for row in rows for i in others[1:] if i < len(row))
+        return [] if shares_names or names_ends([self.titles[i] for i in others], rows) else marked
+
+    def entries(self, chosen: Sequence[int] | None = None) -> tuple[Array, Array]:
+        """The entries of all columns or the `chosen` ones, with 0 for a blank cell, and which cells are blank."""
         table = self.table
         height = len(table)
-        columns = range(self.start, min(self.width, len(table.columns)))
+        if chosen is None:
+            chosen = range(self.start, self.width)
+        columns = [i for i in chosen if i < len(table.columns)]
         cells = pa.chunked_array([chunk for i in columns for chunk in as_text(table.columns[i]).chunks], pa.string())
 
         def place(i: int) -> str:
             return f"{table.place(i % height)}, column {columns[i // height] + 1}"
 
         # The cells come column by column, so the arrays are filled transposed.
-        values = np.zeros((self.n, height))
+        values = np.zeros((len(chosen), height))
         values[: len(columns)] = numbers(self.origin, cells, place, table.delimiter).reshape(len(columns), height)
-        blank = np.ones((self.n, height), np.bool_)
+        blank = np.ones((len(chosen), height), np.bool_)
         for i, column in enumerate(columns):
             blank[i] = ~table.filled(column)
         values[blank] = 0
         return values.T, blank.T
 
-    def check_lengths(self) -> None:
-        """Refuse a row that was cut off. Those of a triangle stop at the diagonal."""
-        lengths = np.minimum(self.table.lengths - self.start, self.n)
-        short = lengths < self.n
+    def check_lengths(self, needed: int) -> None:
+        """Refuse a row that was cut off before the `needed` cells. Those of a triangle stop at the diagonal."""
+        lengths = np.minimum(self.table.lengths, needed)
+        short = lengths < needed
         if not short.any():
             return
         is_triangle = len(self.table) == self.n and np.ptp(lengths - np.arange(self.n)) == 0
@@ -176,12 +197,17 @@ class Grid:
     def graph(self) -> Graph:
         """The graph whose adjacency matrix this is. A blank cell is no edge."""
         origin = self.origin
+        if marked := self._marked_columns():
+            table = marks.as_numbers(origin, replace(self.table, titles=self.titles), marked)
+            grid = Grid(origin, table, find_header=False)
+            grid.named = True
+            return grid.graph()
         values, blank = self.entries()
         rows, columns = self.row_names(), self.column_names()
         if origin.two_sided:
             return from_dense(origin, values, _two_sided_names(rows, columns, values.shape))
         _check_shape(origin, values)
-        self.check_lengths()
+        self.check_lengths(self.width)
         names = _shared_names(origin, rows, columns)
         if rows and names != rows:
             # The rows are put in the order of the columns.
@@ -189,9 +215,10 @@ class Grid:
             order = np.argsort(rows)[ranks]
             values = values[order]
             blank = blank[order]
-        has_both_triangles = np.triu(~blank, 1).any() and np.tril(~blank, -1).any()
+        stated = ~blank & ~np.isnan(values)
+        has_both_triangles = np.triu(stated, 1).any() and np.tril(stated, -1).any()
         if not has_both_triangles:
-            values = np.where(blank, values.T, values)
+            values = np.where(stated, values, values.T)
         origin.notes.append("names from the file" if names else "no names, so the vertices count from 0")
         return from_dense(origin, values, as_labels(names))
 

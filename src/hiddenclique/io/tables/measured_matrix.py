@@ -1,8 +1,8 @@
-"""Tables that are matrices of measurements: which cells are titles, and the numbers in the others."""
+"""Tables that are matrices of measurements: the largest block of numbers, and the titles of its rows and columns."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import compress
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,66 +10,105 @@ import numpy as np
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.display import unguarded
 from hiddenclique.core.errors import FormatError
-from hiddenclique.io.fields import as_labels, as_number
+from hiddenclique.io.fields import as_labels
 from hiddenclique.io.objects import is_instance
-from hiddenclique.io.origin import Origin, shown
-from hiddenclique.io.tables import frames
-from hiddenclique.io.tables.grid import WIDEST_EDGE_LIST, Grid, is_numeric
+from hiddenclique.io.origin import Origin
+from hiddenclique.io.tables import frames, matrix_heading
+from hiddenclique.io.tables.descriptions import EDGE, Lines, MatrixOptions
+from hiddenclique.io.tables.grid import WIDEST_EDGE_LIST, Grid
 from hiddenclique.io.tables.header import names_ends
+from hiddenclique.io.tables.matrix_heading import COMPARED, NAMING, are_ids, are_titles, rises, seldom_repeat
 from hiddenclique.io.tables.numbers import kind_of
 from hiddenclique.io.tables.table import SAMPLE, Table
-from hiddenclique.io.tables.titles import GENERIC, NOUNS, ROWS, TIMES, is_series, words_of
+from hiddenclique.io.tables.titles import is_series, words_of
 
 #: The values, and the titles of the rows and of the columns if there are any.
 Parts: TypeAlias = tuple[Array, Sequence[Hashable] | None, Sequence[Hashable] | None]
 
-#: The lines that a possible line of titles is compared with.
-_COMPARED = 8
-#: Whether those hold real numbers is judged from so many cells of each, of which over this share must.
-_JUDGED_CELLS = 50
-_MOSTLY_REAL = 0.7
-#: Numbers rise by chance for up to so many steps. For one more, the odds are 1 in 40,000.
-_STEPS_BY_CHANCE = 6
-#: Over this share of a line of ids are distinct.
-_DISTINCT_IDS = 0.8
 #: A total may be off by this share, since its parts are printed rounded.
 _ROUNDING_OF_TOTALS = 0.01
 #: Fewer rows than this say too little about whether their names recur.
 _LEAST_PAIRS = 5
 #: Words in the title of a line that sums up the others.
 _TOTALS = {"total", "sum", "all", "mean", "average"}
-#: Words in the title of a column that names the rows.
-_NAMING = (GENERIC | NOUNS | ROWS | TIMES | {"sample", "probe", "subject", "entrez"}) - {
-    "var",
-    "col",
-    "column",
-    "other",
-}
 
 
-def _rises(line: list[str]) -> bool:
-    """Whether numbers rise for longer than chance would have them, or in equal steps."""
-    values = [as_number(cell.replace(",", ".")) for cell in line]
-    steps = [b - a for a, b in pairwise(values) if a is not None and b is not None]
-    if len(steps) < 2 or None in values or not min(steps) > 0:
-        return False
-    return len(steps) > _STEPS_BY_CHANCE or min(steps) == max(steps)
+def from_table(origin: Origin, table: Table, find_header: bool, options: MatrixOptions) -> Parts:
+    """The matrix in a table. `find_header` is false if the table already knows its titles."""
+    _refuse_empty(table)
+    if find_header:
+        table, options = _under_heading(origin, table, options)
+    grid = Grid(origin, table, find_header=False)
+    table = grid.table
+    text = [i for i in matrix_heading.text_columns(table) if i < grid.width]
+    _refuse_lists(grid, text)
+    _refuse_long_rows(grid)
+    titles = grid.titles + [""] * (grid.width - len(grid.titles))
+    columns = Lines(origin, "column", titles, options.columns)
+    spacers = [i for i, title in enumerate(titles) if grid.titles and not title and not table.filled(i).any()]
+    kept_columns, naming = _measured_columns(grid, columns, text, options, spacers)
+    measured = np.flatnonzero(kept_columns).tolist()
+    if grid.titles and len(grid.titles) <= measured[-1]:
+        raise FormatError(
+            f"the first row has titles for {len(grid.titles):,} columns, and the rows have {grid.width:,}"
+        )
+    names = [""] * len(table) if naming is None else table.cells(naming)
+    rows = Lines(origin, "row", names, options.rows)
+    kept_rows = _measured_rows(rows, titles, matrix_heading.text_rows(table.top, measured))
+    origin.notes.append(_note_on_titles(grid, naming))
+
+    grid.table = table[kept_rows]
+    grid.named = naming is not None
+    grid.check_lengths(measured[-1] + 1)
+    values, blank = grid.entries(measured)
+    values[blank] = np.nan
+    values = _settled(values, rows, kept_rows, columns, kept_columns, [naming, *spacers])
+    return values, _labels(_kept(names, kept_rows)), _labels(_kept(titles, kept_columns))
 
 
-def _are_titles(line: list[str], others: list[list[str]]) -> bool:
-    """Whether a line of numbers differs from the others as years or ids differ from measurements."""
-    if len(line) < 3 or not others:
-        return False
-    if _rises(line) and 2 * sum(map(_rises, others)) < len(others):
-        return True
-    kinds = [kind_of(cell) for other in others for cell in other[:_JUDGED_CELLS]]
-    return len(line) > 3 and _are_ids(line) and kinds.count("real") > _MOSTLY_REAL * len(kinds)
+def _under_heading(origin: Origin, table: Table, options: MatrixOptions) -> tuple[Table, MatrixOptions]:
+    """The rows between the header and the footnotes, and the options with what the file itself declares."""
+    shape = matrix_heading.declared_shape(table)
+    if shape is None:
+        table = matrix_heading.without_footnotes(origin, matrix_heading.with_titles(origin, table))
+        _refuse_empty(table)
+        return table, options
+    _refuse_empty(table[2:])
+    sizes, titles = table.top[:2]
+    # Version 1.2 has one column of descriptions. Version 1.3 counts those columns, and then such rows.
+    described_columns, described_rows = map(int, sizes[2:] or (1, 0))
+    table = matrix_heading.without_footnotes(origin, replace(table[2:], titles=titles))
+    rows = matrix_heading.declared_lines(shape[0], len(table), described_rows, "row")
+    columns = matrix_heading.declared_lines(shape[1], len(titles), 1 + described_columns, "column")
+    return table, replace(options, rows=options.rows or rows, columns=options.columns or columns)
 
 
-def _are_ids(line: list[str]) -> bool:
-    """Whether cells are whole numbers that seldom repeat. Lists of ids often have a few names among them."""
-    could_be_ids = all(kind_of(cell) in ("whole", "text", "missing") for cell in line)
-    return could_be_ids and len(set(line)) > _DISTINCT_IDS * len(line)
+def _measured_columns(
+    grid: Grid, columns: Lines, text: list[int], options: MatrixOptions, spacers: Sequence[int] = ()
+) -> tuple[Array, int | None]:
+    """Which columns hold measurements, and the one that names the rows."""
+    first_names = options.row_titles
+    if first_names is None:
+        first_names = grid.named or _names_rows(grid)
+    variables = set(grid.firsts) if grid.same_names else set()
+    kept = columns.measured([0, *text] if first_names else text, variables, spacers)
+    if options.row_titles is not None:
+        kept[0] = not options.row_titles and (kept[0] or options.columns is None)
+    if not kept.any():
+        raise grid.table.refusal("it is no matrix of numbers: no column holds measurements")
+    if options.row_titles is not None:
+        return kept, 0 if options.row_titles else None
+    before = [i for i in range(int(kept.argmax())) if i not in spacers]
+    for i in before or [i for i in text if i < len(grid.table.columns) and not kept[i]]:
+        cells = _top_of(grid, i)
+        only_counts = cells in ([str(start + row) for row in range(len(cells))] for start in (0, 1))
+        if (i == 0 or i in text) and seldom_repeat(cells) and not only_counts:
+            return kept, i
+    return kept, min(before, default=None)
+
+
+def _top_of(grid: Grid, column: int) -> list[str]:
+    return [row[column] for row in grid.table.top if column < len(row)]
 
 
 def _names_rows(grid: Grid) -> bool:
@@ -77,81 +116,79 @@ def _names_rows(grid: Grid) -> bool:
     # Measurements may be whole and sorted too, so a column whose title is one of a series is taken as measurements.
     if is_series(grid.titles[:3]):
         return False
-    are_ids = _are_ids(grid.firsts)
-    if are_ids and grid.titles and words_of(grid.titles[0]) & _NAMING:
+    could_be_ids = are_ids(grid.firsts)
+    if could_be_ids and grid.titles and words_of(grid.titles[0]) & NAMING:
         return True
-    others = [[row[i] for row in grid.table.top if i < len(row)] for i in range(1, min(_COMPARED, grid.n))]
-    return (are_ids or _rises(grid.firsts)) and _are_titles(grid.firsts, others)
+    others = [_top_of(grid, i) for i in range(1, min(COMPARED, grid.n))]
+    return (could_be_ids or rises(grid.firsts)) and are_titles(grid.firsts, others)
 
 
-def from_table(origin: Origin, table: Table, find_header: bool, row_titles: bool | None = None) -> Parts:
-    """The matrix in a table. `find_header` is false if the table already knows its titles."""
-    grid = _grid(origin, table, find_header)
-    if row_titles is None:
-        row_titles = grid.named or _names_rows(grid)
-    grid.named = row_titles
-    _refuse_lists(grid)
-    _refuse_text(grid)
-    grid.check_lengths()
-    _refuse_long_rows(grid)
-    values, blank = grid.entries()
-    values[blank] = np.nan
-    rows, columns = grid.row_names(), grid.column_names()
-    if columns and len(columns) < grid.n:
-        raise FormatError(f"the first row has titles for {len(columns):,} columns, and the matrix has {grid.n:,}")
-    origin.notes.append(_note_on_titles(rows, columns))
-    if rows and not rows[0] and np.isnan(values[0]).all():
+def _measured_rows(rows: Lines, column_titles: Sequence[object], text: Sequence[int] = ()) -> Array:
+    """Which rows hold measurements. Those of a square may have any titles, and two capitals are a code, as GC is."""
+    near_edge = map(str, [*rows.titles[:EDGE], *rows.titles[-EDGE:]])
+    codes = {title for title in near_edge if title.isupper() and len(title) == 2}
+    variables = set(map(str, column_titles)) if rows.title(len(rows.titles) // 2) in map(str, column_titles) else set()
+    return rows.measured(text, codes | variables)
+
+
+def _settled(
+    values: Array, rows: Lines, kept_rows: Array, columns: Lines, kept_columns: Array, unsaid: Sequence[int | None]
+) -> Array:
+    """The values without the lines that only they show to be no measurements, which are struck from those kept.
+
+    The notes name all that was left out, but for the `unsaid` columns.
+    """
+    top = int(kept_rows.argmax())
+    # pandas writes the name of the index on a row of its own under a header of several rows.
+    is_caption = any(rows.titles) and words_of(rows.title(top)) <= NAMING and len(values) != values.shape[1]
+    if is_caption and rows.choice is None and len(values) > 1 and np.isnan(values[0]).all():
+        kept_rows[top] = False
         values = values[1:]
-        rows = rows[1:]
-        origin.notes.append("skipped a row with no title and no values")
-    if _ends_with_totals(values, rows):
-        values = values[:-1]
-        rows = rows[:-1]
-        origin.notes.append("skipped a row of totals")
-    if _ends_with_totals(values.T, columns):
-        values = values[:, :-1]
-        columns = columns[:-1]
-        origin.notes.append("skipped a column of totals")
-    return values, _labels(rows), _labels(columns)
+    values = _without_totals(values, rows, kept_rows)
+    values = _without_totals(values.T, columns, kept_columns).T
+    has_titles = any(map(str, rows.titles)) or any(map(str, columns.titles))
+    if has_titles and _kept(rows.titles, kept_rows) != _kept(columns.titles, kept_columns):
+        columns.check_values(kept_columns, values.T)
+        if any(map(str, rows.titles)):
+            rows.check_values(kept_rows, values)
+    left_out = ~kept_columns
+    left_out[[i for i in unsaid if i is not None]] = False
+    columns.note(left_out)
+    rows.note(~kept_rows)
+    return values
 
 
-def _grid(origin: Origin, table: Table, find_header: bool) -> Grid:
-    """The table as a matrix, whose header may be numbers such as years."""
-    _refuse_empty(table)
-    grid = Grid(origin, table, find_header)
-    if find_header and origin.header is None and not grid.titles:
-        lines = [row[1:] for row in grid.table.top[:_COMPARED]]
-        if _are_titles(lines[0], lines[1:]):
-            grid = Grid(origin, table, find_header, titled=True)
-    _refuse_empty(grid.table)
-    return grid
+def _kept(titles: Sequence[Any], kept: Array) -> list[Any]:
+    return list(compress(titles, kept.tolist()))
 
 
-def _note_on_titles(rows: list[str], columns: list[str]) -> str:
-    if rows and columns:
-        return "titles in the first row and the first column"
-    if columns:
-        return "titles in the first row"
-    if rows:
-        return "titles in the first column"
-    return "no titles, so the rows and columns count from 0"
+def _note_on_titles(grid: Grid, naming: int | None) -> str:
+    places = ["the first row"] if grid.titles else []
+    if naming is not None:
+        places.append(f"column {naming + 1}" if naming else "the first column")
+    return f"titles in {' and '.join(places)}" if places else "no titles, so the rows and columns count from 0"
 
 
 def _labels(titles: list[str]) -> Sequence[Hashable] | None:
-    return as_labels(unguarded(titles)) if titles else None
+    return as_labels(unguarded(titles)) if any(titles) else None
 
 
-def _ends_with_totals(values: Array, titles: list[str]) -> bool:
-    """Whether the last row is the sum or the mean of the others, and its title says so, as in a pivot table."""
-    if len(titles) < 3 or not words_of(titles[-1]) & _TOTALS:
-        return False
+def _without_totals(values: Array, lines: Lines, kept: Array) -> Array:
+    """Strike out a last row that is the sum or the mean of the others, if its title says so, as in a pivot table."""
+    if len(values) < 3 or lines.choice is not None:
+        return values
+    line = np.flatnonzero(kept)[-1]
+    if not words_of(lines.title(line)) & _TOTALS:
+        return values
     others = values[:-1]
     last = np.nan_to_num(values[-1])
     sums = np.nansum(others, axis=0)
     counts = np.maximum(1, np.count_nonzero(~np.isnan(others), axis=0))
     slack = _ROUNDING_OF_TOTALS * np.nansum(abs(others), axis=0)
-    is_sum = (abs(last - sums) <= slack).all()
-    return bool(is_sum or (abs(last * counts - sums) <= slack).all())
+    if (abs(last - sums) <= slack).all() or (abs(last * counts - sums) <= slack).all():
+        kept[line] = False
+        return others
+    return values
 
 
 def _refuse_empty(table: Table) -> None:
@@ -159,70 +196,77 @@ def _refuse_empty(table: Table) -> None:
         raise FormatError("the matrix is empty: there is nothing in it but titles or comments")
 
 
-def _refuse_text(grid: Grid) -> None:
-    """Refuse a whole column of text among the entries. In one or two rows, it could as well be damaged cells."""
-    top = grid.table.top
-    for i in range(grid.start, grid.width):
-        if len(top) > 2 and all(i < len(row) and kind_of(row[i]) in ("text", "date") for row in top):
-            title = f" ({shown(grid.titles[i])})" if i < len(grid.titles) else ""
-            raise FormatError(
-                f"column {i + 1}{title} holds text such as {shown(top[0][i])}, which is not a number. A matrix may "
-                "have one column of titles, which comes first: remove the others"
-            )
-
-
 def _refuse_long_rows(grid: Grid) -> None:
     table = grid.table
+    # The parser keeps only so many cells of rows that are far longer than most.
+    long = table.lengths > max(grid.width, len(table.columns))
+    if long.any() and len(table.columns) <= grid.width:
+        raise FormatError(f"{table.place(long.argmax())} is far longer than most: remove the lines above the matrix")
     if table.delimiter and len(table.columns) > grid.width:
         long = (table.lengths > grid.width) & table.filled(grid.width)
         if long.any():
             raise FormatError(f"{table.place(long.argmax())} has more cells than the rows before it")
 
 
-def _refuse_lists(grid: Grid) -> None:
+def _refuse_lists(grid: Grid, text: list[int]) -> None:
     """Refuse a table that has a row for each pair, as an edge list or a matrix in long form has."""
     rows = grid.table.top
     pairs = [row[:2] for row in rows if len(row) > 1]
     if not all(kind_of(cell) in ("whole", "text") for pair in pairs for cell in pair):
         return
     both_recur = all(len(set(column)) < len(column) for column in zip(*pairs, strict=True))
-    has_shape_of_list = len(pairs) >= _LEAST_PAIRS and (grid.width == 2 or (grid.width == 3 and both_recur))
+    has_few_values = grid.width == 3 or (text[:2] == [0, 1] and grid.width - len(text) <= 2)
+    has_shape_of_list = len(pairs) >= _LEAST_PAIRS and (grid.width == 2 or (has_few_values and both_recur))
     titled = bool(grid.titles) and not is_series(grid.titles) and names_ends(grid.titles, rows)
-    if has_shape_of_list or (titled and grid.width <= WIDEST_EDGE_LIST):
+    # A protein and its gene have such titles too, but each row has its own.
+    are_described = bool(text) and grid.width - len(text) > 2 and seldom_repeat(grid.firsts)
+    if has_shape_of_list or (titled and grid.width - len(text) <= WIDEST_EDGE_LIST and not are_described):
         raise FormatError(
             "it has a row for each pair, and is no matrix. If it lists the edges of a network, use `groups`. If it "
             "lists the cells of a matrix, pivot it so that it has a column for each item"
         )
 
 
-def from_frame(origin: Origin, frame: Any) -> Parts | None:
-    """The matrix in a data frame of any library that Narwhals knows; None for any other object.
-
-    The titles of the rows are a pandas frame's index, or else a first column of text or ids.
-    """
+def from_frame(origin: Origin, frame: Any, options: MatrixOptions) -> Parts | None:
+    """The matrix in a data frame of any library that Narwhals knows; None for any other object."""
     if is_instance(frame, "pandas", "DataFrame"):
-        return _from_pandas(origin, frame)
+        return _from_pandas(origin, frame, options)
     table = frames.from_frame(frame)
-    return None if table is None else from_table(origin, table, find_header=False)
+    return None if table is None else from_table(origin, table, False, options)
 
 
-def _from_pandas(origin: Origin, frame: Any) -> Parts:
-    rows, columns = frame.index.tolist(), frame.columns.tolist()
-    index_only_counts = frame.index.dtype.kind in "iu" and not frame.index.name
-    if index_only_counts and frame.size and _starts_with_titles(origin, frame.iloc[:SAMPLE, :_COMPARED]):
-        rows = frame.iloc[:, 0].tolist()
-        columns = columns[1:]
-        frame = frame.iloc[:, 1:]
-    if frame.size and all(isinstance(dtype, np.dtype) and dtype.kind in "iuf" for dtype in frame.dtypes):
-        values = frame.to_numpy()
-    elif all(dtype.kind in "biuf" for dtype in frame.dtypes):
-        values = frame.to_numpy(float, na_value=np.nan)
+def _from_pandas(origin: Origin, frame: Any, options: MatrixOptions) -> Parts:
+    """Columns of numbers are taken as they are, and keep their titles' types. An index that only counts is no title."""
+    if not frame.size:
+        return np.empty(frame.shape), None, None
+    untyped = [i for i, dtype in enumerate(frame.dtypes) if dtype.kind not in "biuf"]
+    plain = frame.reset_index(drop=True)
+    text = [untyped[i] for i in matrix_heading.text_columns(frames.from_pandas(plain.iloc[:, untyped]))]
+    has_index = frame.index.dtype.kind not in "iu" or bool(frame.index.name)
+    columns = Lines(origin, "column", frame.columns.tolist(), options.columns)
+    grid = Grid(origin, frames.from_pandas(plain.iloc[:SAMPLE, :EDGE]), find_header=False)
+    naming = None
+    if has_index or (not isinstance(columns.titles[0], str) and 0 not in text and options.row_titles is None):
+        kept_columns = columns.measured(text, {*map(str, frame.index[:EDGE]), *map(str, frame.index[-EDGE:])})
     else:
-        table = replace(frames.from_pandas(frame.reset_index(drop=True)), lines=np.array(rows, object))
-        values, _, _ = from_table(origin, table, find_header=False, row_titles=False)
-    return values, rows, columns
-
-
-def _starts_with_titles(origin: Origin, frame: Any) -> bool:
-    grid = Grid(origin, frames.from_pandas(frame), find_header=False)
-    return not is_numeric(grid.firsts) or (isinstance(frame.columns[0], str) and _names_rows(grid))
+        if text:
+            _refuse_lists(grid, text)
+        kept_columns, naming = _measured_columns(grid, columns, text, options)
+    names = frame.index.tolist() if naming is None else frame.iloc[:, naming].tolist()
+    rows = Lines(origin, "row", names, options.rows)
+    if not kept_columns.all():
+        plain = plain.iloc[:, kept_columns]
+    if kept_columns[untyped].any():
+        cells = replace(frames.from_pandas(plain), lines=np.fromiter(names, object))
+        measured = list(range(len(cells.columns)))
+        kept_rows = _measured_rows(rows, columns.titles, matrix_heading.text_rows(cells.top, measured))
+        values, blank = Grid(origin, cells[kept_rows], find_header=False).entries(measured)
+        values[blank] = np.nan
+    else:
+        kept_rows = _measured_rows(rows, columns.titles)
+        is_plain = all(isinstance(dtype, np.dtype) and dtype.kind in "iuf" for dtype in plain.dtypes)
+        values = plain.to_numpy() if is_plain else plain.to_numpy(float, na_value=np.nan)
+        if not kept_rows.all():
+            values = values[kept_rows]
+    values = _settled(values, rows, kept_rows, columns, kept_columns, [naming])
+    return values, _kept(names, kept_rows), _kept(columns.titles, kept_columns)
