@@ -114,16 +114,16 @@ def random_layout(seed):
 
 def advice(error):
     """The options that a refusal offers, each as keywords of `hc.read`."""
-    found = re.findall(
-        r"--(columns|format|decimal|min-weight|index) '?([\w,.-]*\w)|--((?:no-)?header|(?:one|two)-sided)", str(error)
-    )
-    switches = {"header": ("header", True), "no-header": ("header", False)}
-    switches |= {"two-sided": ("two_sided", True), "one-sided": ("two_sided", False)}
+    valued = r"--(columns|format|decimal|min-weight|index|time|date-order) '?([\w,.+-]*\w)"
+    switches = r"--(no-|one-|two-)?(header|sided|lists|join-spellings|skip-incomplete|absolute|(?<=no-)time)\b"
     kinds = {"min-weight": float, "index": int}
-    return [
-        dict([switches[switch] if switch else (name.replace("-", "_"), kinds.get(name, str)(value))])
-        for name, value, switch in found
-    ]
+    ways = []
+    for name, value, prefix, switch in re.findall(f"{valued}|{switches}", str(error)):
+        if name:
+            ways.append({name.replace("-", "_"): kinds.get(name, str)(value)})
+        else:
+            ways.append({switch.replace("-", "_").replace("sided", "two_sided"): prefix not in ("no-", "one-")})
+    return ways
 
 
 def edges_of(graph):

@@ -1,16 +1,20 @@
 """The evidence about a table's columns, one at a time and in pairs."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from hiddenclique.core.arrays import Array
 from hiddenclique.io.tables import titles
 from hiddenclique.io.tables.numbers import kind_of
 from hiddenclique.io.tables.table import FEW_ROWS, Table
+from hiddenclique.io.tables.times import looks_like_time
 from hiddenclique.native.keys import distinct, pack
 
 #: Values are compared among this many columns, since the work grows with their square.
@@ -23,11 +27,34 @@ _CLOCK = (3e8, 2.2e9), (3e11, 2.2e12)
 _NO_TIMES = (titles.TAILS | titles.HEADS | titles.NOUNS | titles.AMOUNTS | {"id", "node"}) - {"from", "to"}
 #: A column holds numbers, or dates, if it has over this many for each other cell.
 _MAJORITY = 4
-#: Readings of a clock seldom recur: over this share of the rows have their own, and two columns overlap less than this.
+#: Readings of a clock seldom recur: over this share of the rows have their own.
 _DISTINCT_TIMES = 0.7
-_SHARED_TIMES = 0.1
 #: A smaller overlap than this is a stray name.
 _LEAST_OVERLAP = 0.02
+
+#: Names that could pass for numbers or dates.
+_NAME_IN_FIGURES = re.compile(
+    r"""
+    (\d{1,3}\.){3}\d{1,3}               # an IP address
+    | (\+|0)(\ ?\d){8,15}               # a phone number with its prefix
+    | \d{3}\ \d{3}\ \d{4}               # one without
+    | \d([.,]\d{1,5})?E\+[1-9]\d        # a long id that a spreadsheet has rounded
+    """,
+    re.VERBOSE,
+)
+#: A whole number with so many digits is an id. Two columns do not share such numbers by chance.
+_ID_DIGITS = 9
+#: What may stand between the names in a list. No name may begin or end with a space, so those are not counted.
+_BETWEEN_NAMES = r"[;,|]|\s[@#]"
+#: What differs between two spellings of a name, apart from capitals: the name before an <address>, a final .0, and
+#: all marks and spaces.
+_SPELLING = r"^.*<|\.0$|[^\pL\pN]"
+
+
+@lru_cache(4096)
+def cell_kind(cell: str) -> str:
+    """The `kind_of` a cell, but with names in figures as `text`."""
+    return "text" if _NAME_IN_FIGURES.fullmatch(cell) else kind_of(cell)
 
 
 class Doubt(IntEnum):
@@ -36,9 +63,13 @@ class Doubt(IntEnum):
     NONE = 0
     #: Like an id, it never repeats; or like a type, it holds only one or two values.
     VALUES = 1
+    #: Its title is that of an amount, of a trait or of the rows' ids.
     TITLE = 2
-    TIME = 3
-    MEASURE = 4
+    #: Either its title or the look of its values is that of a time.
+    LIKE_TIME = 3
+    FRACTIONS = 4
+    #: It holds times or weights for certain.
+    CERTAIN = 5
 
 
 class Column:
@@ -54,7 +85,7 @@ class Column:
     @cached_property
     def kind(self) -> str:
         """What most of its cells hold. A few stray words do not make text of a column of numbers."""
-        kinds = Counter(map(kind_of, self.sample))
+        kinds = Counter(map(cell_kind, self.sample))
         if kinds["missing"] == len(self.sample):
             return "missing"
         if kinds["real"] + kinds["whole"] > _MAJORITY * (kinds["text"] + kinds["date"]):
@@ -71,6 +102,37 @@ class Column:
         """Its distinct cells, as codes."""
         return self.table.distinct(self.index)
 
+    @cached_property
+    def holds_lists(self) -> bool:
+        """Whether its cells differ in how many names they hold. `Smith, Ann` has two parts in every row."""
+        if self.kind not in ("text", "whole"):
+            return False
+        return len({len(re.findall(_BETWEEN_NAMES, cell)) for cell in self.sample}) > 1
+
+    @cached_property
+    def bare_names(self) -> Array:
+        """Its distinct names as codes, with lists taken apart, and without what may differ between spellings."""
+        if self.kind == "real" or all(re.fullmatch(r"[a-z\d]+", cell) for cell in self.sample):
+            return self.names
+        cells = self.table.names[self.names].cast(pa.string())
+        if self.holds_lists:
+            cells = pc.list_flatten(pc.split_pattern_regex(cells, _BETWEEN_NAMES))
+        cells = pc.replace_substring_regex(pc.utf8_lower(cells), _SPELLING, "")
+        return self.table.names.number(pa.chunked_array([cells]))[1]
+
+    @cached_property
+    def has_letters(self) -> bool:
+        """Whether it is a column of text in which some cells have letters."""
+        return self.kind == "text" and any(re.search(r"[^\W\d_]", cell) for cell in self.sample)
+
+    @cached_property
+    def holds_names(self) -> bool:
+        """Whether it holds words or long ids, and not small numbers, which two columns may share by chance."""
+        if self.kind == "text":
+            return self.has_letters or any(re.search(rf"\d[-. :/]\d|\d{{{_ID_DIGITS}}}", cell) for cell in self.sample)
+        is_long = self.kind == "whole" and np.median(self.values) >= 10 ** (_ID_DIGITS - 1)
+        return bool(is_long) and not self._is_like_time
+
     def _within(self, ranges: tuple[tuple[float, float], ...]) -> bool:
         """Whether it holds whole numbers in one of some ranges, under a title that names nothing else."""
         if self.kind != "whole" or self.words & _NO_TIMES:
@@ -83,13 +145,15 @@ class Column:
         return self.kind == "date" or self._within(_CALENDAR + _CLOCK)
 
     @cached_property
-    def is_time(self) -> bool:
-        """Whether it holds times. Phone numbers look like seconds, but they recur, and in two columns."""
+    def _is_like_time(self) -> bool:
+        """Whether its values pass for times. Phone numbers look like seconds, but they recur, or are in two columns."""
         if not self._within(_CLOCK):
             return self.may_be_time
         others = (Column(self.table, i) for i in range(min(len(self.table.columns), MOST_COMPARED)) if i != self.index)
-        shared = any(other.may_be_time and Pair(self, other).overlap > _SHARED_TIMES for other in others)
-        return not shared and (self.never_falls or len(self.names) > _DISTINCT_TIMES * len(self.table))
+        phones = (other for other in others if other.may_be_time or any(cell[0] == "+" for cell in other.sample))
+        if any(Pair(self, other).shares for other in phones):
+            return False
+        return self.never_falls or len(self.names) > _DISTINCT_TIMES * len(self.table)
 
     @property
     def is_index(self) -> bool:
@@ -101,28 +165,44 @@ class Column:
         """Whether it holds whole numbers in ascending order, too many to be so by chance."""
         return self.kind == "whole" and len(self.values) >= FEW_ROWS and min(np.diff(self.values, prepend=0)) >= 0
 
+    @property
+    def never_repeats(self) -> bool:
+        """Whether each row has a name of its own."""
+        return len(self.names) == len(self.table) and not self.holds_lists
+
     @cached_property
     def doubt(self) -> Doubt:
         """The strongest reason to think that it holds no vertices."""
-        # Beside a word for a vertex, as in `rating_user`, the words for times and amounts say nothing.
-        words = frozenset() if self.words & titles.NOUNS else self.words
-        if self.kind == "real" or titles.is_weight(self.title):
-            return Doubt.MEASURE
-        if self.is_time or words & titles.TIMES:
-            return Doubt.TIME
+        # Beside a word for a vertex, as in `rating_user` and `created_by`, the words for times and amounts say nothing.
+        words = frozenset() if self.words & (titles.NOUNS | {"by"}) else self.words
+        has_title_of_time = bool(words & titles.TIMES)
+        is_spelled = self.kind in ("date", "text") and not any(map(_NAME_IN_FIGURES.fullmatch, self.sample))
+        spells_times = is_spelled and looks_like_time(self.table, self.index)
+        if spells_times or (has_title_of_time and self.may_be_time) or titles.is_weight(self.title):
+            return Doubt.CERTAIN
+        if self.kind == "real":
+            return Doubt.FRACTIONS
+        if has_title_of_time or self._is_like_time:
+            return Doubt.LIKE_TIME
         if self.kind == "missing" or self.words & titles.TRAITS or words & titles.AMOUNTS:
             return Doubt.TITLE
-        unique = len(self.names) == len(self.table)
         has_title_of_rows = self.words and (self.words <= {"id", "no"} or self.words & titles.ROWS)
-        if self.is_index or (unique and has_title_of_rows):
+        if self.is_index or (self.never_repeats and has_title_of_rows):
             return Doubt.TITLE
-        return Doubt.VALUES if len(self.table) >= FEW_ROWS and (unique or len(self.names) <= 2) else Doubt.NONE
+        if len(self.table) >= FEW_ROWS and (self.never_repeats or len(self.names) <= 2):
+            return Doubt.VALUES
+        return Doubt.NONE
 
 
 def columns_of(table: Table) -> list[Column]:
     """The columns that have a title or a value."""
     columns = (Column(table, i) for i in range(len(table.columns)))
     return [column for column in columns if column.sample or column.title]
+
+
+def _overlap(one: Array, other: Array) -> float:
+    shared = int(np.isin(one, other, kind="table").sum())
+    return shared / max(1, len(one) + len(other) - shared)
 
 
 @dataclass(frozen=True)
@@ -151,19 +231,32 @@ class Pair:
 
     @cached_property
     def overlap(self) -> float:
-        """The share of their names that both have."""
-        shared = int(np.isin(self.tail.names, self.head.names, kind="table").sum())
-        return shared / max(1, len(self.tail.names) + len(self.head.names) - shared)
+        """The share of their cells, as written, that both have."""
+        return _overlap(self.tail.names, self.head.names)
 
-    @property
+    @cached_property
+    def bare_overlap(self) -> float:
+        """The share of their names that both have, in any spelling and also within lists."""
+        # Taking names apart is slow, so it is done only where it can change the answer.
+        is_settled = self.overlap >= _LEAST_OVERLAP and not (self.tail.holds_lists or self.head.holds_lists)
+        if is_settled or self.tail.has_letters != self.head.has_letters:
+            return self.overlap
+        return max(self.overlap, _overlap(self.tail.bare_names, self.head.bare_names))
+
+    @cached_property
     def size(self) -> int:
-        """The number of distinct names in the two."""
+        """The number of distinct cells in the two."""
         return len(np.union1d(self.tail.names, self.head.names))
 
     @property
     def shares(self) -> bool:
         """Whether they have more than a stray name in common."""
-        return self.overlap >= _LEAST_OVERLAP
+        return self.bare_overlap >= _LEAST_OVERLAP
+
+    @property
+    def shares_names(self) -> bool:
+        """Whether they share words or long ids."""
+        return self.tail.holds_names and self.head.holds_names and self.shares
 
     def both_hold(self, kind: str) -> bool:
         """Whether this is the `kind` of both."""
@@ -183,3 +276,32 @@ class Pair:
     def repeats(self) -> int:
         """The rows that have the same two names as an earlier one."""
         return len(self.tail.table) - len(distinct(pack(*self.codes)))
+
+    @property
+    def chance_loops(self) -> float:
+        """The loops that there would be on average if one column were shuffled."""
+        tails, heads = self._counts()
+        return float(np.dot(tails, heads)) / len(self.tail.table)
+
+    @property
+    def chance_repeats(self) -> float:
+        """The pairs of equal rows that there would be on average if one column were shuffled."""
+        tails, heads = self._counts()
+        rows = len(self.tail.table)
+        return float(np.dot(tails, tails - 1)) * float(np.dot(heads, heads - 1)) / max(1, 2 * rows * (rows - 1))
+
+    def _counts(self) -> list[Array]:
+        """How often each name occurs in each column."""
+        return [np.bincount(codes, minlength=self.tail.table.names.count) for codes in self.codes]
+
+    @property
+    def partners(self) -> tuple[float, float]:
+        """How many different cells of the other column a tail meets on average, and how many a head does."""
+        rows = len(self.tail.table) - self.repeats
+        tails, heads = (np.count_nonzero(counts) for counts in self._counts())
+        return float(rows / tails), float(rows / heads)
+
+    @property
+    def are_aliases(self) -> bool:
+        """Whether the two name the same thing in each row, as an id and a name do."""
+        return self.partners == (1, 1)

@@ -11,8 +11,8 @@ from hiddenclique.core.display import counted
 from hiddenclique.core.errors import FormatError
 from hiddenclique.io.counts import check_count
 from hiddenclique.io.origin import Origin, shown
+from hiddenclique.io.tables.columns import cell_kind
 from hiddenclique.io.tables.delimiters import split_comment
-from hiddenclique.io.tables.numbers import kind_of
 from hiddenclique.io.tables.roles import joined_names
 from hiddenclique.io.tables.table import FEW_ROWS, Table
 from hiddenclique.io.tables.titles import KNOWN, Titling, titling, words_of
@@ -90,13 +90,13 @@ class _Top:
         body = self.rows[min((len(self.rows) + 1) // 3, _MOST_TITLES) :]
         self.width = Counter(map(len, reversed(body))).most_common(1)[0][0]
         body = body[len(body) // 4 :]
-        kinds = [{kind_of(row[i]) for row in body if i < len(row)} - {"missing"} for i in range(self.width)]
+        kinds = [{cell_kind(row[i]) for row in body if i < len(row)} - {"missing"} for i in range(self.width)]
         #: For each column, whether it has only numbers or dates.
         self.numeric = [bool(found) and "text" not in found for found in kinds]
 
     def words(self, at: int) -> set[str]:
         """A row's cells that are neither numbers nor dates."""
-        return {cell for cell in self.rows[at] if kind_of(cell) == "text"}
+        return {cell for cell in self.rows[at] if cell_kind(cell) == "text"}
 
     def recurs(self, at: int, but: int | None = None) -> bool:
         """Whether a row shares a word with another. Numbers recur by chance, so they do not count."""
@@ -105,7 +105,7 @@ class _Top:
 
     def fits(self, at: int) -> set[bool]:
         """For the cells above columns of numbers, whether they are numbers too."""
-        cells = zip(map(kind_of, self.rows[at]), self.numeric, strict=False)
+        cells = zip(map(cell_kind, self.rows[at]), self.numeric, strict=False)
         return {kind != "text" for kind, numeric in cells if numeric and kind != "missing"}
 
     def is_sentence(self, at: int) -> bool:

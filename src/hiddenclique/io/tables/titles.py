@@ -19,6 +19,8 @@ HEADS = _set(
     "following cited head alter prey child seller creditor borrower importer object ratee loser "
     "called ziel nach destino cible"
 )
+#: Titles of further heads, beside the column of the first.
+COPIES = _set("cc bcc")
 #: Words that tell two like columns apart, whatever they hold. pandas adds a 1 to a title that repeats.
 _TWINS = {
     _set(words)
@@ -42,20 +44,25 @@ _TWINS = {
     )
 }
 #: Words that say that a column names something, but not what.
-GENERIC = _set("id ids name label key no number code node vertex var col column entity symbol other")
+GENERIC = _set("id ids name label key no number code node vertex var col column entity symbol other list")
+#: What an account is registered or reached with. Accounts that share such details are linked through them.
+DETAILS = _set("ip address addr email mail phone telephone tel mobile msisdn device imei cookie card iban ssn passport")
+#: Words that say which of an account's details is meant, as in `billing_address`.
+_QUALIFIERS = _set("e home work billing shipping delivery postal street contact credit fingerprint hash")
 #: Things that vertices stand for.
-NOUNS = _set(
+NOUNS = DETAILS | _set(
     "user person people customer client member account acct author actor student employee patient doctor player "
-    "reviewer voter donor director character ip address addr email phone wallet card device item product sku asin "
+    "reviewer voter donor director character wallet item product sku asin "
     "movie film book song track artist paper article page document word term tag hashtag post video game app course "
     "event group club team project company firm business merchant store shop restaurant gene protein interactor drug "
-    "disease compound species plant pollinator host airport station order invoice basket isbn stock uid iid msisdn"
+    "disease compound species plant pollinator host airport station order invoice basket isbn stock uid iid "
+    "applicant tweet content object url"
 )
 #: Words that make a column the same kind of thing as another: a user's friend is a user.
 RELATIONS = _set(
     "friend manager boss supervisor mentor partner spouse contact neighbor neighbour peer colleague coauthor "
     "collaborator opponent counterparty related similar linked referrer reference mentioned reply parent "
-    "follower followee followed following cited"
+    "follower followee followed following cited mention retweeted replied quoted"
 )
 #: Titles of weights, and words in the titles of numbers that serve as weights.
 WEIGHTS = _set("weight weights wt strength sign gewicht poids peso")
@@ -69,7 +76,8 @@ ROWS = _set("edge row line index idx unnamed record transaction txn tx trans int
 #: Words for what describes an edge, and is neither one of its ends nor its weight.
 TRAITS = _set(
     "type kind category class status relation relationship interaction role currency note notes comment text "
-    "description is has flag flagged fraud directed port layer cluster community color colour lat lon lng"
+    "description is has flag flagged fraud directed port layer cluster community color colour lat lon lng "
+    "proto protocol"
 )
 KNOWN = GENERIC | NOUNS | RELATIONS | TRAITS | ROWS
 
@@ -85,8 +93,10 @@ def words_of(title: str) -> frozenset[str]:
     words: set[str] = set()
     for written in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+", title[:_LONGEST_TITLE]):
         word = written.lower()
-        if word.removesuffix("s") in KNOWN:
+        if word.removesuffix("s") in KNOWN | TAILS | HEADS:
             word = word.removesuffix("s")
+        elif word.endswith("sses"):
+            word = word.removesuffix("es")
         if glued := _GLUED.fullmatch(word):
             words.update(part for part in glued.groups() if part)
         else:
@@ -98,6 +108,12 @@ def is_weight(title: str) -> bool:
     """Whether a title says plainly that its column holds the weights."""
     words = words_of(title) - {"edge", "int", "float", "double"}
     return bool(words) and words <= WEIGHTS
+
+
+def is_detail(title: str) -> bool:
+    """Whether a title names one of an account's details and nothing else, as `home_phone` does and `ip_country` not."""
+    words = {word for word in words_of(title) if not word.isdigit()}
+    return bool(words & DETAILS) and words <= NOUNS | GENERIC | _QUALIFIERS
 
 
 class Titling(IntEnum):
