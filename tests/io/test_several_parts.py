@@ -12,6 +12,8 @@ import pytest
 from layouts import edges_of
 
 import hiddenclique as hc
+from hiddenclique.graph.edges import TIME
+from hiddenclique.graph.graph import table_of
 
 LOG = pd.DataFrame(
     [(f"n{u}", f"n{v}", 1 + i % 7) for i, (u, v) in enumerate(nx.karate_club_graph().edges)],
@@ -153,3 +155,17 @@ def test_groups_reads_several_files_and_spoils_none(tmp_path, command):
     for inputs, output in (paths, paths[2]), (["log"], next(tmp_path.glob("log/*/*"))):
         assert "would replace the input" in command("groups", *inputs, "--csv", output).stderr
     assert edges_of(hc.read(paths)) == edges_of(WHOLE)
+
+
+def test_each_statement_may_end_with_its_totals(tmp_path):
+    statements = [csv(frame) + f"Total,,{frame.amount.sum()}\n".encode() for frame in MONTHS.values()]
+    statements[2] = csv(MONTHS["mar"])
+    reading = hc.load(saved(tmp_path, statements))
+    assert is_whole(reading.graph)
+    assert "skipped 2 rows of totals" in reading.notes
+
+
+def test_one_file_settles_the_order_of_day_and_month_for_all(tmp_path):
+    contents = [b"from,to,date\na,b,01/02/2024\nb,c,02/02/2024\n", b"from,to,date\na,c,25/03/2024\n"]
+    times = table_of(hc.read(saved(tmp_path, contents))).columns[TIME]
+    assert times.astype("datetime64[D]").astype(str).tolist() == ["2024-02-01", "2024-02-02", "2024-03-25"]

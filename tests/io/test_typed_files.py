@@ -15,6 +15,8 @@ import pytest
 from layouts import edges_of
 
 import hiddenclique as hc
+from hiddenclique.graph.edges import TIME
+from hiddenclique.graph.graph import table_of
 from hiddenclique.io.source import Source
 from hiddenclique.io.tables import confinement, frames, json_lines
 
@@ -130,6 +132,21 @@ def test_a_tuple_is_one_name():
     assert list(hc.as_graph(frame).labels) == [(0, 0), (0, 1), (1, 1)]
 
 
+def test_typed_times_reach_the_graph(read):
+    rows = list(zip(*ENDS.values(), TIMES, strict=True))
+    split = [(u, v, time.date(), time.time()) for u, v, time in rows]
+    zoned = pd.DataFrame(ENDS | {"when": pd.to_datetime(TIMES, utc=True).tz_convert("Europe/Paris")})
+    graphs = [
+        *(hc.as_graph(make(ENDS | {"when": TIMES})) for make in (pd.DataFrame, pl.DataFrame, pa.record_batch)),
+        hc.as_graph(zoned),
+        read(zoned.to_parquet()),
+        read(workbook([("source", "target", "when"), *rows])),
+        read(workbook([("source", "target", "date", "time"), *split])),
+    ]
+    for graph in graphs:
+        assert table_of(graph).columns[TIME].astype("datetime64[s]").tolist() == TIMES
+
+
 def test_a_workbook_keeps_every_digit_and_its_text(read):
     rows = [("007", "b", 1e-10), ("b", "7.50", 0.1234567890123), ("7.50", "0", 2)]
     graph = read(workbook([("source", "target", "weight"), *rows]))
@@ -155,3 +172,10 @@ def test_a_hidden_sheet_is_read_only_when_asked_for(tmp_path):
     assert "left out the hidden sheet 'S0', which --index 0 reads" in reading.notes
     assert hc.read(tmp_path / "book", index=0).m == 1
     assert len(frames.read_sheets(Source(tmp_path / "book"))[0]) == 4
+
+
+def test_a_real_list_gives_a_link_for_each_name(read):
+    columns = {"from": list("bcd"), "to": [["a", "c"], ["d"], []]}
+    frame = pd.DataFrame(columns)
+    graphs = hc.as_graph(frame), read(parquet(**columns)), read(frame.to_json(orient="records", lines=True))
+    assert [edges_of(graph) for graph in graphs] == [PATH] * 3

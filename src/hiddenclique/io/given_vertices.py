@@ -1,6 +1,7 @@
 """A graph on the vertices that the caller names, of which its edges may leave some out."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -44,4 +45,6 @@ def with_vertices(graph: Graph, labels: Sequence[Hashable]) -> Graph:
     if graph.vertex_weights is not None:
         weights = np.ones(len(labels), graph.vertex_weights.dtype)
         weights[places] = graph.vertex_weights
-    return from_table(Edges(labels, places[edges.tails], places[edges.heads], edges.columns), sides, weights)
+    return from_table(
+        replace(edges, labels=labels, tails=places[edges.tails], heads=places[edges.heads]), sides, weights
+    )

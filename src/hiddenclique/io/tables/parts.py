@@ -9,12 +9,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from hiddenclique.core.display import counted
 from hiddenclique.core.errors import FormatError, InputError
 from hiddenclique.io.origin import Origin, shown
 from hiddenclique.io.tables.arrow import Cells, strings, to_numpy
 from hiddenclique.io.tables.graphs import without_row_numbers
 from hiddenclique.io.tables.grid import Grid
 from hiddenclique.io.tables.header import without_header
+from hiddenclique.io.tables.row_checks import without_totals
 from hiddenclique.io.tables.table import SAMPLE, Table, as_text
 
 #: A refusal shows so many characters of a part's titles.
@@ -80,7 +82,11 @@ def joined(origin: Origin, parts: Sequence[LogPart]) -> Table:
             tables[at] = _rows_of(_trial(origin) if known else origin, parts[at].table, known)
         except InputError as error:
             raise type(error)(f"{shown(parts[at].name)}: {error}") from None
-    filled = [replace(part, table=tables[at]) for at, part in enumerate(parts) if len(tables[at])]
+    bodies = {at: without_totals(_trial(origin), table) for at, table in tables.items()}
+    totals = sum(map(len, tables.values())) - sum(map(len, bodies.values()))
+    if totals:
+        origin.notes.append(f"skipped {counted(totals, 'row')} of totals")
+    filled = [replace(part, table=bodies[at]) for at, part in enumerate(parts) if len(bodies[at])]
     if not filled:
         return tables[0]
     model = next((part for part in filled if part.table.titles), filled[0])
