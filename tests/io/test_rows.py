@@ -66,6 +66,9 @@ def load(tmp_path):
         (word, json.dumps),
         (word, lambda names: str(np.array(names)).replace("\n", "")),
         (word, lambda names: "{" + ",".join(names) + "}" if names else ""),
+        (word, lambda names: (", " if len(names) % 2 else "; ").join(names)),
+        (word, " / ".join),
+        (person, " and ".join),
         (str, ";".join),
         (str, lambda names: str(list(map(int, names)))),
         (address, ", ".join),
@@ -112,6 +115,14 @@ def test_cells_that_may_be_lists_are_asked_about_and_only_they_are_cut(load):
         frozenset((f"Club {u}", word(v))) for u in KARATE for v in KARATE[u]
     }
     assert edges_of(load(text, lists=False).graph) == set(map(frozenset, rows))
+
+
+@pytest.mark.parametrize("cell", [lambda names: str(tuple(names)), lambda names: f"c({json.dumps(names)[1:-1]})"])
+def test_lists_in_parentheses_are_asked_about(load, cell):
+    text = text_of("from,to", [(word(u), cell(list(map(word, friends)))) for u, friends in FRIENDS.items()])
+    with pytest.raises(hc.FormatError, match="--lists"):
+        load(text)
+    assert edges_of(load(text, lists=True).graph) == club(word)
 
 
 def test_empty_braces_are_never_a_vertex(load):
@@ -196,7 +207,16 @@ def test_two_spellings_are_joined(load, first, second):
 
 
 @pytest.mark.parametrize(
-    "second", [str.title, lambda name: f"@{name.title()}", "#{}".format, "https://example.org/{}/".format]
+    "second",
+    [
+        str.title,
+        lambda name: f"@{name.title()}",
+        "#{}".format,
+        "[{}]".format,
+        lambda name: f"{name[:2]} {name[2:]}",
+        "{0} <{0}@example.org>".format,
+        "https://example.org/{}/".format,
+    ],
 )
 def test_doubtful_spellings_are_asked_about(load, second):
     text = text_of("from,to", [(word(u), second(word(v))) for u, v in PAIRS])
@@ -302,3 +322,10 @@ def test_times_that_cannot_be_read_stop_only_those_who_name_them(load):
 def test_a_column_that_is_named_as_the_time_is_no_weight(load):
     graph = load(text_of("from,to,round", [(u, v, (u + v) % 5) for u, v in PAIRS]), time="round").graph
     assert (graph.m, is_weighted(graph)) == (78, False)
+
+
+def test_a_column_of_an_end_may_be_blank_throughout(load):
+    graph = load(text_of("From,To,Cc", [(word(u), word(v), "") for u, v in PAIRS]), columns="From,To+Cc").graph
+    assert edges_of(graph) == club(word)
+    graph = load(text_of("a,b,c", [(word(u), word(v), "") for u, v in PAIRS]), columns="a,b+c").graph
+    assert edges_of(graph) == club(word)

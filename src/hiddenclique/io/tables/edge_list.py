@@ -39,7 +39,7 @@ _KONECT_TIMES = 3
 #: On fewer vertices than this, a list of edges may well have every pair.
 _LEAST_MELTED = 5
 #: Words in the titles of a table of deals.
-_MONEY = {"bid", "bids", "bidder", "offer", "quote", "price", "amount", "amt", "paid", "payment", "cost", "fee"}
+_DEALS = re.compile(r"(bid|bidder|tender|auction|lot|offer|quote|price|amount|amt|paid|payment|cost|fee)s?")
 #: The note on unused columns names so many, with their titles cut to this length.
 _MOST_UNUSED = 10
 _LONGEST_TITLE = 30
@@ -224,7 +224,8 @@ def _is_melted(n: int, ends: Array, sides: Array | None) -> bool:
 
 def _is_ledger(table: Table, times: RowTimes) -> bool:
     """Whether the rows are deals, which have a time or a sum of money. Among few traders, every pair may have one."""
-    return bool(times.columns) or any(words_of(title) & _MONEY for title in table.titles or ())
+    words = (word for title in table.titles or () for word in words_of(title))
+    return times.values is not None or any(map(_DEALS.fullmatch, words))
 
 
 def _refuse_measurements(origin: Origin, table: Table, roles: Roles, values: Array) -> None:

@@ -39,7 +39,7 @@ def vertices(
     """The labels, the rows of tails and of heads as places among them, and the sides. `more` are other names."""
     # Each of `codes`, `used` and `places` has a row for the tails and one for the heads.
     codes = table.codes(tail), table.codes(head)
-    listed = [] if more is None else table.names.number(more)[1]
+    listed = np.empty(0, np.int32) if more is None else table.names.number(more)[1]
     used = np.zeros((2, table.names.count), np.bool_)
     used[0, table.distinct(tail)] = True
     used[0, listed] = True

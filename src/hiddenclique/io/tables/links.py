@@ -15,7 +15,7 @@ from hiddenclique.core.errors import FormatError
 from hiddenclique.io.origin import Origin, shown
 from hiddenclique.io.tables import titles
 from hiddenclique.io.tables.arrow import Cells, strings, to_numpy
-from hiddenclique.io.tables.name_lists import list_syntaxes, split
+from hiddenclique.io.tables.name_lists import Syntax, list_syntaxes, split
 from hiddenclique.io.tables.numbers import matches
 from hiddenclique.io.tables.roles import Roles
 from hiddenclique.io.tables.row_checks import check_filled
@@ -86,16 +86,18 @@ def links_of(origin: Origin, table: Table, roles: Roles) -> Links:
             named[column] = _Named(np.arange(len(table)), table.codes(column))
         if spelling is not None:
             named[column].codes = spelling[named[column].codes]
-    two_sided = _prefix_kinds(origin, table, roles, named)
+    # A column with no names is of no kind.
+    tails, heads = ([column for column in end if len(named[column].codes)] for end in (roles.tails, roles.heads))
+    two_sided = _prefix_kinds(origin, table, Roles(tails, heads), named) if tails and heads else None
     return _paired(origin, table, roles, named)._replace(two_sided=two_sided)
 
 
-def _named(origin: Origin, table: Table, column: int, syntax: str | None) -> _Named:
+def _named(origin: Origin, table: Table, column: int, syntax: Syntax | None) -> _Named:
     """The names in a column that may have none in a row, or several if it has the `syntax` of a list."""
     rows = np.arange(len(table))
     codes = table.codes(column)
     distinct = table.distinct(column)
-    if syntax:
+    if syntax is not None:
         # Each distinct cell is cut once.
         names, lengths = split(table.names[distinct], syntax)
         counts = np.zeros(table.names.count, np.int64)
@@ -130,7 +132,8 @@ def _prefix_kinds(origin: Origin, table: Table, roles: Roles, named: dict[int, _
     prefixes = {kind: table.title(kind) for kind in tails | heads}
     if not all(prefixes.values()) or len(set(prefixes.values())) < len(prefixes):
         prefixes = {kind: f"column{kind + 1}" for kind in prefixes}
-    for column, names in named.items():
+    for column in roles.ends:
+        names = named[column]
         distinct = _distinct(table, names)
         labels = pc.utf8_replace_slice(table.names[distinct], 0, 0, f"{prefixes[kinds[column]]}:")
         codes = np.zeros(table.names.count, np.int32)

@@ -3,10 +3,10 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from enum import IntEnum
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow.compute as pc
@@ -19,11 +19,14 @@ from hiddenclique.io.tables.numbers import matches
 from hiddenclique.io.tables.table import Table
 
 #: What may stand between two names, from the least usual inside a name to the most.
-_SEPARATORS = ";", "|", "\n", ",", " "
-#: The two other ways to write a list: in brackets, and as names that show where they start, with anything between.
-_BRACKETS = "[]"
-_ANY_SEPARATOR = ";|\n, "
-_BRACKETED = r"(?s)\[.*\]|\{.*\}|set\(\)"
+_RARE_IN_NAMES = ";", "|", "\n"
+_SEPARATORS = *_RARE_IN_NAMES, " and ", " & ", " / ", ",", " "
+#: How a list is written: its separators, or none if it is in brackets.
+Syntax: TypeAlias = tuple[str, ...]
+_BRACKETS: Syntax = ()
+#: Any of these may stand between names that show where they start, as handles do.
+_ANY_SEPARATOR: Syntax = *_RARE_IN_NAMES, ",", " "
+_BRACKETED = r"(?s)(?:\[|\{|c?\(|set\()(.*)[\]})]"
 #: `[deleted]` is a name. Brackets hold a list if they are empty, or hold a quote, a comma or only numbers.
 _PLAINLY_BRACKETED = r"""(?s)[\[{]\s*(?:['"].*|.*,.*|[\d\s]*)[\]}]"""
 _QUOTED = r"""\s*(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|(\d+)(?:\s+|$)|([^,]+)),?"""
@@ -60,12 +63,12 @@ class _Verdict(IntEnum):
 class _Finding(NamedTuple):
     """How a column would be cut, what speaks for that, and a cell to show."""
 
-    syntax: str
+    syntax: Syntax
     verdict: _Verdict
     example: str
 
 
-def list_syntaxes(origin: Origin, table: Table, ends: Sequence[int]) -> dict[int, str]:
+def list_syntaxes(origin: Origin, table: Table, ends: Sequence[int]) -> dict[int, Syntax]:
     """For each of the columns of the `ends` that holds lists, how they are written."""
     cells = {column: table.distinct(column) for column in ends}
     text = table.names.text()
@@ -79,7 +82,7 @@ def list_syntaxes(origin: Origin, table: Table, ends: Sequence[int]) -> dict[int
     likely = {column: finding for column, finding in findings.items() if finding.verdict != _Verdict.NAMES}
     if origin.lists and findings and not likely:
         # Some column has lists, says the caller. It is the one with the least usual separator, or else the last.
-        column = min(reversed(findings), key=lambda column: _SEPARATORS.index(findings[column].syntax))
+        column = min(reversed(findings), key=lambda column: _rank(findings[column].syntax))
         likely = {column: findings[column]}
     for column, finding in likely.items():
         if finding.verdict == _Verdict.UNSURE and not origin.lists:
@@ -92,6 +95,10 @@ def list_syntaxes(origin: Origin, table: Table, ends: Sequence[int]) -> dict[int
     return {column: finding.syntax for column, finding in likely.items()}
 
 
+def _rank(syntax: Syntax) -> int:
+    return min(map(_SEPARATORS.index, syntax), default=0)
+
+
 def _finding(cells: Cells, others: Cells) -> _Finding | None:
     """The best way to cut a column's distinct `cells`, if any is. `others` are those of the ends' other columns."""
     bracketed = cells.filter(pc.or_(pc.starts_with(cells, "["), pc.starts_with(cells, "{")))
@@ -100,14 +107,25 @@ def _finding(cells: Cells, others: Cells) -> _Finding | None:
         # Coordinates, such as [0, 1], are names, and so they are found at both ends.
         is_shared = _share_among(plain, others) >= _SOME_PIECES
         return _Finding(_BRACKETS, _Verdict.UNSURE if is_shared else _Verdict.LISTS, _longest(_sample(plain)))
-    findings = []
+    findings = list(_by_separator(cells, others))
+    best = next((finding for finding in findings if finding.verdict != _Verdict.NAMES), None)
+    if best is None:
+        return findings[0] if findings else None
+    if len(best.syntax) == 1:
+        # Some writers mix separators. A second one counts only on the evidence of what the first leaves.
+        pieces, _ = split(_sample(cells), best.syntax)
+        for further in _by_separator(pc.unique(pieces), others):
+            if further.verdict == _Verdict.LISTS and further.syntax != _BRACKETS:
+                return best._replace(syntax=best.syntax + further.syntax)
+    return best
+
+
+def _by_separator(cells: Cells, others: Cells) -> Iterator[_Finding]:
+    """What speaks for each separator that some cell holds."""
     for separator in _SEPARATORS:
         sample = _sample(cells.filter(pc.match_substring(cells, separator)))
         if len(sample):
-            findings.append(_judged(separator, sample, cells, others))
-    # What is left after a cut at semicolons may hold commas, so the first separator that may be one decides.
-    likely = (finding for finding in findings if finding.verdict != _Verdict.NAMES)
-    return next(likely, findings[0] if findings else None)
+            yield _judged(separator, sample, cells, others)
 
 
 def _sample(cells: Cells) -> Cells:
@@ -132,22 +150,28 @@ def _found(sought: Cells, cells: Cells) -> set[str]:
 
 def _judged(separator: str, sample: Cells, cells: Cells, others: Cells) -> _Finding:
     """What a `sample` of the cells that hold a separator shows about it."""
-    pieces, counts = split(sample, separator)
+    if separator == "," and matches(sample, r"(?s)c?\(.*\)").all():
+        # These are tuples of Python or vectors of R, unless all have one length, as coordinates do.
+        _, counts = split(sample, _BRACKETS)
+        return _Finding(_BRACKETS, _Verdict.UNSURE if np.ptp(counts) else _Verdict.NAMES, _longest(sample))
+    syntax = (separator,)
+    _, counts = split(sample, syntax)
     several = sample.filter(from_numpy(counts > 1))
     if not len(several):
         # A separator that ends a cell, as in `a;`, says nothing.
-        return _Finding(separator, _Verdict.NAMES, "")
+        return _Finding(syntax, _Verdict.NAMES, _longest(sample))
     example = _longest(several)
-    if matches(several, f"{_MARKED}(?:[{_ANY_SEPARATOR}]+{_MARKED})+[{_ANY_SEPARATOR}]*").all():
+    gap = f"[{''.join(_ANY_SEPARATOR)}]"
+    if matches(several, f"{_MARKED}(?:{gap}+{_MARKED})+{gap}*").all():
         return _Finding(_ANY_SEPARATOR, _Verdict.LISTS, example)
-    if separator != " " and matches(pieces, f"{_MARKED}|{_DISPLAYED}").all():
-        return _Finding(separator, _Verdict.LISTS, example)
-    pieces, counts = split(several, separator)
-    return _Finding(separator, _verdict(separator, several, pieces, counts, cells, others), example)
+    return _Finding(syntax, _verdict(separator, several, cells, others), example)
 
 
-def _verdict(separator: str, several: Cells, pieces: Cells, counts: Array, cells: Cells, others: Cells) -> _Verdict:
+def _verdict(separator: str, several: Cells, cells: Cells, others: Cells) -> _Verdict:
     """Whether cells are lists, to judge by their pieces: a name also stands alone, and has no fixed place in a cell."""
+    pieces, counts = split(several, (separator,))
+    if separator != " " and matches(pieces, f"{_MARKED}|{_DISPLAYED}").all():
+        return _Verdict.LISTS
     texts = pieces.to_pylist()
     alone = _found(pieces, cells) | _found(pieces, others)
     alone_share = sum(text in alone for text in texts) / len(texts)
@@ -160,11 +184,11 @@ def _verdict(separator: str, several: Cells, pieces: Cells, counts: Array, cells
         # The words of titles move about too, but they have capitals.
         is_prose = matches(pieces, r"\p{Lu}\pL*").mean() >= _SOME_PIECES
         return _Verdict.UNSURE if (alone_share if is_prose else free_share) >= _MOST_PIECES else _Verdict.NAMES
-    if free_share >= _MOST_PIECES and (separator != "," or len(several) > _FEW_CELLS):
+    if free_share >= _MOST_PIECES and (separator in _RARE_IN_NAMES or len(several) > _FEW_CELLS):
         return _Verdict.LISTS
     if free_share >= _SOME_PIECES:
         return _Verdict.UNSURE
-    if separator == ",":
+    if separator not in _RARE_IN_NAMES:
         return _Verdict.UNSURE if counts.max() >= _LONG_LIST else _Verdict.NAMES
     holders = to_numpy(pc.match_substring(cells, separator))
     if holders.mean() < _STRAY_SHARE:
@@ -187,13 +211,14 @@ def _moving(pieces: list[str], counts: Array) -> set[str]:
     return {piece for piece in from_start if len(from_start[piece]) > 1 and len(from_end[piece]) > 1}
 
 
-def split(cells: Cells, syntax: str) -> tuple[Cells, Array]:
+def split(cells: Cells, syntax: Syntax) -> tuple[Cells, Array]:
     """The names in all the cells, one after another, and how many each cell has."""
     if syntax == _BRACKETS:
         cut = _cut_in_brackets(cells)
     else:
         # A separator between quotes belongs to a name, as in "Smith, John" <js@example.org>.
-        cut = pc.replace_substring_regex(cells, f'((?:"[^"]*"|[^{syntax}])+)[{syntax}]*|[{syntax}]+', rf"\1{_CUT}")
+        separator = "|".join(map(re.escape, syntax))
+        cut = pc.replace_substring_regex(cells, f'(?s)((?:"[^"]*"|.)*?)(?:{separator}|$)', rf"\1{_CUT}")
     lists = pc.split_pattern(cut, _CUT)
     names = pc.utf8_trim_whitespace(pc.list_flatten(lists))
     is_name = to_numpy(pc.binary_length(names)) > 0
@@ -202,7 +227,7 @@ def split(cells: Cells, syntax: str) -> tuple[Cells, Array]:
 
 
 def _cut_in_brackets(cells: Cells) -> Cells:
-    """Lists as JSON, Python, NumPy and PostgreSQL write them, with `_CUT` after each name."""
+    """Lists as JSON, Python, NumPy, R and PostgreSQL write them, with `_CUT` after each name."""
     nested = matches(cells, r"(?s)\[\s*[\[{(].*[\]})]\s*\]|\{\s*['\"][^'\"]*['\"]\s*:.*")
     if nested.any():
         cell = cells[int(nested.argmax())].as_py()
@@ -210,7 +235,7 @@ def _cut_in_brackets(cells: Cells) -> Cells:
     if matches(cells, "1").any() and matches(cells, r"\{.*").any():
         # That is what `tidying` has made of {}, which NetworkX writes for an edge with no attributes.
         raise FormatError("a list in braces ends a line, where it reads as an edge's attributes: put all in quotes")
-    inside = pc.replace_substring_regex(cells, r"(?s)^[\[{](.*)[\]}]$|^set\(\)$", r"\1")
+    inside = pc.replace_substring_regex(cells, f"^(?:{_BRACKETED})$", r"\1")
     cut = pc.replace_substring_regex(inside, _QUOTED, rf"\1\2\3\4{_CUT}")
     cut = pc.if_else(from_numpy(matches(cells, _BRACKETED)), cut, cells)
     escaped = pc.match_substring(cut, "\\")

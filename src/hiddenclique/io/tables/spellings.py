@@ -4,6 +4,8 @@ Each rule turns the distinct names into *keys*, and names with one key are *twin
 stay as they are written.
 """
 
+from itertools import product
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -22,17 +24,26 @@ _AROUND_ADDRESS = r"^(?:[^<>]*<\s*([^<>\s]+@[^<>\s]+)\s*>|mailto:(.*))$"
 _PHONE = r"\+?\(?\d[\d ()-]{5,}\d"
 #: The code of a country has up to so many digits.
 _LONGEST_COUNTRY_CODE = 3
-#: What may be put around a name: the rest of a link, marks such as #, and zeros.
-_DECORATION = r"^(?:.*/|www\.)?[^\pL\pN]*0*([^/]+)/?$"
+#: What may be added to a name. The part of a match that is in parentheses belongs to the name.
+_DECORATIONS = (
+    # The rest of a link, a mark such as #, and zeros.
+    r"^(?:.*/|www\.)?[^\pL\pN]*0*([^/]+)/?$",
+    # Spaces and punctuation, as in an IBAN.
+    r"[^\pL\pN]+()",
+    # The address after a person's name.
+    r'^"?([^<>"]+?)"? *<.*>$',
+)
 
 #: Two ways of writing name the same things if this share of the names in the rarer one have a twin. Few do by chance.
 _MANY_TWINS = 0.25
+#: Fewer twins than this may be chance, however few the names are.
+_LEAST_TWINS = 3
 #: In a long list some words differ only in capitals. Below this share of the names, they get a warning.
 _STRAY_TWINS = 0.01
 #: Shorter names, such as a and A, are symbols, whose capitals do count.
 _SHORTEST_WORD = 3
 #: Whether one end's names are the other's with a decoration is first tried on so many of each.
-_TRIED_NAMES = 20_000
+_TRIED_NAMES = 5_000
 
 
 def respelled(origin: Origin, names: NameIndex, tails: Array, heads: Array) -> Array | None:
@@ -51,7 +62,7 @@ def respelled(origin: Origin, names: NameIndex, tails: Array, heads: Array) -> A
         return None
     first, second = _example(written, keys)
     joined = counted(len(written) - _count(keys), "second spelling")
-    origin.notes.append(f"joined {joined}, as of {shown(first)} and {shown(second)}")
+    origin.notes.append(f"joined {joined}, such as {shown(first)} and {shown(second)}")
     codes = np.arange(names.count, dtype=np.int32)
     codes[used], _ = names.number(pa.chunked_array([keys.cast(pa.string())]))
     return codes
@@ -115,21 +126,24 @@ def _dialled(names: Cells) -> Cells:
 def _undecorated(origin: Origin, written: Cells, is_tail: Array) -> Cells | None:
     """Keys for two ends that share no name, if those of one are the other's with something around them."""
 
-    def bare(names: Cells) -> Cells:
-        return pc.replace_substring_regex(pc.utf8_lower(names), _DECORATION, r"\1")
-
-    def twins(decorated: Cells, plain: Cells) -> int:
-        return int(to_numpy(pc.is_in(pc.utf8_lower(plain), bare(decorated))).sum())
-
     tails, heads = written.filter(from_numpy(is_tail)), written.filter(from_numpy(~is_tail))
-    # Two twins may be chance, however few the names are.
-    enough = max(3, _MANY_TWINS * min(len(tails), len(heads)))
-    for decorated, plain in (tails, heads), (heads, tails):
-        if twins(decorated[:_TRIED_NAMES], plain[:_TRIED_NAMES]) and twins(decorated, plain) >= enough:
-            keys = bare(written)
+    enough = max(_LEAST_TWINS, _MANY_TWINS * min(len(tails), len(heads)))
+    for decoration, (decorated, plain) in product(_DECORATIONS, [(tails, heads), (heads, tails)]):
+        has_some = _twins(decorated[:_TRIED_NAMES], plain[:_TRIED_NAMES], decoration) > 0
+        if has_some and _twins(decorated, plain, decoration) >= enough:
+            keys = _bare(written, decoration)
             _ask(origin, written, keys)
             return keys
     return None
+
+
+def _bare(names: Cells, decoration: str) -> Cells:
+    return pc.replace_substring_regex(pc.utf8_lower(names), decoration, r"\1")
+
+
+def _twins(decorated: Cells, plain: Cells, decoration: str) -> int:
+    """How many of the `plain` names are among the others, once those have lost their decoration."""
+    return int(to_numpy(pc.is_in(pc.utf8_lower(plain), _bare(decorated, decoration))).sum())
 
 
 def _count(keys: Cells) -> int:
