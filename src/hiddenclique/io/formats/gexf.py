@@ -26,7 +26,7 @@ class _Gexf(XmlHandler):
         #: The attributes of each node that is open. Nodes may be nested.
         self.values: list[dict[str, str]] = []
         #: The values that the weight of the open edge takes over time.
-        self.weights: list[str] = []
+        self.weights: list[str | None] = []
         self.default_type = "undirected"
 
     def start(self, element: Element) -> None:

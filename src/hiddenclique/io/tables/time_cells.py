@@ -12,7 +12,7 @@ from hiddenclique.core.arrays import Array
 from hiddenclique.io.tables.arrow import Cells, from_numpy, to_numpy
 from hiddenclique.io.tables.numbers import kind_of
 from hiddenclique.io.tables.table import as_text
-from hiddenclique.io.tables.time_spellings import Field, layout_of
+from hiddenclique.io.tables.time_spellings import Field, Layout, layout_of
 from hiddenclique.native.pool import spread
 
 SECOND = 10**6
@@ -135,29 +135,38 @@ def from_text(cells: Cells, order: str) -> Array:
 
 
 def _by_shape(cells: Cells, order: str) -> Array:
+    """The times in at most a piece of cells. Those that have the same shape are read together."""
     _, offsets, data = cells.buffers()
     starts = np.frombuffer(offsets, np.int32)[cells.offset :][: len(cells) + 1]
     digits = np.frombuffer(data or b"", np.uint8) - np.uint8(_ZERO)
     # Multiplying is many times faster here than choosing between two arrays.
     zeroed = digits * (digits > 9) + np.uint8(_ZERO)
     shapes = pa.StringArray.from_buffers(len(cells), pa.py_buffer(starts), pa.py_buffer(zeroed)).dictionary_encode()
+    # NumPy sorts numbers of 16 bits in linear time.
     codes = to_numpy(shapes.indices).astype(np.uint16)
     rows_by_shape = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
 
     # The fields of a cell with no layout stay 0, which is no date.
-    fields = np.zeros((len(cells), len(Field)), np.float32)
+    fields = np.zeros((len(Field), len(cells)), np.int32)
     blank_rows = []
     for shape, rows in zip(shapes.dictionary.to_pylist(), rows_by_shape, strict=True):
         layout = layout_of(shape, order)
         if layout:
-            cell_digits = sliding_window_view(digits, len(layout.factors))[starts[rows]]
-            fields[rows] = cell_digits.astype(np.float32) @ layout.factors + layout.constants
+            fields[:, rows] = _fields(layout, sliding_window_view(digits, len(shape.encode()))[starts[rows]])
         elif kind_of(shape) == "missing" or shape == "NaT":
             blank_rows.append(rows)
-    times = _from_fields(np.ascontiguousarray(fields.T, np.int32))
+    times = _from_fields(fields)
     for rows in blank_rows:
         times[rows] = BLANK
     return times
+
+
+def _fields(layout: Layout, digits: Array) -> Array:
+    """A row for each field, from cells of one shape that each are a row of `digits`."""
+    fields = np.repeat(layout.constants[:, None], len(digits), axis=1)
+    for place, field, factor in layout.terms:
+        fields[field] += factor * digits[:, place]
+    return fields
 
 
 def _from_fields(fields: Array) -> Array:

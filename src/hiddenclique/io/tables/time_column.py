@@ -74,7 +74,7 @@ class TimeColumn:
     def _numbers(self) -> Array:
         """The numbers in the sample. Zeros are left out, as they may stand for times that are not known."""
         values = time_cells.as_floats(self._cells)
-        return values[np.isfinite(values) & (values != 0)]
+        return np.asarray(values[np.isfinite(values) & (values != 0)])
 
     @property
     def holds_numbers(self) -> bool:

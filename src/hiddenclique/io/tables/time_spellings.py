@@ -1,7 +1,7 @@
 """The ways in which a time is spelled, and where each keeps its fields.
 
 A cell's *shape* is its text with 0 for every digit, such as `00/00/0000 0:00 PM`. A column has few shapes, however long
-it is, so each is matched here just once. Its *layout* is a matrix that turns a cell's digits into the fields of a time.
+it is, so each is matched here just once. Its *layout* says what each digit adds to which field of a time.
 """
 
 import re
@@ -33,10 +33,11 @@ class Field(IntEnum):
 
 
 class Layout(NamedTuple):
-    """The fields of a cell are `digits @ factors + constants`, where `digits` has a number for each of its bytes."""
+    """How the fields come from a cell: each is its constant, plus some digits times their factors."""
 
-    factors: Array
     constants: Array
+    #: For each digit that counts: its place among the cell's bytes, its field and its factor.
+    terms: list[tuple[int, Field, np.int32]]
 
 
 #: The fields of a date in figures, by the one that comes first.
@@ -92,7 +93,7 @@ def layout_of(shape: str, order: str) -> Layout | None:
     text = re.sub(r"[^\S ]", lambda space: " " * len(space[0].encode()), shape).lower()
     if not text.isascii():
         return None
-    layout = Layout(np.zeros((len(text), len(Field)), np.float32), np.zeros(len(Field), np.float32))
+    layout = Layout(np.zeros(len(Field), np.int32), [])
     clock = next(filter(None, (pattern.search(text) for pattern in _CLOCKS)), None)
     if clock:
         _add_clock(layout, clock)
@@ -111,7 +112,8 @@ def _blanks(found: re.Match[str]) -> str:
 def _add(layout: Layout, field: Field, span: tuple[int, int], unit: int = 1) -> None:
     """Let the digits in a span count towards a field, the last of them in this unit."""
     start, stop = span
-    layout.factors[start:stop, field] = unit * 10.0 ** np.arange(stop - start)[::-1]
+    for place in range(start, stop):
+        layout.terms.append((place, field, np.int32(unit * 10 ** (stop - 1 - place))))
 
 
 def _add_clock(layout: Layout, clock: re.Match[str]) -> None:
