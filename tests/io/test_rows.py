@@ -270,6 +270,12 @@ def test_a_last_row_of_totals_is_skipped(load, last):
     assert len(times_of(reading.graph)) == 78
 
 
+def test_each_month_may_end_with_its_totals(load):
+    rows = [*LEDGER[:40], ("Subtotal", "", "", 9), *LEDGER[40:]]
+    graph = load(text_of("Date,Payer,Payee,Amount", rows)).graph
+    assert (edges_of(graph), len(times_of(graph))) == (club(word), 78)
+
+
 def test_a_firm_called_total_is_no_row_of_totals(load):
     text = text_of("Payer,Payee,Amount", [row[1:] for row in LEDGER])
     assert load(text + "Total Oil,77,5\n").graph.m == 79

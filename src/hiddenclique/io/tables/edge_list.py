@@ -22,7 +22,13 @@ from hiddenclique.io.tables.links import Links, links_of
 from hiddenclique.io.tables.numbers import numbers
 from hiddenclique.io.tables.roles import Roles, named_columns
 from hiddenclique.io.tables.rounded_ids import check_no_rounded_pair
-from hiddenclique.io.tables.row_checks import check_ends, check_lengths, check_stray_words, without_totals
+from hiddenclique.io.tables.row_checks import (
+    check_ends,
+    check_lengths,
+    check_stray_words,
+    without_subtotals,
+    without_totals,
+)
 from hiddenclique.io.tables.table import Table, as_text
 from hiddenclique.io.tables.times import RowTimes, read_times
 from hiddenclique.io.tables.titles import words_of
@@ -94,6 +100,7 @@ def _graph(origin: Origin, table: Table, konect: _Konect | None, declared: bool)
         check_lengths(origin, table)
     roles = named or _roles(origin, table, neo4j_ends, konect)
     table = with_like_ends(table, roles.ends)
+    table = without_subtotals(origin, table, roles)
     check_ends(origin, table, roles)
     links = links_of(origin, table, roles)
     check_stray_words(origin, links.table, roles)

@@ -1,4 +1,4 @@
-"""Refusing the rows that do not fit a table's reading."""
+"""Skipping rows of totals, and refusing the rows that do not fit a table's reading."""
 
 import re
 
@@ -12,10 +12,10 @@ from hiddenclique.io.origin import Origin, shown
 from hiddenclique.io.tables.arrow import to_numpy
 from hiddenclique.io.tables.delimiters import split_comment
 from hiddenclique.io.tables.ends import adjacency_list_advice
-from hiddenclique.io.tables.numbers import kind_of, numbers
+from hiddenclique.io.tables.numbers import kind_of, matches, numbers
 from hiddenclique.io.tables.roles import Roles
 from hiddenclique.io.tables.rounded_ids import check_not_rounded
-from hiddenclique.io.tables.table import FEW_ROWS, Table
+from hiddenclique.io.tables.table import FEW_ROWS, Table, as_text
 
 #: A column holds vertex numbers if this share of its cells are digits.
 _MOSTLY_NUMBERS = 0.8
@@ -62,6 +62,22 @@ def _ends_with_sum(table: Table, column: int) -> bool:
     except FormatError:
         return False
     return bool(np.isclose(np.nansum(values[:-1]), values[-1]))
+
+
+def without_subtotals(origin: Origin, table: Table, roles: Roles) -> Table:
+    """The table without the rows that lack an end and say Total, as after each month of a ledger."""
+    lacks_end = np.zeros(len(table), np.bool_)
+    for end in roles.tails, roles.heads:
+        if not any(table.codes(column).all() for column in end):
+            lacks_end |= np.all([table.codes(column) == 0 for column in end], axis=0)
+    if not lacks_end.any():
+        return table
+    says_total = [matches(as_text(cells), _TOTAL.pattern) for cells in table[lacks_end].columns]
+    is_total = np.zeros(len(table), np.bool_)
+    is_total[lacks_end] = np.any(says_total, axis=0)
+    if is_total.any():
+        origin.notes.append(f"skipped {counted(int(is_total.sum()), 'row')} of subtotals")
+    return table[~is_total]
 
 
 def check_ends(origin: Origin, table: Table, roles: Roles) -> None:
