@@ -118,6 +118,10 @@ def test_a_length_beside_a_place_describes_whatever_the_samples_are_called(load)
     assert_is_the_matrix(load(frame.to_csv()), TISSUES)
 
 
+def test_a_first_row_that_ends_in_blanks_is_kept(load):
+    assert load("1.5,,,\n2.5,1,7,3\n0.5,4,2,8\n").values.shape == (3, 4)
+
+
 def test_titles_that_are_numbers_or_missing(load):
     years = list(range(2001, 2009))
     assert_is_the_matrix(load(before(FRAME.set_axis(years, axis=1), name=WORDS).to_csv()), years)

@@ -164,16 +164,26 @@ def with_titles(origin: Origin, table: Table) -> Table:
     text = set(text_columns(table))
     numeric = [i for i in range(max(map(len, table.top[len(table.top) // 2 :]))) if i not in text]
     header = None if origin.header is False else _header_of_words(table.top, numeric)
-    body = without_captions(table) if header is None else table[header:]
-    if len(body) < len(table):
-        origin.notes.append(f"skipped {counted(len(table) - len(body), 'line')} above the matrix")
+    if header is not None:
+        _note_skipped(origin, header)
+        return replace(table[header + 1 :], titles=table.top[header])
+    # A first row of numbers that only ends in blanks is no caption.
+    if any(map(_is_word, table.top[0])) or table.lengths[0] < len(numeric):
+        body = without_captions(table)
+        _note_skipped(origin, len(table) - len(body))
+        table = body
     if origin.header is False:
-        return body
-    if header is None and (titles := _commented_titles(body)):
-        return replace(body, titles=titles)
-    if header is not None or origin.header or _starts_with_titles(body, numeric):
-        return replace(body[1:], titles=body.top[0])
-    return body
+        return table
+    if titles := _commented_titles(table):
+        return replace(table, titles=titles)
+    if origin.header or _starts_with_titles(table, numeric):
+        return replace(table[1:], titles=table.top[0])
+    return table
+
+
+def _note_skipped(origin: Origin, count: int) -> None:
+    if count:
+        origin.notes.append(f"skipped {counted(count, 'line')} above the matrix")
 
 
 def _header_of_words(rows: list[list[str]], numeric: list[int]) -> int | None:
@@ -232,9 +242,10 @@ def _starts_with_titles(table: Table, numeric: list[int]) -> bool:
 def without_footnotes(origin: Origin, table: Table) -> Table:
     """The table without the sentences under it. A lone name may be a row that was cut off, and stays."""
     count = 0
-    for row in reversed(table[-EDGE:].top):
+    corner = replace(table, columns=table.columns[:_JUDGED_CELLS])[-EDGE:]
+    for row in reversed(corner.top):
         is_sentence = re.search(r" |^\W+$", " ".join(row)) and all(_is_word(cell) for cell in row if cell)
-        if not is_sentence or 2 * len(row) > len(table.columns) or row[0] in (table.titles or ()):
+        if not is_sentence or 2 * len(row) > len(corner.columns) or row[0] in (table.titles or ()):
             break
         count += 1
     if not 0 < count < len(table):
