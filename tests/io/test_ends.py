@@ -1,6 +1,7 @@
 """Which columns of a log are taken as the ends, and when the caller is asked."""
 
 import random
+from itertools import permutations
 
 import pytest
 from layouts import advice
@@ -49,6 +50,9 @@ def _shortened(rng, cell):
         ),
         ("content_id,account_id,object_id", "c{i} / u{a} / o{x}", "account_id,object_id"),
         ("tweet_id,user_id,retweeted_user_id", "t{i} / u{a} / u{b}", "user_id,retweeted_user_id"),
+        ("ref,target,source", "r{i} / t{i} / u{a}", "source,target"),
+        ("", "{a} / r{i} / ['{b}', '{c}', '{d}']", "1,3"),
+        ("a_id,a_name,b_id,b_name", "{a} / u{a} / {b} / u{b}", "a_id,b_id"),
         ("userId,movieId,tag", "{a} / {x} / t{y}", "userId,movieId"),
         ("from,to,who,whom", "{day} / 2024-03-2{k} / u{a} / u{b}", "who,whom"),
         ("", "Mon Mar 04 10:1{k}:00 +0000 2024 / u{a} / g{x}", "2,3"),
@@ -76,6 +80,7 @@ def test_the_reading_that_clearly_wins(titles, row, ends):
     ("titles", "row", "ends"),
     [
         ("From,To,Kopie", "u{a} / u{b} / ?u{c}", "From,To+Kopie"),
+        ("node2,node1,Cc", "u{a} / u{b} / ?u{c}", "node1,node2+Cc"),
         ("from,to,cc", "u{a} / u{b} / land{k}", "from,to"),
         ("sender,recipient1,recipient2", "u{a} / u{b} / ?u{c}", "sender,recipient1+recipient2"),
         ("user,reply_to,mentions", "u{a} / ?u{b} / u{c}~ @u{d}", "user,reply_to+mentions"),
@@ -134,6 +139,13 @@ def test_a_plus_joins_columns_unless_it_is_part_of_a_title(columns, roles):
 def test_a_wrong_use_of_the_plus_is_refused(columns, cause):
     with pytest.raises(hc.InputError, match=cause):
         named_columns(Origin(columns=columns), log("From,To,Cc,n", "{a} / {b} / {c} / {x}"))
+
+
+def test_unknown_titles_above_lists_are_not_taken_for_an_edge(read):
+    rows = [f"{'|'.join(names[1:])},{names[0]}" for names in permutations(["ann", "bo", "cy", "di", "ed"], 3)]
+    lone = [f"fay|{name},{name}{name}" for name in ("gus", "hal", "ida", "jo", "kim", "lu", "max", "ned")]
+    with pytest.raises(hc.FormatError, match="--header or --no-header"):
+        read("\n".join(["whom,who", "ann,bo", *lone, *rows]))
 
 
 def test_the_advice_for_several_columns_gives_a_link_for_each(read):

@@ -63,7 +63,7 @@ class Doubt(IntEnum):
     NONE = 0
     #: Like an id, it never repeats; or like a type, it holds only one or two values.
     VALUES = 1
-    #: Its title is that of an amount, of a trait or of the rows' ids.
+    #: Its title is that of an amount, of a trait, of the rows' ids, or of copies, which only add to an end.
     TITLE = 2
     #: Either its title or the look of its values is that of a time.
     LIKE_TIME = 3
@@ -104,10 +104,12 @@ class Column:
 
     @cached_property
     def holds_lists(self) -> bool:
-        """Whether its cells differ in how many names they hold. `Smith, Ann` has two parts in every row."""
+        """Whether its cells may list names. Commas show that only if their number varies, unlike in `Lee, Ann`."""
         if self.kind not in ("text", "whole"):
             return False
-        return len({len(re.findall(_BETWEEN_NAMES, cell)) for cell in self.sample}) > 1
+        if any(re.search(r"^\[['\"\d]|[;|]|\s[@#]", cell) for cell in self.sample):
+            return True
+        return len({cell.count(",") for cell in self.sample}) > 1
 
     @cached_property
     def bare_names(self) -> Array:
@@ -184,7 +186,7 @@ class Column:
             return Doubt.FRACTIONS
         if has_title_of_time or self._is_like_time:
             return Doubt.LIKE_TIME
-        if self.kind == "missing" or self.words & titles.TRAITS or words & titles.AMOUNTS:
+        if self.kind == "missing" or self.words & (titles.TRAITS | titles.COPIES) or words & titles.AMOUNTS:
             return Doubt.TITLE
         has_title_of_rows = self.words and (self.words <= {"id", "no"} or self.words & titles.ROWS)
         if self.is_index or (self.never_repeats and has_title_of_rows):
@@ -238,7 +240,7 @@ class Pair:
     def bare_overlap(self) -> float:
         """The share of their names that both have, in any spelling and also within lists."""
         # Taking names apart is slow, so it is done only where it can change the answer.
-        is_settled = self.overlap >= _LEAST_OVERLAP and not (self.tail.holds_lists or self.head.holds_lists)
+        is_settled = self.overlap >= _LEAST_OVERLAP and not self.holds_lists
         if is_settled or self.tail.has_letters != self.head.has_letters:
             return self.overlap
         return max(self.overlap, _overlap(self.tail.bare_names, self.head.bare_names))
@@ -261,6 +263,11 @@ class Pair:
     def both_hold(self, kind: str) -> bool:
         """Whether this is the `kind` of both."""
         return self.tail.kind == self.head.kind == kind
+
+    @property
+    def holds_lists(self) -> bool:
+        """Whether either may list names."""
+        return self.tail.holds_lists or self.head.holds_lists
 
     @property
     def are_ids(self) -> bool:

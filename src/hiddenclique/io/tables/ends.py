@@ -21,8 +21,9 @@ from hiddenclique.native.keys import distinct, pack
 #: The ends are chosen from about this many rows, in runs of this length that are spread over the table.
 _MOST_ROWS = 200_000
 _RUN = 1000
-#: A refusal offers at most so many pairs of columns.
+#: A refusal offers at most so many pairs of columns, and so many readings that join them.
 _MOST_READINGS = 6
+_MOST_JOINED = 3
 #: In a table of up to so many rows, a column may never repeat by chance.
 _UNIQUE_BY_CHANCE = 3
 
@@ -78,12 +79,15 @@ def _thinned(table: Table) -> Table:
 
 def _contenders(readings: list[Reading]) -> list[Reading]:
     """The first few readings within the margin of the best. Of those that give one graph, the leftmost stands."""
+    close = [reading for reading in readings if reading.score > readings[0].score - MARGIN]
+    # Ids have fewer points than the names beside them, as numbers may be shared by chance.
+    stand_ins = [reading for reading in readings if reading in close or reading.pair.titling >= Titling.ALIKE]
+    stand_ins.sort(key=lambda reading: sorted(_roles(reading).ends))
     contenders: list[Reading] = []
-    from_left = sorted(readings, key=lambda reading: sorted(_roles(reading).ends))
-    for reading in readings:
-        if reading.score <= readings[0].score - MARGIN or len(contenders) == _MOST_READINGS:
+    for reading in close:
+        if len(contenders) == _MOST_READINGS:
             break
-        leftmost = next(other for other in from_left if _same_graph(reading, other))
+        leftmost = next(other for other in stand_ins if _same_graph(reading, other))
         if leftmost not in contenders:
             contenders.append(leftmost)
     return [_tail_first(reading) for reading in contenders]
@@ -94,6 +98,8 @@ def _same_graph(one: Reading, other: Reading) -> bool:
     if one == other:
         return True
     if len(one.heads) > 1 or len(other.heads) > 1 or one.pair.size != other.pair.size:
+        return False
+    if one.pair.holds_lists or other.pair.holds_lists or one.pair.shares != other.pair.shares:
         return False
     first, second = np.concatenate(one.pair.codes), np.concatenate(other.pair.codes)
     return len(np.unique(first)) == len(np.unique(second)) == len(distinct(pack(first, second)))
@@ -112,6 +118,9 @@ def _roles(reading: Reading) -> Roles:
 
 def _with_copies(reading: Reading, columns: list[Column]) -> Reading:
     """A reading with Cc and Bcc among its heads, if their names are those of an end or are mail addresses."""
+    if not reading.tail.words & TAILS:
+        # Nothing says which end sent the copies.
+        return reading
     copies = [
         column
         for column in columns
@@ -131,10 +140,12 @@ def _left_out(reading: Reading, columns: list[Column]) -> list[Column]:
     has_details = reading.pair.titling < Titling.ALIKE and any(is_detail(end.title) for end in reading.columns)
 
     def may_belong(column: Column) -> bool:
-        if column in reading.columns or column.doubt > Doubt.VALUES:
+        if column in reading.columns:
             return False
         if column.words & COPIES:
-            return True
+            return column.kind != "missing"
+        if column.doubt > Doubt.VALUES:
+            return False
         pairs = [Pair(column, end) for end in reading.columns]
         if any(pair.shares_names for pair in pairs):
             # Beside source and target, a full column such as approved_by says something about the edge.
@@ -152,14 +163,16 @@ def _has_blanks(column: Column) -> bool:
 
 
 def _joined(readings: list[Reading], left_out: list[Column]) -> list[Reading]:
-    """The reading that takes all of the columns in question, unless they are separate pairs or untitled numbers."""
+    """The readings that take all of the columns in question, unless they are separate pairs or untitled numbers."""
     columns = {column for reading in readings for column in reading.columns}.union(left_out)
     are_apart = not left_out and len(columns) == sum(len(reading.columns) for reading in readings)
     if are_apart or not all(column.title or column.holds_names for column in columns):
         return []
-    tail = min(columns, key=lambda column: (not column.words & TAILS, is_detail(column.title), column.index))
-    heads = sorted(columns - {tail}, key=lambda column: column.index)
-    return [Reading(tail, tuple(heads))]
+    ordered = sorted(columns, key=lambda column: column.index)
+    titled = [column for column in ordered if column.words & TAILS]
+    possible = [column for column in ordered if not column.words & (HEADS | COPIES) and not is_detail(column.title)]
+    tails = (titled or possible or ordered)[:_MOST_JOINED]
+    return [Reading(tail, tuple(column for column in ordered if column is not tail)) for tail in tails]
 
 
 def _may_list_neighbours(table: Table, columns: list[Column]) -> bool:
@@ -174,7 +187,7 @@ def _may_list_vertices(table: Table, reading: Reading) -> bool:
     pair = reading.pair
     if not table.has_titles or pair.titling or len(reading.heads) > 1 or len(table) <= _UNIQUE_BY_CHANCE:
         return False
-    if pair.tail.holds_lists or pair.head.holds_lists:
+    if pair.holds_lists:
         return False
     return (pair.tail.never_repeats or pair.head.never_repeats) and not pair.shares
 

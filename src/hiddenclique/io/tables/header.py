@@ -11,7 +11,7 @@ from hiddenclique.core.display import counted
 from hiddenclique.core.errors import FormatError
 from hiddenclique.io.counts import check_count
 from hiddenclique.io.origin import Origin, shown
-from hiddenclique.io.tables.columns import cell_kind
+from hiddenclique.io.tables.columns import Column, cell_kind
 from hiddenclique.io.tables.delimiters import split_comment
 from hiddenclique.io.tables.roles import joined_names
 from hiddenclique.io.tables.table import FEW_ROWS, Table
@@ -225,7 +225,9 @@ class _Top:
         ends = np.array([below.codes(0), below.codes(1 if len(row) > 1 else 0)])
         degrees = np.bincount(ends.ravel())
         lone_edges = (degrees[ends] == 1).all(axis=0)
-        if not unlike and lone_edges.mean() >= _MANY_LONE_EDGES:
+        # A list seldom recurs as a whole, though its names do.
+        has_lists = any(Column(below, i).holds_lists for i in range(min(len(row), 2)))
+        if not unlike and not has_lists and lone_edges.mean() >= _MANY_LONE_EDGES:
             return False
         if known:
             return True

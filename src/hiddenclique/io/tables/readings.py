@@ -138,7 +138,7 @@ def _title_points(pair: Pair) -> float:
         # From and to may be those of a period.
         return min(_TITLES[pair.titling], _TITLES[Titling.TWINS])
     is_two_sided = pair.titling == Titling.UNLIKE or (pair.titling == Titling.ALIKE and not pair.shares)
-    if is_two_sided and min(pair.partners) == 1 and not (pair.tail.holds_lists or pair.head.holds_lists):
+    if is_two_sided and min(pair.partners) == 1 and not pair.holds_lists:
         return _TITLES[pair.titling] + _STARS
     return _TITLES[pair.titling]
 
@@ -152,7 +152,7 @@ def _value_points(pair: Pair) -> float:
         return 0
     if pair.shares_names:
         return _SHARED_NAMES
-    if not has_many_rows or pair.titling == Titling.UNLIKE:
+    if not (has_many_rows or pair.holds_lists) or pair.titling == Titling.UNLIKE:
         return 0
     points = _SHARED_NUMBERS + _OVERLAP * pair.bare_overlap
     if not pair.loops:

@@ -79,7 +79,7 @@ TRAITS = _set(
     "description is has flag flagged fraud directed port layer cluster community color colour lat lon lng "
     "proto protocol"
 )
-KNOWN = GENERIC | NOUNS | RELATIONS | TRAITS | ROWS
+KNOWN = GENERIC | NOUNS | RELATIONS | TRAITS | ROWS | COPIES
 
 #: A longer title is a text, and its end says nothing of the column.
 _LONGEST_TITLE = 200
