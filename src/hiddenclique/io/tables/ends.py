@@ -14,7 +14,7 @@ from hiddenclique.io.tables.readings import MARGIN, Reading, is_like_vertices, s
 from hiddenclique.io.tables.roles import Roles
 from hiddenclique.io.tables.table import FEW_ROWS, Table
 from hiddenclique.io.tables.times import named_time_columns
-from hiddenclique.io.tables.titles import COPIES, HEADS, RELATIONS, TAILS, Titling, is_detail
+from hiddenclique.io.tables.titles import ACCOUNTS, COPIES, HEADS, RELATIONS, TAILS, Titling, is_detail
 from hiddenclique.io.tables.weight_column import find_weight
 from hiddenclique.native.keys import distinct, pack
 
@@ -137,7 +137,8 @@ def _shares_with(column: Column, reading: Reading) -> bool:
 
 def _left_out(reading: Reading, columns: list[Column]) -> list[Column]:
     """The other columns that may hold further vertices for one end of a reading."""
-    has_details = reading.pair.titling < Titling.ALIKE and any(is_detail(end.title) for end in reading.columns)
+    has_account = reading.pair.titling < Titling.ALIKE and any(end.words & ACCOUNTS for end in reading.columns)
+    has_details = has_account and any(is_detail(end.title) for end in reading.columns)
 
     def may_belong(column: Column) -> bool:
         if column in reading.columns:

@@ -78,11 +78,11 @@ def scored_readings(columns: list[Column]) -> list[Reading]:
     if len(pairs) == 1:
         return [Reading(pairs[0].tail, (pairs[0].head,))]
     likely = [pair for pair in pairs if pair.shares or pair.titling > Titling.TWINS]
-    has_details = any(titles.is_detail(column.title) for column in columns)
+    has_several_details = sum(titles.is_detail(column.title) for column in columns) > 1
     readings = []
     for pair in pairs:
         score = _title_points(pair) + _value_points(pair) + _place_points(pair, leading)
-        if pair.are_ids and pair.titling and not has_details:
+        if pair.are_ids and pair.titling and not has_several_details:
             score += _IDS
         if pair.shares and any(_describes(pair, other) for other in likely):
             score += _DESCRIPTION
@@ -138,9 +138,15 @@ def _title_points(pair: Pair) -> float:
         # From and to may be those of a period.
         return min(_TITLES[pair.titling], _TITLES[Titling.TWINS])
     is_two_sided = pair.titling == Titling.UNLIKE or (pair.titling == Titling.ALIKE and not pair.shares)
-    if is_two_sided and min(pair.partners) == 1 and not pair.holds_lists:
+    if is_two_sided and _one_fixes_other(pair):
         return _TITLES[pair.titling] + _STARS
     return _TITLES[pair.titling]
+
+
+def _one_fixes_other(pair: Pair) -> bool:
+    if pair.holds_lists:
+        return pair.tail.never_repeats or pair.head.never_repeats
+    return min(pair.partners) == 1
 
 
 def _value_points(pair: Pair) -> float:
@@ -197,7 +203,7 @@ def _with_details(readings: list[Reading], eligible: list[Column]) -> list[Readi
         for column in eligible
         if titles.is_detail(column.title) and not column.words & (titles.TAILS | titles.HEADS)
     ]
-    accounts = [column for column in eligible if column.words & titles.NOUNS and not column.words & titles.DETAILS]
+    accounts = [column for column in eligible if column.words & titles.ACCOUNTS and not column.words & titles.DETAILS]
     if len(details) < 2:
         return readings
     joined = []

@@ -49,14 +49,17 @@ GENERIC = _set("id ids name label key no number code node vertex var col column 
 DETAILS = _set("ip address addr email mail phone telephone tel mobile msisdn device imei cookie card iban ssn passport")
 #: Words that say which of an account's details is meant, as in `billing_address`.
 _QUALIFIERS = _set("e home work billing shipping delivery postal street contact credit fingerprint hash")
+#: Those who have such details. `screen` is the first word of `screen_name`.
+ACCOUNTS = _set("user person people customer client member account acct applicant handle screen uid")
 #: Things that vertices stand for.
-NOUNS = DETAILS | _set(
-    "user person people customer client member account acct author actor student employee patient doctor player "
+NOUNS = DETAILS | ACCOUNTS
+NOUNS |= _set(
+    "author actor student employee patient doctor player "
     "reviewer voter donor director character wallet item product sku asin "
     "movie film book song track artist paper article page document word term tag hashtag post video game app course "
     "event group club team project company firm business merchant store shop restaurant gene protein interactor drug "
-    "disease compound species plant pollinator host airport station order invoice basket isbn stock uid iid "
-    "applicant tweet content object url"
+    "disease compound species plant pollinator host airport station order invoice basket isbn stock iid "
+    "tweet content object url"
 )
 #: Words that make a column the same kind of thing as another: a user's friend is a user.
 RELATIONS = _set(
