@@ -335,3 +335,9 @@ def test_a_column_of_an_end_may_be_blank_throughout(load):
     assert edges_of(graph) == club(word)
     graph = load(text_of("a,b,c", [(word(u), word(v), "") for u, v in PAIRS]), columns="a,b+c").graph
     assert edges_of(graph) == club(word)
+
+
+def test_a_list_in_every_row_does_not_hide_the_delimiter(read):
+    rows = [f"u{i},u{(i + 1) % 20}; u{(i + 2) % 20}\n" for i in range(20)]
+    graph = read("from,to\n" + "".join(rows))
+    assert (graph.n, graph.m) == (20, 40)

@@ -329,3 +329,22 @@ def test_no_cells_stop_the_reading(read, title):
         count = rng.choice([1, 3, 30])
         columns = [rng.choices(rng.sample(pool, rng.randint(1, 3)), k=count) for _ in (title or "").split(",")]
         assert read(log(title, *columns), columns="1,2", header=title is not None, two_sided=False).m
+
+
+def test_a_least_weight_keeps_the_times_or_the_problem(read):
+    graph = read(log("weight,date", [1 + i % 3 for i in range(60)], moments()))
+    rows = timed_rows(graph)
+    heavy = hc.as_graph(graph, min_weight=3)
+    weights = graph.to_scipy().toarray()
+    place = list(graph.labels).index
+    assert timed_rows(heavy) == {row for row in rows if weights[place(row[0]), place(row[1])] >= 3}
+    assert (heavy.to_scipy().toarray() == np.where(weights >= 3, weights, 0)).all()
+    graph = read(log("weight,date", [2] * 60, ["03/04/2024"] * 60))
+    assert problem_of(hc.as_graph(graph, min_weight=2)) == problem_of(graph)
+
+
+@pytest.mark.parametrize("title", [None, "when", "t"])
+def test_seconds_with_fractions_are_no_weights(read, title):
+    graph = read(log(title, [f"{count}.5" for count in epochs(moments())]))
+    assert times_of(graph).tolist() == [time + timedelta(seconds=0.5) for time in moments()]
+    assert not is_weighted(graph)

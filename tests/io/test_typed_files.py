@@ -96,7 +96,7 @@ def test_the_index_of_pandas_may_be_an_end_or_name_the_rows_of_a_matrix(read):
     assert edges_of(read(matrix.to_parquet())) == PATH
 
 
-@pytest.mark.parametrize("name", [None, "gene"])
+@pytest.mark.parametrize("name", [None, "gene", "x"])
 @pytest.mark.parametrize("rows", [[3, 1, 2, 1000, 7], list("vwxyz")])
 def test_the_index_of_pandas_is_no_sample(tmp_path, rows, name):
     values = np.random.default_rng(0).integers(1000, size=(5, 3))

@@ -11,7 +11,7 @@ from hiddenclique.core.errors import InputError
 from hiddenclique.graph.adjacency import all_edges
 from hiddenclique.graph.convert import complement_of
 from hiddenclique.graph.edges import Edges
-from hiddenclique.graph.graph import Graph, adjacency_of, edge_weights
+from hiddenclique.graph.graph import Graph, adjacency_of, edge_weights, with_rows_of
 from hiddenclique.io import adjacency_matrix
 from hiddenclique.io.arrays import columns_of_square, from_array, from_list
 from hiddenclique.io.assembly import EndLabels, assemble, check_options
@@ -178,7 +178,8 @@ def _viewed_edges(source: Any) -> list[Any] | None:
 def _from_ours(origin: Origin, graph: Graph) -> Graph:
     tails, heads = all_edges(adjacency_of(graph))
     edges = Edges.of(graph.labels, tails, heads, edge_weights(graph))
-    return assemble(origin, edges, declared=True, sides=graph.sides, vertex_weights=graph.vertex_weights)
+    kept = assemble(origin, edges, declared=True, sides=graph.sides, vertex_weights=graph.vertex_weights)
+    return with_rows_of(kept, graph)
 
 
 def _from_networkx(origin: Origin, graph: Any) -> Graph:

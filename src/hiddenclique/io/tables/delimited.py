@@ -179,9 +179,8 @@ def _parse_block(block: bytes, delimiter: str, width: int, comments: list[tuple[
         rows, lengths = _with_odd_rows(rows, odd, delimiter, width)
     else:
         lengths = np.broadcast_to(width, len(rows))
-    columns = [
-        as_text(column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()) for column in rows.columns
-    ]
+    # Arrow leaves a long column in room for the whole block. A copy takes only what it needs.
+    columns = [as_text(pa.concat_arrays(column.chunks or [pa.nulls(0, pa.string())])) for column in rows.columns]
     lines = np.arange(len(lengths) + 1, dtype=np.int32)
     if b'"' in block and block.count(b"\n") > len(lengths):
         # Some quoted cells span lines.

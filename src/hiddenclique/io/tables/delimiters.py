@@ -86,7 +86,9 @@ def _fit(lines: list[str], delimiter: str) -> tuple[bool, ...]:
     numeric = all(cell.isdigit() for row in body for cell in row[:2])
     # Spaces are common within names, and the other delimiters are not.
     plausible = delimiter != " " or (even and shared)
-    return True, numeric, plausible, even, shared or delimiter in "\t;"
+    # In `ann,bo; cy`, a header that has only commas shows that the semicolon lies within a cell.
+    cuts_titles_too = all(len(row) == len(body[0]) for row in rows[:_TITLE_LINES])
+    return True, numeric, plausible, even, cuts_titles_too, shared or delimiter in "\t;"
 
 
 def _share_names(one: set[str], other: set[str]) -> bool:

@@ -22,6 +22,8 @@ def table_graph(origin: Origin, table: Table, form: str | None = None) -> tuple[
         grid = Grid(origin, table, find_header)
         if form == "matrix" or grid.is_matrix():
             return grid.graph(), "matrix"
+        # The grid would keep the cells in memory after they have been read.
+        del grid
     if find_header and len(table):
         table = without_header(origin, table)
     table = without_row_numbers(table)

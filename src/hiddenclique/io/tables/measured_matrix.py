@@ -89,7 +89,7 @@ def _measured_columns(
     """Which columns hold measurements, and the one that names the rows."""
     first_names = options.row_titles
     if first_names is None:
-        first_names = grid.named or _names_rows(grid)
+        first_names = grid.named or grid.table.index_columns > 0 or _names_rows(grid)
     variables = set(grid.firsts) if grid.same_names else set()
     kept = columns.measured([0, *text] if first_names else text, variables, spacers)
     if options.row_titles is not None:

@@ -52,7 +52,7 @@ _LONG_LIST = 6
 _STRAY_SHARE = 0.02
 
 
-class _Verdict(IntEnum):
+class _ListVerdict(IntEnum):
     """What the cells of a column hold."""
 
     NAMES = 0
@@ -60,11 +60,11 @@ class _Verdict(IntEnum):
     LISTS = 2
 
 
-class _Finding(NamedTuple):
+class _ListFinding(NamedTuple):
     """How a column would be cut, what speaks for that, and a cell to show."""
 
     syntax: Syntax
-    verdict: _Verdict
+    verdict: _ListVerdict
     example: str
 
 
@@ -79,13 +79,13 @@ def list_syntaxes(origin: Origin, table: Table, ends: Sequence[int]) -> dict[int
         others = np.concatenate([cells[other] for other in ends if other != column])
         if finding := _finding(table.names[cells[column]], table.names[others]):
             findings[column] = finding
-    likely = {column: finding for column, finding in findings.items() if finding.verdict != _Verdict.NAMES}
+    likely = {column: finding for column, finding in findings.items() if finding.verdict != _ListVerdict.NAMES}
     if origin.lists and findings and not likely:
         # Some column has lists, says the caller. It is the one with the least usual separator, or else the last.
         column = min(reversed(findings), key=lambda column: _rank(findings[column].syntax))
         likely = {column: findings[column]}
     for column, finding in likely.items():
-        if finding.verdict == _Verdict.UNSURE and not origin.lists:
+        if finding.verdict == _ListVerdict.UNSURE and not origin.lists:
             raise table.refusal(
                 f"column {column + 1} has cells such as {shown(finding.example)}, which may be one name or several",
                 f"If such a cell lists several names, give {origin.option('lists', True)}",
@@ -99,28 +99,30 @@ def _rank(syntax: Syntax) -> int:
     return min(map(_SEPARATORS.index, syntax), default=0)
 
 
-def _finding(cells: Cells, others: Cells) -> _Finding | None:
+def _finding(cells: Cells, others: Cells) -> _ListFinding | None:
     """The best way to cut a column's distinct `cells`, if any is. `others` are those of the ends' other columns."""
     bracketed = cells.filter(pc.or_(pc.starts_with(cells, "["), pc.starts_with(cells, "{")))
     plain = bracketed.filter(from_numpy(matches(bracketed, _PLAINLY_BRACKETED)))
     if len(plain) and len(bracketed) >= _MOST_PIECES * len(cells):
         # Coordinates, such as [0, 1], are names, and so they are found at both ends.
         is_shared = _share_among(plain, others) >= _SOME_PIECES
-        return _Finding(_BRACKETS, _Verdict.UNSURE if is_shared else _Verdict.LISTS, _longest(_sample(plain)))
+        return _ListFinding(
+            _BRACKETS, _ListVerdict.UNSURE if is_shared else _ListVerdict.LISTS, _longest(_sample(plain))
+        )
     findings = list(_by_separator(cells, others))
-    best = next((finding for finding in findings if finding.verdict != _Verdict.NAMES), None)
+    best = next((finding for finding in findings if finding.verdict != _ListVerdict.NAMES), None)
     if best is None:
         return findings[0] if findings else None
     if len(best.syntax) == 1:
         # Some writers mix separators. A second one counts only on the evidence of what the first leaves.
         pieces, _ = split(_sample(cells), best.syntax)
         for further in _by_separator(pc.unique(pieces), others):
-            if further.verdict == _Verdict.LISTS and further.syntax != _BRACKETS:
+            if further.verdict == _ListVerdict.LISTS and further.syntax != _BRACKETS:
                 return best._replace(syntax=best.syntax + further.syntax)
     return best
 
 
-def _by_separator(cells: Cells, others: Cells) -> Iterator[_Finding]:
+def _by_separator(cells: Cells, others: Cells) -> Iterator[_ListFinding]:
     """What speaks for each separator that some cell holds."""
     for separator in _SEPARATORS:
         sample = _sample(cells.filter(pc.match_substring(cells, separator)))
@@ -148,56 +150,56 @@ def _found(sought: Cells, cells: Cells) -> set[str]:
     return set(cells.filter(pc.is_in(cells, sought.cast(cells.type))).to_pylist())
 
 
-def _judged(separator: str, sample: Cells, cells: Cells, others: Cells) -> _Finding:
+def _judged(separator: str, sample: Cells, cells: Cells, others: Cells) -> _ListFinding:
     """What a `sample` of the cells that hold a separator shows about it."""
     if separator == "," and matches(sample, r"(?s)c?\(.*\)").all():
         # These are tuples of Python or vectors of R, unless all have one length, as coordinates do.
         _, counts = split(sample, _BRACKETS)
-        return _Finding(_BRACKETS, _Verdict.UNSURE if np.ptp(counts) else _Verdict.NAMES, _longest(sample))
+        return _ListFinding(_BRACKETS, _ListVerdict.UNSURE if np.ptp(counts) else _ListVerdict.NAMES, _longest(sample))
     syntax = (separator,)
     _, counts = split(sample, syntax)
     several = sample.filter(from_numpy(counts > 1))
     if not len(several):
         # A separator that ends a cell, as in `a;`, says nothing.
-        return _Finding(syntax, _Verdict.NAMES, _longest(sample))
+        return _ListFinding(syntax, _ListVerdict.NAMES, _longest(sample))
     example = _longest(several)
     gap = f"[{''.join(_ANY_SEPARATOR)}]"
     if matches(several, f"{_MARKED}(?:{gap}+{_MARKED})+{gap}*").all():
-        return _Finding(_ANY_SEPARATOR, _Verdict.LISTS, example)
-    return _Finding(syntax, _verdict(separator, several, cells, others), example)
+        return _ListFinding(_ANY_SEPARATOR, _ListVerdict.LISTS, example)
+    return _ListFinding(syntax, _verdict(separator, several, cells, others), example)
 
 
-def _verdict(separator: str, several: Cells, cells: Cells, others: Cells) -> _Verdict:
+def _verdict(separator: str, several: Cells, cells: Cells, others: Cells) -> _ListVerdict:
     """Whether cells are lists, to judge by their pieces: a name also stands alone, and has no fixed place in a cell."""
     pieces, counts = split(several, (separator,))
     if separator != " " and matches(pieces, f"{_MARKED}|{_DISPLAYED}").all():
-        return _Verdict.LISTS
+        return _ListVerdict.LISTS
     texts = pieces.to_pylist()
     alone = _found(pieces, cells) | _found(pieces, others)
     alone_share = sum(text in alone for text in texts) / len(texts)
     if _share_among(several, others) > alone_share:
-        return _Verdict.NAMES
+        return _ListVerdict.NAMES
     lengths_vary = len(np.unique(counts)) >= _SEVERAL_LENGTHS
     free = alone | _moving(texts, counts) if lengths_vary else alone
     free_share = sum(text in free for text in texts) / len(texts)
     if separator == " ":
         # The words of titles move about too, but they have capitals.
         is_prose = matches(pieces, r"\p{Lu}\pL*").mean() >= _SOME_PIECES
-        return _Verdict.UNSURE if (alone_share if is_prose else free_share) >= _MOST_PIECES else _Verdict.NAMES
+        return _ListVerdict.UNSURE if (alone_share if is_prose else free_share) >= _MOST_PIECES else _ListVerdict.NAMES
     if free_share >= _MOST_PIECES and (separator in _RARE_IN_NAMES or len(several) > _FEW_CELLS):
-        return _Verdict.LISTS
+        return _ListVerdict.LISTS
     if free_share >= _SOME_PIECES:
-        return _Verdict.UNSURE
+        return _ListVerdict.UNSURE
     if separator not in _RARE_IN_NAMES:
-        return _Verdict.UNSURE if counts.max() >= _LONG_LIST else _Verdict.NAMES
+        return _ListVerdict.UNSURE if counts.max() >= _LONG_LIST else _ListVerdict.NAMES
     holders = to_numpy(pc.match_substring(cells, separator))
     if holders.mean() < _STRAY_SHARE:
-        return _Verdict.NAMES
+        return _ListVerdict.NAMES
     if f"{separator} " in _longest(several):
-        return _Verdict.UNSURE
+        return _ListVerdict.UNSURE
     # Ids such as sp|P04637|P53_HUMAN all have the same parts.
     has_one_form = holders.all() and counts.min() == counts.max()
-    return _Verdict.NAMES if has_one_form or len(several) <= _FEW_CELLS else _Verdict.UNSURE
+    return _ListVerdict.NAMES if has_one_form or len(several) <= _FEW_CELLS else _ListVerdict.UNSURE
 
 
 def _moving(pieces: list[str], counts: Array) -> set[str]:

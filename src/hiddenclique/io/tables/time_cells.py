@@ -12,7 +12,7 @@ from hiddenclique.core.arrays import Array
 from hiddenclique.io.tables.arrow import Cells, from_numpy, to_numpy
 from hiddenclique.io.tables.numbers import kind_of
 from hiddenclique.io.tables.table import as_text
-from hiddenclique.io.tables.time_spellings import Field, Layout, layout_of
+from hiddenclique.io.tables.time_spellings import Field, TimeLayout, layout_of
 from hiddenclique.native.pool import spread
 
 SECOND = 10**6
@@ -161,7 +161,7 @@ def _by_shape(cells: Cells, order: str) -> Array:
     return times
 
 
-def _fields(layout: Layout, digits: Array) -> Array:
+def _fields(layout: TimeLayout, digits: Array) -> Array:
     """A row for each field, from cells of one shape that each are a row of `digits`."""
     fields = np.repeat(layout.constants[:, None], len(digits), axis=1)
     for place, field, factor in layout.terms:

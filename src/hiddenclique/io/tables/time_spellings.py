@@ -32,7 +32,7 @@ class Field(IntEnum):
     SHORT_YEAR = 9
 
 
-class Layout(NamedTuple):
+class TimeLayout(NamedTuple):
     """How the fields come from a cell: each is its constant, plus some digits times their factors."""
 
     constants: Array
@@ -82,7 +82,7 @@ _WORDED = re.compile(r"[-/. ]*(?:(0+)[-/. ]*)?([a-z]{3,9})[-/. ]*(0+)(?:[-/. ]+(
 
 
 @lru_cache(4096)
-def layout_of(shape: str, order: str) -> Layout | None:
+def layout_of(shape: str, order: str) -> TimeLayout | None:
     """The layout of a shape, or None if it spells no time. `order` is for dates in figures that leave it open.
 
     A time of day with no date lies on 1 January 1970.
@@ -93,7 +93,7 @@ def layout_of(shape: str, order: str) -> Layout | None:
     text = re.sub(r"[^\S ]", lambda space: " " * len(space[0].encode()), shape).lower()
     if not text.isascii():
         return None
-    layout = Layout(np.zeros(len(Field), np.int32), [])
+    layout = TimeLayout(np.zeros(len(Field), np.int32), [])
     clock = next(filter(None, (pattern.search(text) for pattern in _CLOCKS)), None)
     if clock:
         _add_clock(layout, clock)
@@ -109,14 +109,14 @@ def _blanks(found: re.Match[str]) -> str:
     return " " * len(found[0])
 
 
-def _add(layout: Layout, field: Field, span: tuple[int, int], unit: int = 1) -> None:
+def _add(layout: TimeLayout, field: Field, span: tuple[int, int], unit: int = 1) -> None:
     """Let the digits in a span count towards a field, the last of them in this unit."""
     start, stop = span
     for place in range(start, stop):
         layout.terms.append((place, field, np.int32(unit * 10 ** (stop - 1 - place))))
 
 
-def _add_clock(layout: Layout, clock: re.Match[str]) -> None:
+def _add_clock(layout: TimeLayout, clock: re.Match[str]) -> None:
     written = {name for name, text in clock.groupdict().items() if text}
     for field in Field.HOUR, Field.MINUTE, Field.SECOND:
         if field.name.lower() in written:
@@ -136,7 +136,7 @@ def _add_clock(layout: Layout, clock: re.Match[str]) -> None:
         layout.constants[Field.ZONE] = 60 * _ZONES[clock["zone"]]
 
 
-def _add_date(layout: Layout, text: str, order: str) -> bool:
+def _add_date(layout: TimeLayout, text: str, order: str) -> bool:
     """Add the date that a text spells, and say whether it spells one."""
     if found := _COMPACT.fullmatch(text):
         fields = list(ORDERS["year"])

@@ -14,7 +14,7 @@ from hiddenclique.io.tables.columns import Column, columns_of
 from hiddenclique.io.tables.numbers import numbers
 from hiddenclique.io.tables.roles import Roles
 from hiddenclique.io.tables.table import Table
-from hiddenclique.io.tables.times import named_time_columns
+from hiddenclique.io.tables.times import looks_like_time, named_time_columns
 
 #: Words in the titles of numbers that are no weights, unless the title also has a word for an amount.
 _OTHER_NUMBERS = (titles.KNOWN - {"number", "var", "col", "column"}) | {
@@ -108,7 +108,7 @@ def _undecided(origin: Origin, table: Table, roles: Roles, candidates: list[Colu
 def _orders_rows(column: Column, ends: list[int]) -> bool:
     """Whether numbers are times or ids: they are in the range of times, or never fall and come first or mostly rise."""
     rises = column.never_falls and (column.index < min(ends) or 2 * len(set(column.values)) > len(column.values))
-    return column.may_be_time or rises
+    return column.may_be_time or rises or looks_like_time(column.table, column.index)
 
 
 def row_weights(origin: Origin, table: Table, column: int, melted: bool = False) -> Array:
