@@ -341,3 +341,10 @@ def test_a_list_in_every_row_does_not_hide_the_delimiter(read):
     rows = [f"u{i},u{(i + 1) % 20}; u{(i + 2) % 20}\n" for i in range(20)]
     graph = read("from,to\n" + "".join(rows))
     assert (graph.n, graph.m) == (20, 40)
+
+
+def test_bidders_and_auctions_are_the_ends_of_a_table_of_bids(read):
+    rows = [f"{8_000_000 + i // 5},{10 + i}.5,{i / 9:.4f},buyer{i * 7 % 23},{i * 7 % 23 * 3}\n" for i in range(200)]
+    graph = read("auctionid,bid,bidtime,bidder,bidderrate\n" + "".join(rows))
+    assert sorted(map(int, (graph.sides.sum(), (1 - graph.sides).sum()))) == [23, 40]
+    assert "buyer0" in graph.labels

@@ -48,9 +48,7 @@ def weights_of(graph):
 
 
 def test_a_random_layout_is_read_right_or_refused_with_advice_that_works(tmp_path):
-    layouts = map(random_layout, range(300))
-    path = tmp_path / "table.txt"
-    outcomes = Counter(outcome(layout, path, delimiter=layout.options["delimiter"]) for layout in layouts)
+    outcomes = Counter(outcome(random_layout(seed), tmp_path / "table.txt") for seed in range(300))
     assert set(outcomes) == {"right", "refused"}
     assert outcomes["right"] > 255
 

@@ -24,8 +24,9 @@ _ONE_SHARED_IN = 3
 def choose_delimiter(given: str | None, lines: list[str]) -> str:
     """The delimiter that the caller names or gives, or else the one that best explains some lines."""
     if not given:
-        masked = [_without_marked_numbers(_without_quoted(line[:_JUDGED_LENGTH])) for line in lines]
-        return max(DELIMITERS.values(), key=lambda delimiter: _fit(masked, delimiter))
+        unquoted = [_without_quoted(line[:_JUDGED_LENGTH]) for line in lines]
+        masked = [_without_marked_numbers(line) for line in unquoted]
+        return max(DELIMITERS.values(), key=lambda mark: (_gives_ends(unquoted, mark), _fit(masked, mark)))
     delimiter = DELIMITERS.get(given, given.replace("\\t", "\t"))
     if delimiter not in DELIMITERS.values():
         raise InputError(f"--delimiter must be one of {', '.join(DELIMITERS)}, not {delimiter!r}")
@@ -72,6 +73,22 @@ def _without_marked_numbers(line: str) -> str:
     return re.sub(r"(?<![^\s;|])-?[\d.]+(,[\d.]+)+(?![^\s;|])", "0.5", line)
 
 
+def _gives_ends(lines: list[str], delimiter: str) -> bool:
+    """Whether a delimiter cuts all lines alike, into columns that share names, if only within lists."""
+    later = lines[min(len(lines) // 2, _TITLE_LINES) :]
+    rows = [_cut(line, delimiter) for line in later]
+    if len(set(map(len, rows))) != 1:
+        return False
+    # What separates the names in a list is missing from some lines, or occurs in many different numbers.
+    counts = {mark: {line.count(mark) for line in later} for mark in ";,|"}
+    separators = "".join(mark for mark, found in counts.items() if 0 in found or len(found) > 2)
+    columns = [
+        {name.strip(' "_').lower() for cell in column for name in re.split(f"[\n{separators}]", cell)} - {""}
+        for column in islice(zip(*rows, strict=True), _COMPARED_COLUMNS)
+    ]
+    return any(_share_names(one, other) for one, other in combinations(columns, 2))
+
+
 def _fit(lines: list[str], delimiter: str) -> tuple[bool, ...]:
     """How well a delimiter explains the lines, in the order of what matters. The first few may be titles."""
     rows = [_cut(line, delimiter) for line in lines]
@@ -86,9 +103,7 @@ def _fit(lines: list[str], delimiter: str) -> tuple[bool, ...]:
     numeric = all(cell.isdigit() for row in body for cell in row[:2])
     # Spaces are common within names, and the other delimiters are not.
     plausible = delimiter != " " or (even and shared)
-    # In `ann,bo; cy`, a header that has only commas shows that the semicolon lies within a cell.
-    cuts_titles_too = all(len(row) == len(body[0]) for row in rows[:_TITLE_LINES])
-    return True, numeric, plausible, even, cuts_titles_too, shared or delimiter in "\t;"
+    return True, numeric, plausible, even, shared or delimiter in "\t;"
 
 
 def _share_names(one: set[str], other: set[str]) -> bool:

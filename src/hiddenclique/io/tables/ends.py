@@ -10,7 +10,7 @@ from hiddenclique.core.errors import InputError
 from hiddenclique.io.origin import Origin
 from hiddenclique.io.tables.arrow import to_numpy
 from hiddenclique.io.tables.columns import MOST_COMPARED, Column, Doubt, Pair, columns_of
-from hiddenclique.io.tables.readings import MARGIN, Reading, is_like_vertices, scored_readings
+from hiddenclique.io.tables.readings import MARGIN, TableReading, is_like_vertices, scored_readings
 from hiddenclique.io.tables.roles import Roles
 from hiddenclique.io.tables.table import FEW_ROWS, Table
 from hiddenclique.io.tables.times import named_time_columns
@@ -77,13 +77,13 @@ def _thinned(table: Table) -> Table:
     return table[np.repeat(kept_runs, _RUN)[: len(table)]]
 
 
-def _contenders(readings: list[Reading]) -> list[Reading]:
+def _contenders(readings: list[TableReading]) -> list[TableReading]:
     """The first few readings within the margin of the best. Of those that give one graph, the leftmost stands."""
     close = [reading for reading in readings if reading.score > readings[0].score - MARGIN]
     # Ids have fewer points than the names beside them, as numbers may be shared by chance.
     stand_ins = [reading for reading in readings if reading in close or reading.pair.titling >= Titling.ALIKE]
     stand_ins.sort(key=lambda reading: sorted(_roles(reading).ends))
-    contenders: list[Reading] = []
+    contenders: list[TableReading] = []
     for reading in close:
         if len(contenders) == _MOST_READINGS:
             break
@@ -93,7 +93,7 @@ def _contenders(readings: list[Reading]) -> list[Reading]:
     return [_tail_first(reading) for reading in contenders]
 
 
-def _same_graph(one: Reading, other: Reading) -> bool:
+def _same_graph(one: TableReading, other: TableReading) -> bool:
     """Whether two readings differ only in what the vertices are called, as when a table has both ids and names."""
     if one == other:
         return True
@@ -105,18 +105,18 @@ def _same_graph(one: Reading, other: Reading) -> bool:
     return len(np.unique(first)) == len(np.unique(second)) == len(distinct(pack(first, second)))
 
 
-def _tail_first(reading: Reading) -> Reading:
+def _tail_first(reading: TableReading) -> TableReading:
     """The reading turned round, if only its second column has a tail's title."""
     if reading.heads[0].words & TAILS and not reading.tail.words & TAILS:
         return replace(reading, tail=reading.heads[0], heads=(reading.tail,))
     return reading
 
 
-def _roles(reading: Reading) -> Roles:
+def _roles(reading: TableReading) -> Roles:
     return Roles([reading.tail.index], [head.index for head in reading.heads])
 
 
-def _with_copies(reading: Reading, columns: list[Column]) -> Reading:
+def _with_copies(reading: TableReading, columns: list[Column]) -> TableReading:
     """A reading with Cc and Bcc among its heads, if their names are those of an end or are mail addresses."""
     if not reading.tail.words & TAILS:
         # Nothing says which end sent the copies.
@@ -131,11 +131,11 @@ def _with_copies(reading: Reading, columns: list[Column]) -> Reading:
     return replace(reading, heads=(*reading.heads, *copies))
 
 
-def _shares_with(column: Column, reading: Reading) -> bool:
+def _shares_with(column: Column, reading: TableReading) -> bool:
     return any(Pair(column, end).shares for end in reading.columns)
 
 
-def _left_out(reading: Reading, columns: list[Column]) -> list[Column]:
+def _left_out(reading: TableReading, columns: list[Column]) -> list[Column]:
     """The other columns that may hold further vertices for one end of a reading."""
     has_account = reading.pair.titling < Titling.ALIKE and any(end.words & ACCOUNTS for end in reading.columns)
     has_details = has_account and any(is_detail(end.title) for end in reading.columns)
@@ -163,7 +163,7 @@ def _has_blanks(column: Column) -> bool:
     return not column.table.codes(column.index).all()
 
 
-def _joined(readings: list[Reading], left_out: list[Column]) -> list[Reading]:
+def _joined(readings: list[TableReading], left_out: list[Column]) -> list[TableReading]:
     """The readings that take all of the columns in question, unless they are separate pairs or untitled numbers."""
     columns = {column for reading in readings for column in reading.columns}.union(left_out)
     are_apart = not left_out and len(columns) == sum(len(reading.columns) for reading in readings)
@@ -173,7 +173,7 @@ def _joined(readings: list[Reading], left_out: list[Column]) -> list[Reading]:
     titled = [column for column in ordered if column.words & TAILS]
     possible = [column for column in ordered if not column.words & (HEADS | COPIES) and not is_detail(column.title)]
     tails = (titled or possible or ordered)[:_MOST_JOINED]
-    return [Reading(tail, tuple(column for column in ordered if column is not tail)) for tail in tails]
+    return [TableReading(tail, tuple(column for column in ordered if column is not tail)) for tail in tails]
 
 
 def _may_list_neighbours(table: Table, columns: list[Column]) -> bool:
@@ -184,7 +184,7 @@ def _may_list_neighbours(table: Table, columns: list[Column]) -> bool:
     return all(np.isin(column.names, firsts).all() for column in columns)
 
 
-def _may_list_vertices(table: Table, reading: Reading) -> bool:
+def _may_list_vertices(table: Table, reading: TableReading) -> bool:
     pair = reading.pair
     if not table.has_titles or pair.titling or len(reading.heads) > 1 or len(table) <= _UNIQUE_BY_CHANCE:
         return False
@@ -198,7 +198,7 @@ def adjacency_list_advice(origin: Origin) -> str:
     return f"If each line is a vertex and then its neighbours, give {origin.option('format', 'adjlist')}"
 
 
-def _advice(origin: Origin, table: Table, readings: list[Reading]) -> list[str]:
+def _advice(origin: Origin, table: Table, readings: list[TableReading]) -> list[str]:
     """The option for each reading. It names the weight too, because `columns` would otherwise leave that out."""
     lines = []
     for roles in map(_roles, readings):

@@ -49,7 +49,7 @@ _MOST_TITLED = 200
 
 
 @dataclass(frozen=True)
-class Reading:
+class TableReading:
     """A column of tails, the columns of their heads, and the points for that choice."""
 
     tail: Column
@@ -66,17 +66,17 @@ class Reading:
         return Pair(self.tail, self.heads[0])
 
 
-def scored_readings(columns: list[Column]) -> list[Reading]:
+def scored_readings(columns: list[Column]) -> list[TableReading]:
     """The readings for which anything speaks, the best first."""
     if len(columns) == 2 and _are_plainly_ends(Pair(*columns)):
-        return [Reading(columns[0], (columns[1],))]
+        return [TableReading(columns[0], (columns[1],))]
     columns = [column for column in columns if column.doubt < Doubt.CERTAIN]
     eligible = _eligible(columns)
     leading = _leading(eligible)
     pairs = [Pair(*two) for two in combinations(columns[:_MOST_TITLED], 2)]
     pairs = [pair for pair in pairs if pair.columns <= set(eligible) or _stands_out(pair, columns)]
     if len(pairs) == 1:
-        return [Reading(pairs[0].tail, (pairs[0].head,))]
+        return [TableReading(pairs[0].tail, (pairs[0].head,))]
     likely = [pair for pair in pairs if pair.shares or pair.titling > Titling.TWINS]
     has_several_details = sum(titles.is_detail(column.title) for column in columns) > 1
     readings = []
@@ -87,7 +87,7 @@ def scored_readings(columns: list[Column]) -> list[Reading]:
         if pair.shares and any(_describes(pair, other) for other in likely):
             score += _DESCRIPTION
         if score > 0:
-            readings.append(Reading(pair.tail, (pair.head,), score))
+            readings.append(TableReading(pair.tail, (pair.head,), score))
     return sorted(_with_details(readings, eligible), key=lambda reading: -reading.score)
 
 
@@ -196,7 +196,7 @@ def _describes(pair: Pair, other: Pair) -> bool:
     return other.size > _FEWER_NAMES * pair.size
 
 
-def _with_details(readings: list[Reading], eligible: list[Column]) -> list[Reading]:
+def _with_details(readings: list[TableReading], eligible: list[Column]) -> list[TableReading]:
     """The readings, with one that links an account to all of its details in place of those that take just one."""
     details = [
         column
@@ -209,9 +209,9 @@ def _with_details(readings: list[Reading], eligible: list[Column]) -> list[Readi
     joined = []
     for account in accounts:
         parts = [reading.score for reading in readings if reading.columns <= {account, *details}]
-        joined.append(Reading(account, tuple(details), max([_TITLES[Titling.UNLIKE], *parts])))
+        joined.append(TableReading(account, tuple(details), max([_TITLES[Titling.UNLIKE], *parts])))
 
-    def is_replaced(reading: Reading) -> bool:
+    def is_replaced(reading: TableReading) -> bool:
         # Two columns of phones that share numbers may also be those of calls.
         return not reading.pair.shares_names and any(reading.columns <= whole.columns for whole in joined)
 

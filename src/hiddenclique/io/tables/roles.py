@@ -39,7 +39,7 @@ def named_columns(origin: Origin, table: Table) -> Roles | None:
     # A frame's titles may be integers, and then integers stand for them.
     are_integers = all(type(name) is int for name in origin.columns)
     by_label = table.objects is not None and are_integers and set(given) <= set(titles)
-    groups = [[_place(table, name, by_label) for name in joined_names(text, titles)] for text in given]
+    groups = [[column_named(table, name, by_label) for name in joined_names(text, titles)] for text in given]
     found = [column for group in groups for column in group]
     if len(set(found)) < len(found):
         raise InputError("columns names one column twice")
@@ -62,7 +62,7 @@ def joined_names(text: str, titles: list[str]) -> list[str]:
     return names
 
 
-def _place(table: Table, name: str, by_label: bool) -> int:
+def column_named(table: Table, name: str, by_label: bool) -> int:
     """The column with this number or this title in lower case."""
     if re.fullmatch(r"[0-9]{1,9}", name) and 1 <= int(name) <= len(table.columns) and not by_label:
         return int(name) - 1

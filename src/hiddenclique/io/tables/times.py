@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import FormatError, InputError
 from hiddenclique.io.origin import Origin, shown
-from hiddenclique.io.tables.roles import _place, joined_names
+from hiddenclique.io.tables.roles import column_named, joined_names
 from hiddenclique.io.tables.table import Table, as_text
 from hiddenclique.io.tables.time_cells import BLANK, DAY, UNREAD, parsed
 from hiddenclique.io.tables.time_column import Likeness, TimeColumn
@@ -47,7 +47,7 @@ def named_time_columns(origin: Origin, table: Table) -> list[int]:
     names = joined_names(str(origin.time).strip().lower(), titles)
     # A frame's titles may be integers, and then an integer stands for one.
     by_label = table.objects is not None and not isinstance(origin.time, str) and names[0] in titles
-    columns = [_place(table, name, by_label) for name in names]
+    columns = [column_named(table, name, by_label) for name in names]
     if len(columns) > 2 or len(set(columns)) < len(columns):
         raise InputError("time takes one column, or two joined by a plus: the date and the time of day")
     return columns

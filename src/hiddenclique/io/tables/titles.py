@@ -59,7 +59,7 @@ NOUNS |= _set(
     "movie film book song track artist paper article page document word term tag hashtag post video game app course "
     "event group club team project company firm business merchant store shop restaurant gene protein interactor drug "
     "disease compound species plant pollinator host airport station order invoice basket isbn stock iid "
-    "tweet content object url"
+    "tweet content object url auction tender lot bidder supplier vendor"
 )
 #: Words that make a column the same kind of thing as another: a user's friend is a user.
 RELATIONS = _set(
@@ -71,7 +71,7 @@ RELATIONS = _set(
 WEIGHTS = _set("weight weights wt strength sign gewicht poids peso")
 AMOUNTS = WEIGHTS | _set(
     "value val amount amt score rating stars count counts n freq frequency correlation corr cor r similarity "
-    "confidence probability prob quantity qty volume"
+    "confidence probability prob quantity qty volume bid"
 )
 TIMES = _set("time timestamp ts date datetime year month day hour step since until created updated")
 #: Words for what a row is, so that `transaction_id` names rows and not vertices.
