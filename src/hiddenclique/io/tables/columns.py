@@ -248,7 +248,7 @@ class Pair:
     @cached_property
     def size(self) -> int:
         """The number of distinct cells in the two."""
-        return len(np.union1d(self.tail.names, self.head.names))
+        return len(distinct(np.concatenate([self.tail.names, self.head.names])))
 
     @property
     def shares(self) -> bool:

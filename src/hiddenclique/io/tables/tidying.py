@@ -49,8 +49,8 @@ class Tidier:
         self.quoted = re.compile(rb"%b(%b)" % (cell_start, _QUOTED))
         #: What is no cell. Quoted cells match too, so that nothing within them does.
         self.extras = re.compile(rb"%b%b|(?P<comment>%b)|%b|%b" % (cell_start, _QUOTED, comment, remark, attributes))
-        #: A text that has none of these bytes has no extras.
-        self.triggers = {b"{", b"#", *(mark[:1] for mark in marks)}
+        #: A text that has none of these has no extras. One slash is not enough, because dates are full of them.
+        self.triggers = {b"{", b"#", *(b"//" if mark.startswith(b"//") else mark[:1] for mark in marks)}
         #: Any number of cells of strict CSV, each quoted or bare or empty, and each ended by the delimiter D or a line.
         self.strict = r'^(?:(?:"(?:[^"]|"")*"|[^"D\r\n][^D\r\n]*|)[D\r\n])*'.replace("D", delimiter)
 
