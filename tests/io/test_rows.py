@@ -348,3 +348,14 @@ def test_bidders_and_auctions_are_the_ends_of_a_table_of_bids(read):
     graph = read("auctionid,bid,bidtime,bidder,bidderrate\n" + "".join(rows))
     assert sorted(map(int, (graph.sides.sum(), (1 - graph.sides).sum()))) == [23, 40]
     assert "buyer0" in graph.labels
+
+
+def test_spaces_within_dates_do_not_cut_a_file_of_tabs(read):
+    graph = read("".join(f"{i % 20}\t07 Aug 2022\t{(i % 20 + 1 + i // 20) % 20}\tKNOWS\n" for i in range(60)))
+    assert graph.to_scipy().sum() == 2 * graph.m == 120
+
+
+def test_a_count_of_the_rows_is_not_silently_an_end(read):
+    rows = [f"{i * i % 37},{i + 1},{(5 * i + 3) % 37};{(11 * i + 7) % 37}\n" for i in range(45)]
+    with pytest.raises(hc.InputError, match="--columns 1,3"):
+        read("".join(rows))

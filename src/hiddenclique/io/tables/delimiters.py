@@ -26,7 +26,11 @@ def choose_delimiter(given: str | None, lines: list[str]) -> str:
     if not given:
         unquoted = [_without_quoted(line[:_JUDGED_LENGTH]) for line in lines]
         masked = [_without_marked_numbers(line) for line in unquoted]
-        return max(DELIMITERS.values(), key=lambda mark: (_gives_ends(unquoted, mark), _fit(masked, mark)))
+        fits = {mark: (_gives_ends(unquoted, mark), _fit(masked, mark)) for mark in DELIMITERS.values()}
+        if fits["\t"][0]:
+            # White space includes tabs, so it would give the same ends, but cut a cell such as `7 Aug 2022` apart.
+            del fits[" "]
+        return max(fits, key=lambda mark: fits[mark])
     delimiter = DELIMITERS.get(given, given.replace("\\t", "\t"))
     if delimiter not in DELIMITERS.values():
         raise InputError(f"--delimiter must be one of {', '.join(DELIMITERS)}, not {delimiter!r}")

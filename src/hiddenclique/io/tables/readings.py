@@ -127,10 +127,15 @@ def _leading(eligible: list[Column]) -> list[Pair]:
         return []
     first = Pair(*eligible[:2])
     undoubted = [column for column in eligible if not column.doubt]
-    # In a list of parents and children the second column never repeats, so a doubt about that one does not count.
-    if len(undoubted) < 2 or (first.shares and not first.tail.doubt):
+    if len(undoubted) < 2:
         return [first]
-    return [first, Pair(*undoubted[:2])]
+    second = Pair(*undoubted[:2])
+    # In a list of parents and children the second column never repeats, so a doubt about that one does not count.
+    # But a column that only rises may as well count the rows, and such a count shares any small numbers.
+    may_count_rows = first.head.never_falls and second.shares
+    if first.shares and not first.tail.doubt and not may_count_rows:
+        return [first]
+    return [first, second]
 
 
 def _title_points(pair: Pair) -> float:
