@@ -182,7 +182,7 @@ RATINGS = "user_id,item_id\n7,7\n7,8\n9,7\n9,8\n"
 )
 def test_names_are_taken_as_typed(run, tmp_path, table, typed, label):
     (tmp_path / "g").write_text(table)
-    assert run("g", "--around", typed)[0] == 0
+    assert run("g", "--no-join-spellings", "--around", typed)[0] == 0
     assert run.asked["around"] == [label]
 
 
@@ -198,7 +198,7 @@ def test_names_are_taken_as_typed(run, tmp_path, table, typed, label):
 )
 def test_an_unknown_or_ambiguous_name_gets_advice(run, tmp_path, table, typed, advice):
     (tmp_path / "g").write_text(table)
-    code, out, err = run("g", "--around", typed)
+    code, out, err = run("g", "--no-join-spellings", "--around", typed)
     assert (code, out, run.asked) == (2, "", None)
     assert advice in err
 

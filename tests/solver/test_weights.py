@@ -212,7 +212,7 @@ def test_titles_tell_weights_from_numbered_vertices(tmp_path, text):
 
 
 def test_titles_that_do_not_tell_are_asked_about(tmp_path):
-    (tmp_path / "weights").write_text("prix,lot\n2,1\n3,2\n1,3\n")
+    (tmp_path / "weights").write_text("prix,colis\n2,1\n3,2\n1,3\n")
     with pytest.raises(hc.InputError, match="which column names the vertices"):
         read_weights(tmp_path / "weights", range(1, 4))
 
