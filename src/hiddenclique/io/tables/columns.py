@@ -14,6 +14,7 @@ from hiddenclique.core.arrays import Array
 from hiddenclique.io.tables import titles
 from hiddenclique.io.tables.numbers import kind_of
 from hiddenclique.io.tables.table import FEW_ROWS, Table
+from hiddenclique.io.tables.time_cells import USUAL_SECONDS
 from hiddenclique.io.tables.times import looks_like_time
 from hiddenclique.native.keys import distinct, pack
 
@@ -21,8 +22,8 @@ from hiddenclique.native.keys import distinct, pack
 MOST_COMPARED = 24
 #: The ranges of years, and of dates written as 20240131.
 _CALENDAR = (1800, 2100), (19_000_101, 21_001_231)
-#: The ranges of seconds and of milliseconds since 1970, from about 1980 to 2040.
-_CLOCK = (3e8, 2.2e9), (3e11, 2.2e12)
+#: The ranges of seconds and of milliseconds since 1970 that may be times.
+_CLOCK = USUAL_SECONDS, (1000 * USUAL_SECONDS[0], 1000 * USUAL_SECONDS[1])
 #: Under a title with one of these words, numbers are no times. From and to may also be those of a period.
 _NO_TIMES = (titles.TAILS | titles.HEADS | titles.NOUNS | titles.AMOUNTS | {"id", "node"}) - {"from", "to"}
 #: A column holds numbers, or dates, if it has over this many for each other cell.

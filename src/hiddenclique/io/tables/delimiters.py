@@ -77,9 +77,14 @@ def _without_marked_numbers(line: str) -> str:
     return re.sub(r"(?<![^\s;|])-?[\d.]+(,[\d.]+)+(?![^\s;|])", "0.5", line)
 
 
+def _below_titles(lines: list[str]) -> list[str]:
+    """The lines that are too far down to be titles."""
+    return lines[min(len(lines) // 2, _TITLE_LINES) :]
+
+
 def _gives_ends(lines: list[str], delimiter: str) -> bool:
     """Whether a delimiter cuts all lines alike, into columns that share names, if only within lists."""
-    later = lines[min(len(lines) // 2, _TITLE_LINES) :]
+    later = _below_titles(lines)
     rows = [_cut(line, delimiter) for line in later]
     if len(set(map(len, rows))) != 1:
         return False
@@ -95,12 +100,11 @@ def _gives_ends(lines: list[str], delimiter: str) -> bool:
 
 def _fit(lines: list[str], delimiter: str) -> tuple[bool, ...]:
     """How well a delimiter explains the lines, in the order of what matters. The first few may be titles."""
-    rows = [_cut(line, delimiter) for line in lines]
-    later = [[cell.strip() for cell in row] for row in rows[min(len(rows) // 2, _TITLE_LINES) :]]
+    later = [[cell.strip() for cell in _cut(line, delimiter)] for line in _below_titles(lines)]
     body = [row for row in later if any(row[1:])]
     cuts_most_lines = 2 * len(body) > len(later)
     if not cuts_most_lines:
-        return False, any(len(row) > 1 for row in rows)
+        return False, any(len(_cut(line, delimiter)) > 1 for line in lines)
     even = max(Counter(map(len, body)).values()) > _EVEN * len(later)
     columns = [set(column) - {""} for column in islice(zip(*body, strict=False), _COMPARED_COLUMNS)]
     shared = any(_share_names(one, other) for one, other in combinations(columns, 2))

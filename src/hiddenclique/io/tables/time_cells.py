@@ -26,6 +26,8 @@ YEARS = (1800, 2200)
 _MONTH_STARTS = np.arange(f"{YEARS[0]}-01", f"{YEARS[1] + 1}-02", dtype="M8[M]").astype("M8[D]").view(np.int64)
 #: The seconds since 1970 that such a count may hold, from 1973 to 2286. No other unit gives numbers in this range.
 EPOCH_SECONDS = (1e8, 1e10)
+#: With no title to say so, a count is a time only within these seconds, from 1980 to 2040.
+USUAL_SECONDS = (3e8, 2.2e9)
 #: The day from which spreadsheets count, in days since 1970.
 SPREADSHEET_START = -25_569
 #: A year of two digits lies in the century that starts here, as POSIX has it.

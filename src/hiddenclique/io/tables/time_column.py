@@ -12,7 +12,16 @@ from hiddenclique.io.tables import time_cells, titles
 from hiddenclique.io.tables.arrow import from_numpy, strings
 from hiddenclique.io.tables.numbers import kind_of
 from hiddenclique.io.tables.table import FEW_ROWS, Table
-from hiddenclique.io.tables.time_cells import DAY, EPOCH_SECONDS, SECOND, SPREADSHEET_START, UNREAD, YEARS, Parser
+from hiddenclique.io.tables.time_cells import (
+    DAY,
+    EPOCH_SECONDS,
+    SECOND,
+    SPREADSHEET_START,
+    UNREAD,
+    USUAL_SECONDS,
+    YEARS,
+    Parser,
+)
 
 #: Words in titles that name a date, and words that name a moment of any kind.
 _DATES = frozenset({"date", "datetime", "dt", "datum", "fecha"})
@@ -32,8 +41,6 @@ _THINGS = titles.KNOWN | titles.TAILS | titles.HEADS
 #: The microseconds in the units that count from 1970. Ids of posts are as large as counts in the last two.
 _UNITS = {"seconds": SECOND, "milliseconds": 1e3, "microseconds": 1.0, "nanoseconds": 1e-3}
 _USUAL_UNITS = ("seconds", "milliseconds")
-#: With no title to say so, a count is a time only from 1980 to 2040, in seconds.
-_USUAL_SECONDS = (3e8, 2.2e9)
 #: The middle half of a log's rows seldom spans more than this. That of random ids of ten digits does.
 _LONGEST_SPAN = 10 * 365 * DAY
 #: Numbers that mostly rise by no more than this from row to row, and never stand still, may count the rows.
@@ -216,7 +223,7 @@ class TimeColumn:
         if not has_hint and (self.words & _THINGS or self._unit not in (None, *_USUAL_UNITS)):
             return Likeness.NONE
         seconds = self._times / SECOND
-        if len(seconds) < len(self._numbers) or seconds.min() < _USUAL_SECONDS[0] or seconds.max() > _USUAL_SECONDS[1]:
+        if len(seconds) < len(self._numbers) or seconds.min() < USUAL_SECONDS[0] or seconds.max() > USUAL_SECONDS[1]:
             return Likeness.NONE
         if has_hint:
             return Likeness.PLAIN
