@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.csv
 from common import header, row, run_sections, seeds, timed
 
 import hiddenclique as hc
@@ -22,6 +23,7 @@ from hiddenclique.graph.graph import adjacency_of, relabelled
 
 ROOT = Path(__file__).parents[1]
 VERSIONS = [ROOT / "src", *filter(None, [os.environ.get("HIDDENCLIQUE_BESIDE")])]
+TIMED_ROWS = 10_000_000
 READ = """
 import sys, time, hiddenclique as hc
 read, start = hc.read, time.perf_counter()
@@ -69,6 +71,41 @@ def files():
         _compare("the same with one odd row", path, graph.m + 1, VERSIONS[:1])
 
 
+def _write_log(path, ends, cells):
+    columns = ends if cells is None else ends | {"time": cells}
+    with path.open("wb") as stream:
+        stream.write(f"{','.join(columns)}\n".encode())
+        options = pyarrow.csv.WriteOptions(include_header=False, quoting_style="none")
+        pyarrow.csv.write_csv(pa.table(columns), stream, options)
+
+
+def times():
+    """The same rows without times and with them: the median of five runs, taken in turn after one that compiles."""
+    rng = np.random.default_rng(seeds(1)[0])
+    accounts = rng.integers(TIMED_ROWS // 10, size=(2, TIMED_ROWS))
+    names = [pc.binary_join_element_wise("user", pa.array(end).cast("str"), "_") for end in accounts]
+    ends = dict(zip(("source", "target"), names, strict=True))
+    epoch = pa.array(rng.integers(1_700_000_000, 1_730_000_000, TIMED_ROWS))
+    moments = epoch.cast(pa.timestamp("s"))
+    styles = {
+        "no times": None,
+        "seconds since 1970": epoch,
+        "2024-03-14T16:28:05Z": pc.strftime(moments, "%Y-%m-%dT%H:%M:%SZ"),
+        "03/14/2024 04:28 PM": pc.strftime(moments, "%m/%d/%Y %I:%M %p"),
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder, f"{number}.csv") for number in range(len(styles))]
+        for path, cells in zip(paths, styles.values(), strict=True):
+            _write_log(path, ends, cells)
+        runs = np.array([[_python(VERSIONS[0], "-c", READ, path).split() for path in paths] for _ in range(6)], float)
+    assert np.ptp(runs[:, :, 0]) == 0
+    medians = np.median(runs[1:], axis=0)
+    _, plain_seconds, plain_peak = medians[0]
+    header(f"{TIMED_ROWS:,} rows", "seconds", "ratio", "peak (GB)", "ratio")
+    for title, (_, seconds, peak) in zip(styles, medians, strict=True):
+        row(title, seconds, seconds / plain_seconds, peak * 1024 / 1e9, peak / plain_peak)
+
+
 def start():
     header("`find` on the karate club", *["seconds"] * len(VERSIONS))
     command = "-m", "hiddenclique", "find", ROOT / "examples" / "karate.txt"
@@ -101,4 +138,4 @@ def layouts():
 
 
 if __name__ == "__main__":
-    run_sections(files, start, numbering, layouts)
+    run_sections(files, times, start, numbering, layouts)

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.lib.stride_tricks import sliding_window_view
 
 from hiddenclique.core.arrays import Array
 from hiddenclique.io.tables.arrow import Cells, from_numpy, to_numpy
@@ -146,29 +146,31 @@ def _by_shape(cells: Cells, order: str) -> Array:
     shapes = pa.StringArray.from_buffers(len(cells), pa.py_buffer(starts), pa.py_buffer(zeroed)).dictionary_encode()
     # NumPy sorts numbers of 16 bits in linear time.
     codes = to_numpy(shapes.indices).astype(np.uint16)
-    rows_by_shape = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+    by_shape = np.argsort(codes, kind="stable")
+    bounds = pairwise([0, *np.cumsum(np.bincount(codes)).tolist()])
 
-    # The fields of a cell with no layout stay 0, which is no date.
+    # The fields are kept in the order of the shapes. Those of a cell with no layout stay 0, which is no date.
     fields = np.zeros((len(Field), len(cells)), np.int32)
     blank_rows = []
-    for shape, rows in zip(shapes.dictionary.to_pylist(), rows_by_shape, strict=True):
+    for shape, (first, stop) in zip(shapes.dictionary.to_pylist(), bounds, strict=True):
+        rows = by_shape[first:stop]
         layout = layout_of(shape, order)
         if layout:
-            fields[:, rows] = _fields(layout, sliding_window_view(digits, len(shape.encode()))[starts[rows]])
+            _fill(fields[:, first:stop], layout, digits, starts[rows].astype(np.intp))
         elif kind_of(shape) == "missing" or shape == "NaT":
             blank_rows.append(rows)
-    times = _from_fields(fields)
+    times = np.empty(len(cells), np.int64)
+    times[by_shape] = _from_fields(fields)
     for rows in blank_rows:
         times[rows] = BLANK
     return times
 
 
-def _fields(layout: TimeLayout, digits: Array) -> Array:
-    """A row for each field, from cells of one shape that each are a row of `digits`."""
-    fields = np.repeat(layout.constants[:, None], len(digits), axis=1)
+def _fill(fields: Array, layout: TimeLayout, digits: Array, starts: Array) -> None:
+    """Fill a row for each field, from the cells of one shape that have these `starts` among the `digits`."""
+    fields[:] = layout.constants[:, None]
     for place, field, factor in layout.terms:
-        fields[field] += factor * digits[:, place]
-    return fields
+        fields[field] += factor * digits[place:].take(starts)
 
 
 def _from_fields(fields: Array) -> Array:
