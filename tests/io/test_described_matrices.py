@@ -241,3 +241,9 @@ def test_flags_beside_two_ends_are_no_marks(read):
 
 def test_a_triangle_of_missing_values_mirrors_the_other(read):
     assert read(",a,b,c\na,0,2,0\nb,NA,0,3\nc,NA,NA,0\n").to_scipy().toarray()[1].tolist() == [2, 0, 3]
+
+
+@pytest.mark.parametrize("start", [b"RDX3\n", b"ARROW1", b"\x80\x04"], ids=["R", "Feather", "pickle"])
+def test_a_format_that_we_do_not_read_gets_advice_about_matrices(load, start):
+    with pytest.raises(hc.FormatError, match="save the matrix as CSV"):
+        load(start + bytes(99))

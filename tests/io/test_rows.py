@@ -13,6 +13,7 @@ import pytest
 from layouts import edges_of
 
 import hiddenclique as hc
+from hiddenclique.graph.edges import TIME
 from hiddenclique.graph.graph import is_weighted, table_of, times_of
 
 KARATE = nx.karate_club_graph()
@@ -127,9 +128,8 @@ def test_lists_in_parentheses_are_asked_about(load, cell):
 
 def test_empty_braces_are_never_a_vertex(load):
     text = 'from,to\na,"{b,c}"\nb,{c}\nc,{}\nd,"{a,b}"\n'
-    with pytest.raises(hc.FormatError, match="quotes"):
-        load(text)
-    assert load(text.replace("{}", '"{}"')).graph.n == 4
+    for written in text, text.replace("{}", '"{}"'):
+        assert edges_of(load(written).graph) == set(map(frozenset, ["ab", "ac", "bc", "da", "db"]))
 
 
 def test_a_list_of_records_is_refused(load):
@@ -222,7 +222,8 @@ def test_doubtful_spellings_are_asked_about(load, second):
     text = text_of("from,to", [(word(u), second(word(v))) for u, v in PAIRS])
     with pytest.raises(hc.FormatError, match=r"(?s)two spellings.*--join-spellings\n.*--no-join-spellings"):
         load(text)
-    assert edges_of(load(text, join_spellings=True).graph) == club(word)
+    joined = edges_of(load(text, join_spellings=True).graph)
+    assert {frozenset(map(str.lower, edge)) for edge in joined} == club(word)
     assert load(text, join_spellings=False).graph.n == 51
 
 
@@ -359,3 +360,40 @@ def test_a_count_of_the_rows_is_not_silently_an_end(read):
     rows = [f"{i * i % 37},{i + 1},{(5 * i + 3) % 37};{(11 * i + 7) % 37}\n" for i in range(45)]
     with pytest.raises(hc.InputError, match="--columns 1,3"):
         read("".join(rows))
+
+
+def test_sets_that_end_a_line_are_no_attributes(load):
+    assert edges_of(load("from\tto\na\t{'b', 'c'}\nb\t{'c'}\n").graph) == set(map(frozenset, ["ab", "ac", "bc"]))
+
+
+def test_edges_that_all_have_empty_attributes_are_read(load):
+    assert edges_of(load("a b {}\nb c {}\n").graph) == set(map(frozenset, ["ab", "bc"]))
+
+
+def test_joining_spellings_keeps_the_capitals_of_other_names(load):
+    graph = load("from,to\nAnn,Bob\nann,Cyd\nBob,Cyd\n", join_spellings=True).graph
+    assert set(graph.labels) == {"ann", "Bob", "Cyd"}
+
+
+@pytest.mark.parametrize("row", ["b,#REF!", "#REF!,d", "#REF!,#REF!", "b,#N/A", 'b,"#DIV/0!"'])
+def test_the_error_of_a_formula_is_no_name_in_text(load, row):
+    with pytest.raises(hc.FormatError, match=r"Mend or delete") as refusal:
+        load(f"source,target\na,b\n{row}\nc,a\n")
+    assert "line 3" in str(refusal.value)
+
+
+def test_only_the_weight_counts_among_the_attributes_in_a_json_array(load):
+    graph = load('["a", "b", {"year": 2020, "weight": 2}]\n["b", "c", {"year": 0}]\n').graph
+    assert graph.to_scipy().toarray().tolist() == [[0, 2, 0], [2, 0, 1], [0, 1, 0]]
+
+
+def test_one_json_array_is_one_edge(load):
+    assert list(load("[1,2]\n").graph.labels) == [1, 2]
+
+
+@pytest.mark.parametrize("moment", [pd.Timestamp, np.datetime64, str, lambda day: pd.Timestamp(day).to_pydatetime()])
+@pytest.mark.parametrize("vertices", [None, ["a", "b", "c", "d"]])
+def test_triples_may_end_in_a_time(moment, vertices):
+    days = ["2024-01-13", "2024-01-14", "2024-01-15"]
+    graph = hc.as_graph(list(zip("abc", "bca", map(moment, days), strict=True)), vertices=vertices)
+    assert sorted(table_of(graph).columns[TIME].astype("datetime64[D]").astype(str)) == days

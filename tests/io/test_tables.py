@@ -54,6 +54,24 @@ def test_a_random_layout_is_read_right_or_refused_with_advice_that_works(tmp_pat
 
 
 @pytest.mark.parametrize(
+    ("trait", "seeds"),
+    [
+        ("numbers listed with commas", [21434, 22867, 43335, 47045, 47864]),
+        ("listed numbers beside other numbers", [25956, 41012]),
+        ("listed numbers only in the first rows", [25665]),
+        ("lists in a short file", [24085, 40018, 41657, 41784, 46718]),
+        ("lists of second spellings between spaces", [23168, 40065, 46491, 47525]),
+        ("copies that either end may have sent", [40972, 41135, 45586, 46314]),
+        ("handles that resemble graph6", [49090]),
+        ("blank last cells that resemble SIF", [49907]),
+    ],
+)
+def test_a_hard_layout_is_read_right_or_refused_with_advice_that_works(tmp_path, trait, seeds):
+    outcomes = {outcome(random_layout(seed), tmp_path / "table.txt") for seed in seeds}
+    assert outcomes <= {"right", "refused"}, trait
+
+
+@pytest.mark.parametrize(
     ("header", "row", "name"),
     [
         ("source,target,source_type,target_type", "{u},{v},t{w},t{w}", "{}"),

@@ -39,6 +39,7 @@ def find_blocks(
 
     Args:
         matrix: An array, a data frame, or the path of a table file. NaN is a missing value. It is never changed.
+            Columns that describe the rows are left out, and `load_matrix(matrix).notes` says which.
         shape: Look only for blocks of exactly so many rows and columns.
         top: The most blocks to find, or None for all.
         time_limit: Seconds, not counting reading and compilation; None for no limit.

@@ -1,6 +1,7 @@
 """Arrays and lists of lists as graphs. A square one is a matrix, and a narrow one lists edges."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date
 from numbers import Real
 from typing import Any
 
@@ -53,6 +54,9 @@ def columns_of_square(source: Any, n: int) -> tuple[int, ...] | None:
         return None
     if not all(isinstance(row, Sequence | np.ndarray) and len(row) == len(source) for row in source):
         return None
+    if isinstance(source[0][-1], date | np.datetime64 | str):
+        # No matrix holds these, and a third column of them is no weight.
+        return None
     return tuple(range(1, len(source) + 1))
 
 
@@ -99,10 +103,13 @@ def _is_matrix(origin: Origin, array: Array, listed: bool = False) -> bool:
 
 
 def _from_columns(origin: Origin, columns: list[Any], declared: bool = False) -> Graph:
-    """The ends come first and then the weight, and they are one kind of thing, unless the caller says otherwise."""
+    """Two ends of one kind come first, and then the weight or the time, unless the caller says otherwise."""
     from hiddenclique.io.tables import edge_list, frames
+    from hiddenclique.io.tables.columns import Column
 
+    table = frames.from_columns(columns)
     if not origin.columns and len(columns) in (2, 3):
-        origin.columns = range(1, len(columns) + 1)
+        has_weights = len(columns) == 3 and Column(table, 2).kind != "date"
+        origin.columns = range(1, 4 if has_weights else 3)
     origin.two_sided = bool(origin.two_sided)
-    return edge_list.read(origin, frames.from_columns(columns), declared)
+    return edge_list.read(origin, table, declared)

@@ -27,6 +27,11 @@ _CHUNK = 1 << 20
 MOST_COLUMNS = 200_000
 #: The banner of Matrix Market comes first, or after a few comments.
 _BANNER_WITHIN = 10_000
+#: What to do with a file in a format that we do not read.
+_SAVE_MATRIX = (
+    "save the matrix as CSV, Matrix Market or .npy, or load it in Python and pass it on, "
+    "as in find_blocks(anndata.read_h5ad(path))"
+)
 #: A computed matrix is symmetric if its two halves differ by less than this share of its values.
 _ROUNDING = 1e-5
 #: They may also differ by so many units in the last place of their type.
@@ -122,12 +127,7 @@ def as_matrix(source: Any) -> Matrix:
 
 
 def _from_file(source: Source, options: MatrixOptions) -> Matrix:
-    if source.data.startswith((b"\x89HDF", b"MATLAB ")):
-        raise FormatError(
-            "HDF5 or MATLAB data, which is not a format that we read: save the matrix as CSV, Matrix Market or .npy. "
-            "For an .h5ad file, call find_blocks(anndata.read_h5ad(path)) in Python"
-        )
-    format = binary_format(source)
+    format = binary_format(source, _SAVE_MATRIX)
     if format in ("npy", "npz"):
         return _from_array(source, sparse_array(source) if len(source.members) > 1 else npy_array(source), options)
     if format not in (None, "parquet", "workbook"):

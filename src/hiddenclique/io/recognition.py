@@ -55,6 +55,7 @@ _FOREIGN_SUFFIXES = {
     ".yml": "YAML",
 }
 _FOREIGN_ROOTS = {b"graph": "XGMML", b"html": "HTML"}
+_EXPORT_EDGES = "export a table of the edges, or GraphML"
 #: Patterns that may backtrack look at only so many bytes.
 _SEARCHED = 100_000
 #: A multiline adjacency list shows its first edge within so many bytes.
@@ -68,8 +69,8 @@ _DIMACS_PROBLEM = re.compile(rb"(?mi)^[ \t]*p[ \t]+(edges?|col|clq|sp|cnf)[ \t]+
 _DIMACS_REMAINS = re.compile(rb"p\s+(edges?|col)(\s+\d+)?\s*\Z|(p\s.*\n)?(e[ \t]+\d+[ \t]+\d+[ \t]*\n){3}")
 
 
-def _foreign(name: str) -> FormatError:
-    return FormatError(f"{name}, which is not a format that we read: export a table of the edges, or GraphML")
+def _foreign(name: str, advice: str = _EXPORT_EDGES) -> FormatError:
+    return FormatError(f"{name}, which is not a format that we read: {advice}")
 
 
 def recognise(source: Source) -> str | None:
@@ -80,8 +81,11 @@ def recognise(source: Source) -> str | None:
     return _by_its_marks(head, source.suffix) or _by_its_lines(head, source)
 
 
-def binary_format(source: Source) -> str | None:
-    """The name of a format that shows in a file's bytes, before they are decoded. XML is one of those."""
+def binary_format(source: Source, advice: str = _EXPORT_EDGES) -> str | None:
+    """The name of a format that shows in a file's bytes, before they are decoded. XML is one of those.
+
+    One that we do not read is refused with the `advice`.
+    """
     start = source.data[:HEAD]
     if source.members:
         return "npz" if source.members[0].endswith(".npy") else "workbook"
@@ -90,13 +94,13 @@ def binary_format(source: Source) -> str | None:
             return name
     for pattern, name in _FOREIGN_BYTES.items():
         if re.match(pattern, start):
-            raise _foreign(name)
+            raise _foreign(name, advice)
     if dimacs.BINARY_START.match(start) and (source.suffix == ".b" or dimacs.PROBLEM_LINE.search(start)):
         return "dimacs-binary"
-    return _xml_format(start)
+    return _xml_format(start, advice)
 
 
-def _xml_format(start: bytes) -> str | None:
+def _xml_format(start: bytes, advice: str) -> str | None:
     # Without its zero bytes and its byte-order mark, markup in UTF-16 looks like any other.
     markup = start[:_SEARCHED].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff \t\r\n")
     if not re.match(rb"(?i)<(\?xml|!--|!doctype|(\w+:)?(graphml|html|gexf|graph|gxl|table)[\s>])", markup):
@@ -105,7 +109,7 @@ def _xml_format(start: bytes) -> str | None:
     if not root:
         return "graphml"
     if root[1] not in (b"graphml", b"gexf"):
-        raise _foreign(_FOREIGN_ROOTS.get(root[1].lower(), f"XML with the root {shown(root[1])}"))
+        raise _foreign(_FOREIGN_ROOTS.get(root[1].lower(), f"XML with the root {shown(root[1])}"), advice)
     return root[1].decode()
 
 
@@ -146,6 +150,8 @@ def _holds_json_records(head: bytes, suffix: str) -> bool:
         record = json.loads(first)
     except (ValueError, RecursionError):
         return False
+    if isinstance(record, list) and not rest.strip():
+        return True
     has_more = rest.lstrip().startswith(first[:1]) or suffix in (".jsonl", ".ndjson")
     is_flat = isinstance(record, dict) and len(record) > 1 and not re.search(rb":\s*[\[{]", first)
     return isinstance(record, dict | list) and (has_more or is_flat) and not _JSON_GRAPH.search(first)
@@ -173,7 +179,8 @@ def _by_its_lines(head: bytes, source: Source) -> str | None:
     if source.columns or source.delimiter or source.header is not None:
         return None
     suffix = source.suffix
-    lines = [line.strip() for line in head.split(b"\n", _JUDGED_LINES)[:-1] if line.strip()]
+    written = [line for line in head.split(b"\n", _JUDGED_LINES)[:-1] if line.strip()]
+    lines = [line.strip() for line in written]
     rows = [line.split(b"\t" if b"\t" in line else None) for line in lines if not line.startswith((b"#", b"%"))]
     if _looks_like_lad(rows):
         raise _foreign("LAD")
@@ -193,7 +200,10 @@ def _by_its_lines(head: bytes, source: Source) -> str | None:
         return "adjlist"
     if metis.looks_like_metis(head, suffix):
         return "metis"
-    if suffix == ".sif" or (ragged and _looks_like_sif(rows)):
+    # Where every line has as many tabs, a short one is a row of a table that ends in blank cells.
+    tabs = {line.count(b"\t") for line in written if not line.startswith((b"#", b"%"))}
+    is_table = len(tabs) == 1 and tabs != {0}
+    if suffix == ".sif" or (ragged and not is_table and _looks_like_sif(rows)):
         return "sif"
     return None
 

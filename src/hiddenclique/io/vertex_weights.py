@@ -96,8 +96,9 @@ def read_weights(path: str | os.PathLike[str], labels: Sequence[Hashable]) -> tu
 
     with naming(path):
         source = Source(path)
+        format = binary_format(source, "export a table of the vertices and their weights")
         known = {str(label): label for label in labels}
-        table = without_titles(read_table(source, binary_format(source)), known.keys())
+        table = without_titles(read_table(source, format), known.keys())
         if isinstance(labels, range) and max(map(len, table.top), default=0) == 1:
             weights = as_weights(exact_numbers(source, table, 0), labels)
             return dict(zip(labels, weights.tolist(), strict=True)), source.notes

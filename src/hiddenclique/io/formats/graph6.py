@@ -45,7 +45,7 @@ def looks_like_graph6(line: bytes) -> bool:
     """Whether a line is a graph, perhaps cut off, and no name or pair of names with a bar between."""
     if not _LINE.fullmatch(line):
         return False
-    return len(line) == 1 + _dense_length(line[0] - _ZERO) or not re.fullmatch(rb"[\w|]*", line)
+    return len(line) == 1 + _dense_length(line[0] - _ZERO) or not re.fullmatch(rb"[\w@|]*", line)
 
 
 def read(source: Source) -> Graph:

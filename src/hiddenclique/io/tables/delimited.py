@@ -17,7 +17,7 @@ from hiddenclique.io.source import HEAD, Source
 from hiddenclique.io.tables.arrow import from_numpy, to_numpy
 from hiddenclique.io.tables.delimiters import choose_delimiter, usual_width
 from hiddenclique.io.tables.table import SAMPLE, Table, as_text, without_blank_rows
-from hiddenclique.io.tables.tidying import ATTRIBUTES, LINE_END, REMARK, BadQuote, Tidier
+from hiddenclique.io.tables.tidying import ATTRIBUTES, FILLED_ATTRIBUTES, LINE_END, REMARK, BadQuote, Tidier
 from hiddenclique.io.text import plain_lines
 from hiddenclique.native.pool import spread
 
@@ -58,7 +58,8 @@ def read(source: Source, most_columns: int = MOST_COLUMNS) -> Table:
         text = text.replace(b"::", b"\t")
     head = plain_lines(text[:HEAD])
     marks = _comment_marks(head)
-    delimiter = choose_delimiter(source.delimiter, _first_lines(head, marks))
+    lines, _ = _first_lines(head, marks)
+    delimiter = choose_delimiter(source.delimiter, lines)
     return parse(text, delimiter, marks, most_columns=most_columns)
 
 
@@ -68,11 +69,16 @@ def _comment_marks(head: bytes) -> list[bytes]:
     return [mark + rb"(?=[\s#%])" if mark in in_names else mark for mark in (b"#", b"%", b"//")]
 
 
-def _first_lines(head: bytes, marks: Sequence[bytes]) -> list[str]:
-    """The first lines that are neither blank nor comments, without their attributes and remarks."""
+def _first_lines(head: bytes, marks: Sequence[bytes]) -> tuple[list[str], bytes]:
+    """The first lines that are neither blank nor comments, without attributes and remarks, and the attributes' pattern.
+
+    Empty braces count as attributes only if every line ends in some, but for a header.
+    """
     found = re.finditer(rb"(?m)^(?![ \t]*+(?:%b|$)).+" % b"|".join(marks), head)
-    lines = (re.sub(rb".%b$| # .*" % ATTRIBUTES, b"", line[0]) for line in islice(found, SAMPLE))
-    return [line.decode(errors="ignore") for line in lines]
+    lines = [re.sub(rb" # .*", b"", line[0]) for line in islice(found, SAMPLE)]
+    all_have_some = all(re.search(rb"%b *$" % ATTRIBUTES, line) for line in lines[1:] or lines)
+    attributes = ATTRIBUTES if all_have_some else FILLED_ATTRIBUTES
+    return [re.sub(rb".%b$" % attributes, b"", line).decode(errors="ignore") for line in lines], attributes
 
 
 def parse(
@@ -85,10 +91,11 @@ def parse(
     most_columns: int = MOST_COLUMNS,
 ) -> Table:
     """The rows of a text from an offset on, but for blank lines. `Tidier` explains `marks` and `remarks`."""
-    width = usual_width(_first_lines(plain_lines(text[start : start + HEAD]), marks), delimiter)
+    lines, attributes = _first_lines(plain_lines(text[start : start + HEAD]), marks)
+    width = usual_width(lines, delimiter)
     if width > most_columns and width > _COLUMNS_PER_ROW * len(LINE_END.findall(text)):
         raise TooLargeError(f"too wide: its rows have over {most_columns:,} cells, and are too few for a matrix")
-    blocks = list(_blocks(text, start, Tidier(delimiter, marks, remarks), width, first_line))
+    blocks = list(_blocks(text, start, Tidier(delimiter, marks, remarks, attributes), width, first_line))
     return _joined(blocks, width, delimiter)
 
 

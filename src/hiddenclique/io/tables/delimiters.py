@@ -19,6 +19,8 @@ _EVEN = 0.9
 #: Shared names are looked for among so many columns. Two share them if over one in so many of the fewer are in both.
 _COMPARED_COLUMNS = 12
 _ONE_SHARED_IN = 3
+#: Padding, the quotes and brackets of a list, and the marks that only one spelling of a handle or a phone number has.
+_AROUND_NAMES = " _\"'[]@+"
 
 
 def choose_delimiter(given: str | None, lines: list[str]) -> str:
@@ -84,18 +86,15 @@ def _below_titles(lines: list[str]) -> list[str]:
 
 def _gives_ends(lines: list[str], delimiter: str) -> bool:
     """Whether a delimiter cuts all lines alike, into columns that share names, if only within lists."""
-    later = _below_titles(lines)
-    rows = [_cut(line, delimiter) for line in later]
-    if len(set(map(len, rows))) != 1:
+    widths = {len(_cut(line, delimiter)) for line in _below_titles(lines)}
+    if len(widths) != 1:
         return False
+    # The first lines count too if they are cut like the rest, since a short file has few others.
+    alike = [line for line in lines if len(_cut(line, delimiter)) in widths]
     # What separates the names in a list is missing from some lines, or occurs in many different numbers.
-    counts = {mark: {line.count(mark) for line in later} for mark in ";,|"}
+    counts = {mark: {line.count(mark) for line in alike} for mark in ";,|"}
     separators = "".join(mark for mark, found in counts.items() if 0 in found or len(found) > 2)
-    columns = [
-        {name.strip(' "_').lower() for cell in column for name in re.split(f"[\n{separators}]", cell)} - {""}
-        for column in islice(zip(*rows, strict=True), _COMPARED_COLUMNS)
-    ]
-    return any(_share_names(one, other) for one, other in combinations(columns, 2))
+    return _columns_share_names([_cut(line, delimiter) for line in alike], separators)
 
 
 def _fit(lines: list[str], delimiter: str) -> tuple[bool, ...]:
@@ -106,12 +105,20 @@ def _fit(lines: list[str], delimiter: str) -> tuple[bool, ...]:
     if not cuts_most_lines:
         return False, any(len(_cut(line, delimiter)) > 1 for line in lines)
     even = max(Counter(map(len, body)).values()) > _EVEN * len(later)
-    columns = [set(column) - {""} for column in islice(zip(*body, strict=False), _COMPARED_COLUMNS)]
-    shared = any(_share_names(one, other) for one, other in combinations(columns, 2))
+    shared = _columns_share_names(body)
     numeric = all(cell.isdigit() for row in body for cell in row[:2])
     # Spaces are common within names, and the other delimiters are not.
     plausible = delimiter != " " or (even and shared)
     return True, numeric, plausible, even, shared or delimiter in "\t;"
+
+
+def _columns_share_names(rows: list[list[str]], separators: str = "") -> bool:
+    """Whether two of the columns that all rows have share names, in any spelling, and also between `separators`."""
+    columns = [
+        {name.strip(_AROUND_NAMES).lower() for cell in column for name in re.split(f"[\n{separators}]", cell)} - {""}
+        for column in islice(zip(*rows, strict=False), _COMPARED_COLUMNS)
+    ]
+    return any(_share_names(one, other) for one, other in combinations(columns, 2))
 
 
 def _share_names(one: set[str], other: set[str]) -> bool:

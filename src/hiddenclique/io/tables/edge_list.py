@@ -17,6 +17,7 @@ from hiddenclique.io.origin import Origin, no_graph, shown
 from hiddenclique.io.tables.arrow import Cells
 from hiddenclique.io.tables.columns import columns_of
 from hiddenclique.io.tables.ends import find_ends, has_two_sides
+from hiddenclique.io.tables.formula_errors import check_no_error_as_comment, check_no_error_as_name
 from hiddenclique.io.tables.labels import vertices, with_like_ends
 from hiddenclique.io.tables.links import Links, links_of
 from hiddenclique.io.tables.numbers import numbers
@@ -71,6 +72,7 @@ def _konect_of(table: Table) -> _Konect | None:
 
 def read(origin: Origin, table: Table, declared: bool = False) -> Graph:
     """The graph of a table's rows of data. If they are `declared`, each is an edge whatever its weight."""
+    check_no_error_as_comment(table)
     konect = _konect_of(table)
     pattern = _KONECT_COUNT if konect else _SNAP_COUNT
     matches = (pattern.fullmatch(text) for _, text in table.comments)
@@ -106,6 +108,8 @@ def _graph(origin: Origin, table: Table, konect: _Konect | None, declared: bool)
     check_stray_words(origin, links.table, roles)
 
     tail, head = roles.tails[0], roles.heads[0]
+    for column in tail, head:
+        check_no_error_as_name(links.table, column)
     two_sided = origin.two_sided if links.two_sided is None else links.two_sided
     if two_sided is None:
         two_sided = konect.two_sided if konect else has_two_sides(origin, links.table, tail, head)

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from hiddenclique.core.errors import InputError
@@ -57,7 +58,8 @@ def find_ends(origin: Origin, table: Table) -> Roles:
     best = readings[0]
     left_out = _left_out(best, columns)
     if len(readings) > 1:
-        advice = _advice(origin, table, [*readings, *_joined(readings, left_out)])
+        joined = [*_joined([best], left_out), *_joined(readings, left_out)]
+        advice = _advice(origin, table, [*readings, *joined])
         if _may_list_neighbours(table, columns):
             advice.append(adjacency_list_advice(origin))
         raise table.refusal("more than one pair of columns may be the ends of the edges", *advice)
@@ -72,9 +74,16 @@ def find_ends(origin: Origin, table: Table) -> Roles:
 
 def _thinned(table: Table) -> Table:
     """About `_MOST_ROWS` of a table's rows."""
-    stride = 1 + len(table) // _MOST_ROWS
-    kept_runs = np.arange(1 + len(table) // _RUN) % stride == 0
-    return table[np.repeat(kept_runs, _RUN)[: len(table)]]
+    stride = _RUN * (1 + len(table) // _MOST_ROWS)
+    # Slices cost nothing, whereas a mask would pass over every cell.
+    runs = [slice(start, start + _RUN) for start in range(0, len(table), stride)]
+    columns = [
+        pa.chunked_array([pa.concat_arrays([chunk for run in runs for chunk in column[run].chunks])])
+        for column in table.columns
+    ]
+    lines = np.concatenate([table.lines[run] for run in runs])
+    lengths = np.concatenate([table.lengths[run] for run in runs])
+    return replace(table, columns=columns, lines=lines, lengths=lengths)
 
 
 def _contenders(readings: list[TableReading]) -> list[TableReading]:

@@ -16,6 +16,7 @@ from hiddenclique.io.tables.delimiters import split_comment
 from hiddenclique.io.tables.roles import joined_names
 from hiddenclique.io.tables.table import FEW_ROWS, Table
 from hiddenclique.io.tables.titles import KNOWN, Titling, titling, words_of
+from hiddenclique.native.keys import distinct
 
 #: The most rows that may come before the header.
 _MOST_TITLES = 20
@@ -29,6 +30,7 @@ _COLUMNS_SEARCHED = 20
 #: Above fewer rows than this, or if this share of the edges touch no other, new names in a row are no surprise.
 _LEAST_TO_RECUR = 4
 _MANY_LONE_EDGES = 0.1
+_LISTED_NUMBERS = re.compile(r"\d+(?:(?:[;|] ?|, )\d+)+")
 
 
 def without_header(origin: Origin, table: Table) -> Table:
@@ -68,6 +70,11 @@ def _integers(cells: list[str]) -> list[int]:
     return list(map(int, cells)) if all(re.fullmatch(r"[0-9]{1,18}", cell) for cell in cells) else []
 
 
+def _kind(cell: str) -> str:
+    """The `cell_kind`, but with a list of whole numbers as `whole`, since it is no more a title than they are."""
+    return "whole" if _LISTED_NUMBERS.fullmatch(cell) else cell_kind(cell)
+
+
 def _stem(name: str) -> str:
     """What names such as node1 and node17 have in common."""
     return re.sub(r"\d+", "0", name)
@@ -90,13 +97,13 @@ class _Top:
         body = self.rows[min((len(self.rows) + 1) // 3, _MOST_TITLES) :]
         self.width = Counter(map(len, reversed(body))).most_common(1)[0][0]
         body = body[len(body) // 4 :]
-        kinds = [{cell_kind(row[i]) for row in body if i < len(row)} - {"missing"} for i in range(self.width)]
+        kinds = [{_kind(row[i]) for row in body if i < len(row)} - {"missing"} for i in range(self.width)]
         #: For each column, whether it has only numbers or dates.
         self.numeric = [bool(found) and "text" not in found for found in kinds]
 
     def words(self, at: int) -> set[str]:
         """A row's cells that are neither numbers nor dates."""
-        return {cell for cell in self.rows[at] if cell_kind(cell) == "text"}
+        return {cell for cell in self.rows[at] if _kind(cell) == "text"}
 
     def recurs(self, at: int, but: int | None = None) -> bool:
         """Whether a row shares a word with another. Numbers recur by chance, so they do not count."""
@@ -105,7 +112,7 @@ class _Top:
 
     def fits(self, at: int) -> set[bool]:
         """For the cells above columns of numbers, whether they are numbers too."""
-        cells = zip(map(cell_kind, self.rows[at]), self.numeric, strict=False)
+        cells = zip(map(_kind, self.rows[at]), self.numeric, strict=False)
         return {kind != "text" for kind, numeric in cells if numeric and kind != "missing"}
 
     def is_sentence(self, at: int) -> bool:
@@ -128,8 +135,9 @@ class _Top:
         if not len(data) or len(header) < 2:
             return data
         last = len(header) - 1
-        repeats = data.holds(last, header[last]) & data.holds(last - 1, header[last - 1])
-        data = data[~repeats]
+        repeats = data.holds(last, header[last])
+        if repeats.any():
+            data = data[~(repeats & data.holds(last - 1, header[last - 1]))]
         return data[1:] if self.is_ruled(at) else data
 
     def names_rows(self, at: int) -> bool:
@@ -270,7 +278,7 @@ class _Top:
             if m > n or rows >= FEW_ROWS:
                 raise self._undecided(at, f"{doubt} ({rows} follow)")
         # In a file that was cut off, m is larger than any vertex, and most numbers up to n are vertices.
-        if m > max(rows, n + 1) and len(np.union1d(below.codes(0), below.codes(1))) > max(FEW_ROWS, n / 2):
+        if m > max(rows, n + 1) and len(distinct(np.append(below.codes(0), below.codes(1)))) > max(FEW_ROWS, n / 2):
             raise self._undecided(at, f"{doubt} ({rows} follow, so the file is truncated)")
         return False
 

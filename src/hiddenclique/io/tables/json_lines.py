@@ -132,9 +132,16 @@ def _from_objects(records: list[Any], lines: list[int]) -> _Records:
     lengths = None
     if kind is list:
         lengths = np.array(list(map(len, records)))
-        records = [dict(enumerate(record)) for record in records]
+        records = [dict(enumerate(_with_bare_weight(record))) for record in records]
     columns = dict(_columns(records, ""))
     return _Records(pa.Table.from_arrays(list(columns.values()), list(columns)), np.array(lines), lengths)
+
+
+def _with_bare_weight(record: list[Any]) -> list[Any]:
+    """An array with just the weight in place of an object after two ends, where NetworkX puts an edge's attributes."""
+    if len(record) == 3 and isinstance(record[2], dict):
+        return [*record[:2], record[2].get("weight", "1")]
+    return record
 
 
 def _columns(records: list[dict[Any, Any]], prefix: str) -> Iterator[tuple[str, Any]]:

@@ -10,7 +10,6 @@ from hiddenclique.io.recognition import recognise
 from hiddenclique.io.registry import READERS
 from hiddenclique.io.source import Source
 from hiddenclique.io.tables import delimited, edge_list, frames, json_lines
-from hiddenclique.io.tables.decoding import ERRORS, OTHER_ERROR
 from hiddenclique.io.tables.graphs import table_graph
 from hiddenclique.io.tables.parts import LogPart, alike, has_copies, joined, with_partition
 
@@ -61,22 +60,6 @@ def _members(source: Source, format: str | None) -> dict[int, LogPart]:
 
 def graph_of(source: Source, parts: list[LogPart], format: str | None) -> tuple[Graph, str]:
     """The graph of one table or of several, and the name of its format. The list is emptied, to save memory."""
-    has_sheets = any(part.format == "workbook" for part in parts)
-    graph, format = _graph_of(source, parts, format)
-    if has_sheets:
-        _check_formulas(graph)
-    return graph, format
-
-
-def _check_formulas(graph: Graph) -> None:
-    """Refuse the error of a formula as a vertex, which would join all the rows that have it."""
-    errors = (OTHER_ERROR, *ERRORS.values())
-    for label in graph.labels:
-        if isinstance(label, str) and label.endswith(errors):
-            raise FormatError(f"missing endpoint: a formula gave {shown(label)} for a name. Mend or delete such rows")
-
-
-def _graph_of(source: Source, parts: list[LogPart], format: str | None) -> tuple[Graph, str]:
     container = parts[0].format
     if len(parts) == 1:
         form = format if format in ("edgelist", "matrix") else None

@@ -234,9 +234,6 @@ def _cut_in_brackets(cells: Cells) -> Cells:
     if nested.any():
         cell = cells[int(nested.argmax())].as_py()
         raise FormatError(f"{shown(cell)} holds records or lists, and not names: put just the names in its column")
-    if matches(cells, "1").any() and matches(cells, r"\{.*").any():
-        # That is what `tidying` has made of {}, which NetworkX writes for an edge with no attributes.
-        raise FormatError("a list in braces ends a line, where it reads as an edge's attributes: put all in quotes")
     inside = pc.replace_substring_regex(cells, f"^(?:{_BRACKETED})$", r"\1")
     cut = pc.replace_substring_regex(inside, _QUOTED, rf"\1\2\3\4{_CUT}")
     cut = pc.if_else(from_numpy(matches(cells, _BRACKETED)), cut, cells)

@@ -45,6 +45,9 @@ def kind_of(cell: str) -> str:
         return "missing"
     if _DATE.fullmatch(cell):
         return "date"
+    if ", " in cell:
+        # No space follows a decimal mark or one of thousands, so `12, 10` is a list.
+        return "text"
     return "real" if _ANY.fullmatch(_bare(cell)) else "text"
 
 

@@ -29,6 +29,8 @@ _OVERLAP = 3.0
 #: For numbers that never meet themselves, and for pairs that never repeat, times the chance that they would have.
 _NO_LOOPS = 1.5
 _NO_REPEATS = 1.0
+#: For numbers that recur within lists. A list is no amount, and it hides the loops and repeats that would show that.
+_LISTED = _NO_LOOPS + _NO_REPEATS
 #: For coming first. It is less than the margin, so it decides alone only where nothing speaks for another reading.
 _PLACE = 2.5
 #: For a further column of names in place of one of the first two. It is just enough to raise the question.
@@ -166,6 +168,8 @@ def _value_points(pair: Pair) -> float:
     if not (has_many_rows or pair.holds_lists) or pair.titling == Titling.UNLIKE:
         return 0
     points = _SHARED_NUMBERS + _OVERLAP * pair.bare_overlap
+    if pair.holds_lists:
+        return points + _LISTED
     if not pair.loops:
         points += _NO_LOOPS * (1 - math.exp(-pair.chance_loops))
     if not pair.repeats:

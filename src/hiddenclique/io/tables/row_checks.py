@@ -16,6 +16,7 @@ from hiddenclique.io.tables.numbers import kind_of, matches, numbers
 from hiddenclique.io.tables.roles import Roles
 from hiddenclique.io.tables.rounded_ids import check_not_rounded
 from hiddenclique.io.tables.table import FEW_ROWS, Table, as_text
+from hiddenclique.native.keys import distinct
 
 #: A column holds vertex numbers if this share of its cells are digits.
 _MOSTLY_NUMBERS = 0.8
@@ -160,7 +161,7 @@ def _words(table: Table, tail: int, head: int) -> Array:
     words = codes[to_numpy(pc.invert(pc.ascii_is_decimal(table.names[codes]))) > 0]
     if not len(words):
         return words
-    return np.intersect1d(words, np.union1d(table.distinct(tail), table.distinct(head)))
+    return np.intersect1d(words, distinct(np.append(table.distinct(tail), table.distinct(head))), assume_unique=True)
 
 
 def check_lengths(origin: Origin, table: Table) -> None:

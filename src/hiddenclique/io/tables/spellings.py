@@ -98,7 +98,7 @@ def _keys(origin: Origin, written: Cells, text: bytes) -> Cells | None:
         twins = count - _count(lowered)
         if twins and (origin.join_spellings or twins >= _STRAY_TWINS * count):
             _ask(origin, pc.unique(keys), pc.utf8_lower(pc.unique(keys)))
-            return lowered
+            return _for_twins(keys, lowered)
         if twins:
             first, second = _example(pc.unique(keys), pc.utf8_lower(pc.unique(keys)))
             option = origin.option("join_spellings", True)
@@ -133,8 +133,17 @@ def _undecorated(origin: Origin, written: Cells, is_tail: Array) -> Cells | None
         if has_some and _twins(decorated, plain, decoration) >= enough:
             keys = _bare(written, decoration)
             _ask(origin, written, keys)
-            return keys
+            return _for_twins(pc.replace_substring_regex(written, decoration, r"\1"), keys)
     return None
+
+
+def _for_twins(names: Cells, keys: Cells) -> Cells:
+    """The key of each name that shares it with a different name, and any other name as it is."""
+    name_codes = to_numpy(pc.dictionary_encode(names).indices)
+    key_codes = to_numpy(pc.dictionary_encode(keys).indices)
+    _, firsts = np.unique(name_codes, return_index=True)
+    has_twin = np.bincount(key_codes[firsts])[key_codes] > 1
+    return pc.if_else(from_numpy(has_twin), keys, names)
 
 
 def _bare(names: Cells, decoration: str) -> Cells:

@@ -11,8 +11,9 @@ from hiddenclique.io.formats.adjacency_lists import ATTRIBUTE_WEIGHT
 from hiddenclique.io.tables.arrow import strings
 from hiddenclique.io.text import BYTE_ORDER_MARK, plain_lines
 
-#: What NetworkX writes after an edge.
-ATTRIBUTES = rb"\{(?:'[^\r\n]*)?\}"
+#: What NetworkX writes after an edge that has attributes, and after any edge. Empty braces may also be an empty list.
+FILLED_ATTRIBUTES = rb"\{'[^'\r\n]*':[^\r\n]*\}"
+ATTRIBUTES = rb"(?:%b|\{\})" % FILLED_ATTRIBUTES
 #: What starts a remark at the end of a line, unless the format has its own marks.
 REMARK = rb"#(?![^\s])"
 LINE_END = re.compile(rb"\r*\n|\r|\Z")
@@ -32,9 +33,12 @@ class BadQuote(NamedTuple):
 
 
 class Tidier:
-    """Removes padding, comment lines that start with one of the patterns `marks`, and `remarks` that end lines."""
+    """Removes padding, comment lines that start with one of the patterns `marks`, and `remarks` that end lines.
 
-    def __init__(self, delimiter: str, marks: Sequence[bytes], remarks: bytes) -> None:
+    `attributes` that end a line are replaced by their weight.
+    """
+
+    def __init__(self, delimiter: str, marks: Sequence[bytes], remarks: bytes, attributes: bytes) -> None:
         self.delimiter = delimiter.encode()
         by_spaces = delimiter == " "
         between = b" \t" if by_spaces else self.delimiter
@@ -45,10 +49,10 @@ class Tidier:
         # Where names may hold spaces, a remark at the end of a line can follow only numbers.
         before_remark = rb"(?<![ \t])" if by_spaces else rb"(?<![^\r\n])[-+.,;\d \t]*\d"
         remark = rb"(?P<row>%b)[ \t]++(?:%b)[^\r\n]*" % (before_remark, remarks)
-        attributes = rb"[%b](?P<attributes>%b) *(?![^\r\n])" % (between, ATTRIBUTES)
+        last_cell = rb"[%b](?P<attributes>%b) *(?![^\r\n])" % (between, attributes)
         self.quoted = re.compile(rb"%b(%b)" % (cell_start, _QUOTED))
         #: What is no cell. Quoted cells match too, so that nothing within them does.
-        self.extras = re.compile(rb"%b%b|(?P<comment>%b)|%b|%b" % (cell_start, _QUOTED, comment, remark, attributes))
+        self.extras = re.compile(rb"%b%b|(?P<comment>%b)|%b|%b" % (cell_start, _QUOTED, comment, remark, last_cell))
         #: A text that has none of these has no extras. One slash is not enough, because dates are full of them.
         self.triggers = {b"{", b"#", *(b"//" if mark.startswith(b"//") else mark[:1] for mark in marks)}
         #: Any number of cells of strict CSV, each quoted or bare or empty, and each ended by the delimiter D or a line.
@@ -56,7 +60,7 @@ class Tidier:
 
     def tidy(self, text: bytes, comments: list[tuple[int, str]]) -> bytes:
         """The text made strict. Its first comments are added to `comments`, with their lines counted from 0."""
-        if any(trigger in text for trigger in self.triggers):
+        if any(_holds(text, trigger) for trigger in self.triggers):
             text = self._without_extras(text, comments)
         bare = self._unpadded(text)
         if b'"' not in text:
@@ -112,6 +116,16 @@ class Tidier:
             # Numbers were typed by hand into a tab-separated file, with spaces between them.
             text = re.sub(rb"(?m)^\d+ +\d[\d. ]*$", lambda row: b"\t".join(row[0].split()), text)
         return _without_blanks_at_bounds(text, ord(delimiter))
+
+
+def _holds(text: bytes, mark: bytes) -> bool:
+    """Whether a text holds a mark of one byte or two. Python finds one byte fast, but two far slower than NumPy."""
+    if mark[:1] not in text:
+        return False
+    if len(mark) == 1:
+        return True
+    letters = np.frombuffer(text, np.uint8)
+    return bool(((letters[:-1] == mark[0]) & (letters[1:] == mark[1])).any())
 
 
 def _without_blanks_at_bounds(text: bytes, delimiter: int) -> bytes:

@@ -9,6 +9,7 @@ from hiddenclique.core.display import counted
 from hiddenclique.core.errors import FormatError
 from hiddenclique.io.origin import Origin, shown
 from hiddenclique.io.tables import titles
+from hiddenclique.io.tables.formula_errors import check_no_error_as_comment
 from hiddenclique.io.tables.numbers import exact_numbers, kind_of
 from hiddenclique.io.tables.table import Table
 
@@ -19,15 +20,11 @@ _AMOUNT_WORDS = titles.AMOUNTS | {"price", "cost", "profit", "revenue", "size"}
 _NAME_TITLES = {"vertex", "node", "id", "name"}
 #: The name of a row in which a spreadsheet adds up the others.
 _TOTAL = re.compile(r"(?i)(grand |sub)?(totals?|sum|summe|gesamt):?")
-#: What a spreadsheet writes for a formula that failed. At the start of a line it looks like a comment.
-_FAILED_FORMULA = re.compile(r"#(N/A|NAME\?|(DIV/0|VALUE|REF|NUM|NULL)!)")
 
 
 def without_titles(table: Table, known: Set[str]) -> Table:
     """The rows of data, under their titles if they have any. `known` are the names of the graph's vertices."""
-    for line, text in table.comments:
-        if failure := _FAILED_FORMULA.match(text):
-            raise FormatError(f"line {line}: {shown(failure[0])} is a spreadsheet's error, and no name or weight")
+    check_no_error_as_comment(table)
     rows = table.top
     first = next((i for i, row in enumerate(rows) if _is_data(row, known)), len(rows))
     data = table[first:]
