@@ -397,3 +397,8 @@ def test_triples_may_end_in_a_time(moment, vertices):
     days = ["2024-01-13", "2024-01-14", "2024-01-15"]
     graph = hc.as_graph(list(zip("abc", "bca", map(moment, days), strict=True)), vertices=vertices)
     assert sorted(table_of(graph).columns[TIME].astype("datetime64[D]").astype(str)) == days
+
+
+def test_a_list_of_numbers_is_no_weight(load):
+    with pytest.raises(hc.FormatError, match="'12, 10' is not a number"):
+        load('source,target,weight\na,b,"12, 10"\nb,c,3\n')

@@ -62,6 +62,8 @@ def test_a_random_layout_is_read_right_or_refused_with_advice_that_works(tmp_pat
         ("lists in a short file", [24085, 40018, 41657, 41784, 46718]),
         ("lists of second spellings between spaces", [23168, 40065, 46491, 47525]),
         ("copies that either end may have sent", [40972, 41135, 45586, 46314]),
+        ("listed phone numbers that resemble times", [39079]),
+        ("a short count of the rows where weights would be", [38854]),
         ("handles that resemble graph6", [49090]),
         ("blank last cells that resemble SIF", [49907]),
     ],

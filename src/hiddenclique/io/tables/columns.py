@@ -30,6 +30,8 @@ _NO_TIMES = (titles.TAILS | titles.HEADS | titles.NOUNS | titles.AMOUNTS | {"id"
 _MAJORITY = 4
 #: Readings of a clock seldom recur: over this share of the rows have their own.
 _DISTINCT_TIMES = 0.7
+#: Fewer numbers than this may count from 0 by chance.
+_LEAST_COUNTED = 4
 #: A smaller overlap than this is a stray name.
 _LEAST_OVERLAP = 0.02
 
@@ -138,7 +140,7 @@ class Column:
 
     def _within(self, ranges: tuple[tuple[float, float], ...]) -> bool:
         """Whether it holds whole numbers in one of some ranges, under a title that names nothing else."""
-        if self.kind != "whole" or self.words & _NO_TIMES:
+        if self.kind != "whole" or self.holds_lists or self.words & _NO_TIMES:
             return False
         return any(low <= self.values.min() and self.values.max() <= high for low, high in ranges)
 
@@ -169,6 +171,11 @@ class Column:
         return self.kind == "whole" and len(self.values) >= FEW_ROWS and min(np.diff(self.values, prepend=0)) >= 0
 
     @property
+    def counts_from_zero(self) -> bool:
+        """Whether it holds 0, 1, 2 and so on, which shows in fewer rows than a mere order does."""
+        return len(self.values) >= _LEAST_COUNTED and np.array_equal(self.values, np.arange(len(self.table)))
+
+    @property
     def never_repeats(self) -> bool:
         """Whether each row has a name of its own."""
         return len(self.names) == len(self.table) and not self.holds_lists
@@ -180,7 +187,8 @@ class Column:
         words = frozenset() if self.words & (titles.NOUNS | {"by"}) else self.words
         has_title_of_time = bool(words & titles.TIMES)
         is_spelled = self.kind in ("date", "text") and not any(map(_NAME_IN_FIGURES.fullmatch, self.sample))
-        spells_times = is_spelled and looks_like_time(self.table, self.index)
+        lists_numbers = self.holds_lists and not self.has_letters
+        spells_times = is_spelled and not lists_numbers and looks_like_time(self.table, self.index)
         if spells_times or (has_title_of_time and self.may_be_time) or titles.is_weight(self.title):
             return Doubt.CERTAIN
         if self.kind == "real":

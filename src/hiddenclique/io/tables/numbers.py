@@ -22,6 +22,8 @@ _NANOSECONDS_PER_CELL = 40.0
 _MISSING = re.compile(r"(?i:|-|\.|\?|na|nan|#?n/a|null|none|\\N)")
 #: Currency signs and spaces may stand anywhere in a number, as may the apostrophes that mark Swiss thousands.
 _DECORATION = "[$€£¥ \xa0\u202f']"
+#: No space follows a mark of decimals or of thousands, so `12, 10` is a list, and must not become `12,10`.
+_LIST_COMMA = ", "
 #: Accountants write a negative amount as (38.41) or as 38.41-.
 _DEBIT = r"^(?:\((\d[\d.,]*)\)|(\d[\d.,]*[.,]\d\d)-)$"
 #: A number, with T for the mark of its thousands and D for its decimal mark.
@@ -45,14 +47,11 @@ def kind_of(cell: str) -> str:
         return "missing"
     if _DATE.fullmatch(cell):
         return "date"
-    if ", " in cell:
-        # No space follows a decimal mark or one of thousands, so `12, 10` is a list.
-        return "text"
     return "real" if _ANY.fullmatch(_bare(cell)) else "text"
 
 
 def _bare(cell: str) -> str:
-    plain = re.sub(_DECORATION, "", cell).replace("−", "-")
+    plain = re.sub(_DECORATION, "", cell.replace(_LIST_COMMA, ";")).replace("−", "-")
     return re.sub(_DEBIT, r"-\1\2", plain)
 
 
@@ -146,6 +145,7 @@ def _marked_numbers(
 def _undecorated(text: Cells) -> Cells:
     """Cells without currency signs and spaces, and with Arrow's spelling for signs, truth and what is missing."""
     spellings = {
+        _LIST_COMMA: ";",
         _DECORATION: "",
         "−": "-",
         _DEBIT: r"-\1\2",

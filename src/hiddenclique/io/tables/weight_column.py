@@ -60,7 +60,7 @@ def find_weight(origin: Origin, table: Table, ends: list[int], melted: bool, tai
             return None
         if third in candidates:
             candidates = [third]
-            conventional = not third.never_falls
+            conventional = not (third.never_falls or third.counts_from_zero)
 
     if not candidates:
         return None
