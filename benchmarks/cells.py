@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import chain
 from pathlib import Path
 from statistics import median
 
@@ -21,11 +22,18 @@ from hiddenclique.graph.adjacency import all_edges
 from hiddenclique.graph.edges import Edges
 from hiddenclique.graph.graph import Graph, adjacency_of, from_table
 from hiddenclique.graph.sparse import from_edges
+from hiddenclique.groups.refiner import Refiner, Sizes
+from hiddenclique.groups.view import NullModel, View
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from usual_groups import lfr, projection, three_teams
 
 #: The size and density of each cell.
 CELLS = (10, 1.0), (15, 0.8), (20, 0.5), (30, 0.3)
-#: The networks on which the search was developed. Four of the others moved two thresholds, late on.
-DEVELOPED = "CA-GrQc.txt", "email-Eu-core.txt", "facebook_combined.txt", "bio-grid-human.edges", "Email-Enron.txt"
+#: The graphs for each network and cell.
+RUNS = int(os.environ.get("HIDDENCLIQUE_RUNS", "10"))
+#: Unless HIDDENCLIQUE_NETWORKS names a folder of other edge lists, the networks are those of the manifest.
+OTHER_NETWORKS = os.environ.get("HIDDENCLIQUE_NETWORKS")
 
 
 def jaccard(a, b):
@@ -44,7 +52,9 @@ def place(groups, truth, measure=jaccard, bar=0.8):
 def networks():
     """The one-sided real networks of over 900 vertices, by name."""
     paths = [entry["path"] for entry in public_graphs() if entry["file"].startswith("real/") and int(entry["n"]) > 900]
-    graphs = {path.name + " (development)" * (path.name in DEVELOPED): hc.read(path) for path in paths}
+    if OTHER_NETWORKS:
+        paths = sorted(Path(OTHER_NETWORKS).iterdir())
+    graphs = {path.name: hc.read(path) for path in paths}
     return {name: graph for name, graph in graphs.items() if graph.sides is None}
 
 
@@ -62,26 +72,35 @@ def with_cells(graph, cells, seed, by_degree=False):
         graph.n, sum(k for k, _ in cells), replace=False, p=degrees / degrees.sum() if by_degree else None
     )
     members = np.split(chosen, np.cumsum([k for k, _ in cells])[:-1])
-    for own, (k, q) in zip(members, cells, strict=True):
-        graph = with_edges(graph, *own[np.argwhere(np.triu(rng.random((k, k)) < q, 1)).T])
-    return graph, [own.tolist() for own in members]
+    for cell, (k, q) in zip(members, cells, strict=True):
+        graph = with_edges(graph, *cell[np.argwhere(np.triu(rng.random((k, k)) < q, 1)).T])
+    return graph, [cell.tolist() for cell in members]
+
+
+def is_significant(graph, members):
+    """Whether a set is significant when it is scored directly."""
+    view = View.of(adjacency_of(graph), NullModel.fit(graph.degrees(), None, np.zeros(graph.n, bool)))
+    (scored,) = Refiner(view, Sizes(3, len(members))).score([np.array(members)])
+    return scored.significant
 
 
 def _cells(by_degree):
-    header("first, and in the first three, of 10", *(f"{k} at {q}" for k, q in CELLS))
+    header("first, and in the first three, of those that are significant", *(f"{k} at {q}" for k, q in CELLS), "all")
+
+    def tally(places):
+        return f"{places.count(1)}, {sum(rank <= 3 for rank in places)} of {len(places)}"
+
     everything = []
     for name, graph in networks().items():
-        cells = []
+        by_cell = []
         for cell in CELLS:
-            places = []
-            for seed in seeds(10):
-                larger, (members,) = with_cells(graph, [cell], seed, by_degree)
-                found = hc.find_groups(larger)
-                places.append(place(found, members))
-            cells.append(f"{places.count(1)}, {sum(own <= 3 for own in places)}")
-            everything += places
-        row(name, *cells)
-    row("all", f"{everything.count(1)}, {sum(own <= 3 for own in everything)} of {len(everything)}")
+            planted = (with_cells(graph, [cell], seed, by_degree) for seed in seeds(RUNS))
+            significant = [(larger, members) for larger, (members,) in planted if is_significant(larger, members)]
+            by_cell.append([place(hc.find_groups(larger), members) for larger, members in significant])
+        places = list(chain(*by_cell))
+        row(name, *map(tally, by_cell), tally(places))
+        everything += places
+    row("all", tally(everything))
 
 
 def cells():
@@ -99,8 +118,8 @@ def two_cells():
         for seed in seeds(12):
             larger, members = with_cells(graph, [CELLS[seed % 4], CELLS[(seed + 1 + seed // 4 % 3) % 4]], seed)
             found = hc.find_groups(larger)
-            worst.append(max(place(found, own) for own in members))
-        row(name, *(f"{sum(own <= most for own in worst)} of 12" for most in (2, 3)))
+            worst.append(max(place(found, cell) for cell in members))
+        row(name, *(f"{sum(rank <= most for rank in worst)} of 12" for most in (2, 3)))
 
 
 def natural():
@@ -109,6 +128,14 @@ def natural():
         found = hc.find_groups(graph)
         sizes = ", ".join(str(group.size) for group in found if group.hidden)
         row(name, found.counts["hidden"], found.counts["community"], sizes, found.seconds)
+
+
+def usual():
+    header("nothing planted, 9 graphs", "most hidden", "hidden in all", "groups in all")
+    for make in projection, three_teams, lfr:
+        found = [hc.find_groups(make(seed)) for seed in seeds(9)]
+        hidden = [groups.counts["hidden"] for groups in found]
+        row(make.__name__, max(hidden), sum(hidden), sum(groups.total for groups in found))
 
 
 def around():
@@ -153,7 +180,7 @@ def rings():
                 i, j = np.nonzero(rng.random((a, b)) < q)
                 found = hc.find_groups(with_edges(base, rows[i], columns[j]))
                 places.append(place(found, [*rows, *columns], f1, 0.9))
-            cells.append(f"{places.count(1)}, {sum(own <= 3 for own in places)}")
+            cells.append(f"{places.count(1)}, {sum(rank <= 3 for rank in places)}")
         row(name, *cells)
 
 
@@ -199,7 +226,7 @@ def fraud():
                 (found, seconds), (blocks, slower) = timed(hc.find_groups, larger), timed(fraudar_blocks, larger)
                 ours = max((f1(group.vertices, truth) for group in found[:3]), default=0.0)
                 runs.append(
-                    (ours, place(found, truth, f1, 0.9), max(f1(own, truth) for own in blocks), seconds, slower)
+                    (ours, place(found, truth, f1, 0.9), max(f1(block, truth) for block in blocks), seconds, slower)
                 )
             ours, places, theirs, seconds, slower = np.array(runs).T
             figures = (
@@ -226,11 +253,11 @@ def weights():
     found = [hc.find_groups(weighted(seed, 10)) for seed in seeds(20)]
     row(
         "40 vertices ten times heavier",
-        f"first in {sum(place(own, range(40)) == 1 for own in found)} of 20",
-        median(own.seconds for own in found),
+        f"first in {sum(place(groups, range(40)) == 1 for groups in found)} of 20",
+        median(groups.seconds for groups in found),
     )
     found = [hc.find_groups(weighted(seed, 1)) for seed in seeds(100)]
-    row("none heavier", f"a group in {sum(map(bool, found))} of 100", median(own.seconds for own in found))
+    row("none heavier", f"a group in {sum(map(bool, found))} of 100", median(groups.seconds for groups in found))
 
 
 def matching_ratio(references, groups):
@@ -247,7 +274,7 @@ def yeast():
     for name, count in ("collins2007", 195), ("gavin2006_socioaffinities_rescaled", 196), ("krogan2006_core", 522):
         graph = hc.read(folder / f"{name}.txt")
         cut = [(frozenset(whole.intersection(graph.labels)), len(whole)) for whole in known]
-        yield name, graph, {own for own, size in cut if max(3, size / 2) <= len(own) <= 100}, count
+        yield name, graph, {part for part, size in cut if max(3, size / 2) <= len(part) <= 100}, count
 
 
 def complexes():
@@ -255,7 +282,7 @@ def complexes():
     for name, graph, references, count in yeast():
         found = hc.find_groups(graph, top=None, candidates=True)
         groups = [set(group.vertices) for group in found]
-        ratios = [matching_ratio(references, own) for own in (groups[:count], groups)]
+        ratios = [matching_ratio(references, some) for some in (groups[:count], groups)]
         row(name, len(groups[:count]), ratios[0], len(groups), ratios[1], found.seconds)
 
 
@@ -277,4 +304,4 @@ def ten_million():
 
 if __name__ == "__main__":
     hc.find_groups(weighted(0, 10))
-    run_sections(cells, by_degree, two_cells, natural, around, rings, fraud, weights, complexes, ten_million)
+    run_sections(cells, by_degree, two_cells, natural, usual, around, rings, fraud, weights, complexes, ten_million)

@@ -7,6 +7,7 @@ from itertools import combinations
 import networkx as nx
 
 import hiddenclique as hc
+from hiddenclique.groups.kinds import KINDS
 
 #: Names that a page, a spreadsheet, a template or a typesetter could take for instructions.
 HOSTILE = [
@@ -38,14 +39,15 @@ def group_of(vertices, **changes):
     figures = {"size": k, "edges": k * (k - 1) // 2, "density": 1.0, "expected_edges": k / 4, "log10_p": -12.5}
     kind = {"significant": True, "hidden": True, "independent": k, "overlap": 0.9, "heaviness": None}
     members = {"links": [k - 1] * k, "expected_links": [0.5] * k, "outside_links": [1] * k, "sides": None}
-    return replace(hc.Group(list(vertices), **figures, **kind, **members), **changes)
+    outside = {"side_titles": None, "strangers_p": 0.5, "share": 0.8}
+    return replace(hc.Group(list(vertices), **figures, **kind, **members, **outside), **changes)
 
 
 def community_of(vertices, **changes):
-    return group_of(vertices, **{"hidden": False, "overlap": 4.2} | changes)
+    return group_of(vertices, **{"hidden": False, "overlap": 4.2, "strangers_p": 1e-9} | changes)
 
 
 def groups_of(*groups, stopped="done", around=(), **counts):
     """A result that lists these groups. `counts` are those that were found of a kind, if more than are listed."""
-    found = {"hidden": 0, "community": 0, "candidate": 0} | Counter(group.kind for group in groups) | counts
-    return hc.Groups(groups, stopped, "the null model", 0.1, found, list(around))
+    found = dict.fromkeys(KINDS, 0) | Counter(group.kind for group in groups) | counts
+    return hc.Groups(groups, stopped, "the null model", 0.1, found, list(around), [], None, None, 100, False)

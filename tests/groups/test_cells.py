@@ -4,6 +4,7 @@ import networkx as nx
 import numpy as np
 import pytest
 import scipy.sparse
+from usual_groups import lfr, projection, three_teams
 
 import hiddenclique as hc
 from hiddenclique.graph.adjacency import all_edges
@@ -35,7 +36,7 @@ def test_the_cell_comes_before_communities_that_are_more_surprising(k, q, seed):
     found = hc.find_groups(instance.graph)
     assert jaccard(found[0].vertices, instance.vertices) >= 0.8
     assert [group.hidden for group in found] == [True] + [False] * 9
-    assert found[0].independent / found[0].size > 0.7 > found[1].independent / found[1].size
+    assert found[0].strangers_p > 0.001 > found[1].strangers_p
     assert found[1].log10_p < found[0].log10_p
 
 
@@ -74,6 +75,43 @@ def test_the_counts_are_true_whatever_the_top():
 def test_ordinary_clusters_are_not_hidden(make):
     counts = hc.find_groups(make()).counts
     assert counts["hidden"] == 0 < counts["community"]
+
+
+@pytest.mark.parametrize("make", [projection, three_teams, lfr])
+def test_groups_of_strangers_are_not_hidden_where_they_are_usual(make):
+    counts = hc.find_groups(make(0)).counts
+    assert counts["hidden"] <= 3 < counts["community"]
+
+
+def test_a_group_of_strangers_is_hidden_where_it_is_far_above_the_usual_ones():
+    instance = hc.plant_into(projection(0), 25, rng=0)
+    found = hc.find_groups(instance.graph)
+    assert (found[0].vertices, found.counts["hidden"]) == (instance.vertices, 1)
+    assert "this network has many groups like that" in found[1]._repr_html_()
+
+
+def test_isolated_vertices_change_nothing():
+    graph = nx.from_scipy_sparse_array(hc.plant_into(hc.communities(800, rng=0), 12, rng=0).graph.to_scipy())
+    before = hc.find_groups(graph, top=None)
+    graph.add_nodes_from(range(800, 5000))
+    assert hc.find_groups(graph, top=None) == before
+    assert before[0].hidden
+
+
+def test_a_member_with_one_outside_link_is_not_independent():
+    graph = nx.disjoint_union(nx.complete_graph(10), nx.random_labeled_tree(500, seed=0))
+    graph.add_edges_from((v, 10 + 40 * v) for v in range(10))
+    assert hc.find_groups(graph)[0].independent == 0
+
+
+def test_repeats_count_beside_the_amounts(read):
+    rng = np.random.default_rng(0)
+    edges = np.array(all_edges(adjacency_of(hc.plant(300, 0, 0.3, rng=0).graph))).T
+    rows = np.repeat(edges, 1 + rng.poisson(np.where(edges[:, 1] < 25, 8, 0.3)), axis=0)
+    # The ring's many payments are small, so its totals are ordinary.
+    amounts = rng.lognormal(4, 1, len(rows)) / np.where(rows[:, 1] < 25, 9, 1)
+    log = read("from,to,amount\n" + "".join(f"{u},{v},{x:.2f}\n" for (u, v), x in zip(rows, amounts, strict=True)))
+    assert hc.find_groups(log)[0].vertices == list(range(25))
 
 
 def test_around_lists_only_the_suspects_groups_and_pays_less():

@@ -10,9 +10,9 @@ import pytest
 import hiddenclique as hc
 from hiddenclique.graph.graph import adjacency_of
 from hiddenclique.groups.louvain import partitions
-from hiddenclique.groups.outside_kernel import MOST_PAIRS, MemberPairs, measure_pairs
 from hiddenclique.groups.outside_ties import OutsideTies
-from hiddenclique.groups.overlap import Overlap
+from hiddenclique.groups.overlap import OverlapMeasure
+from hiddenclique.groups.overlap_kernel import measure_pairs, new_paths, rank_members
 from hiddenclique.groups.ranking import shared_members
 from hiddenclique.groups.refiner import Refiner, Sizes
 from hiddenclique.groups.seeds import seeds_of
@@ -80,22 +80,38 @@ def test_the_partition_is_about_as_good_as_that_of_networkx():
     assert len(set(zip(fine, coarse, strict=True))) == fine.max() + 1 > coarse.max() + 1
 
 
+def slow_closeness(view, members):
+    """Entry u, v is v's closeness to the member u, by listing every path."""
+    graph = nx.from_numpy_array(view.graph.to_numpy())
+    closeness = np.zeros((view.n, view.n))
+    for u in members.tolist():
+        for v in set(graph) - {u}:
+            outside = graph.subgraph(set(graph) - set(members.tolist()) | {u, v})
+            paths = [path[1:-1] for path in nx.all_simple_paths(outside, u, v, 3) if len(path) > 2]
+            contacts = len(set(graph[v]) - set(members.tolist()))
+            weights = (math.prod(1 / (graph.degree(inner) - 1) for inner in path) for path in paths)
+            closeness[u, v] = sum(weights) / max(1, contacts)
+    return closeness
+
+
 def test_closeness_sums_the_short_paths_outside_the_set():
-    view, members = view_of(hc.communities(100, 4, rng=0)), np.arange(0, 100, 9)
-    matrix, degrees = view.graph.to_numpy().astype(float), view.graph.degrees()
-    through = np.where(degrees > 1, 1 / np.maximum(degrees - 1, 1), 0) * ~np.isin(np.arange(100), members)
-    expected = matrix * through @ matrix + matrix * through @ matrix * through @ matrix
-    out = MemberPairs(*np.zeros((3, MOST_PAIRS)))
-    marks = np.zeros(100, np.int8)
-    reach = np.zeros(100, np.float32)
-    packed = OutsideTies(view, np.arange(100)).packed([members])
-    count = measure_pairs(view.network, packed, 0, False, marks, reach, out)
-    outgoing = members[degrees[members] > packed.links]
-    assert np.sort(out.closeness[:count]) == pytest.approx(
-        sorted(expected[u, v] for u in outgoing for v in outgoing if u != v)
-    )
-    assert not marks.any()
-    assert not reach.any()
+    view = view_of(hc.communities(60, 4, rng=0))
+    members = np.arange(0, 60, 9)
+    expected = slow_closeness(view, members)
+    paths = new_paths(60)
+    pairs = np.array(list(combinations(members, 2)))
+    closeness = np.zeros(len(pairs))
+    measure_pairs(view.network, paths, members, pairs, closeness)
+    assert closeness / 2**20 == pytest.approx(expected[pairs[:, 0], pairs[:, 1]], abs=1e-5)
+
+    ranks = np.zeros((len(members), 3), np.int64)
+    rank_members(view.network, paths, members, members, np.tile(np.arange(60), (len(members), 1)), ranks)
+    for member, (closer, _, controls) in zip(members, ranks, strict=True):
+        to_the_rest = expected[members[members != member]].sum(axis=0)
+        leads = np.delete(to_the_rest, members) - to_the_rest[member]
+        assert np.count_nonzero(leads > 1e-5) <= closer <= np.count_nonzero(leads > -1e-5)
+        assert controls == 60 - len(members)
+    assert not any(values.any() for values in paths)
 
 
 @pytest.mark.parametrize("make", [hc.communities, hc.chung_lu, lambda n, rng: hc.plant(n, 0, 0.2, rng=rng).graph])
@@ -103,8 +119,9 @@ def test_strangers_overlap_by_about_one_in_any_graph(make):
     graph, overlaps = make(1000, rng=0), []
     for seed in range(10):
         instance = hc.plant_into(graph, 20, rng=seed)
-        overlaps += Overlap(OutsideTies(view_of(instance.graph), np.arange(1000))).of([instance.planted])
-    assert np.mean(overlaps) == pytest.approx(1, abs=0.12)
+        overlaps += OverlapMeasure(OutsideTies(view_of(instance.graph), np.arange(1000))).of([instance.planted])
+    assert np.mean([overlap.mean for overlap in overlaps]) == pytest.approx(1, abs=0.12)
+    assert min(overlap.chance for overlap in overlaps) > 0.005
 
 
 def test_shared_members():

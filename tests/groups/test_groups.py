@@ -3,6 +3,7 @@ import math
 import networkx as nx
 import numpy as np
 import pytest
+from clocks import counting_clock
 
 import hiddenclique as hc
 from hiddenclique.graph.adjacency import all_edges
@@ -36,7 +37,8 @@ def test_every_figure_of_a_group_is_true():
     # The manual's formula, pair by pair. The search replaces one of its terms by a bound that is a little weaker.
     upper, k, q = np.triu_indices(group.size, 1), group.size, group.density
     ratio = np.log(np.where(inner[upper], q / chances[upper], (1 - q) / (1 - chances[upper]))).sum()
-    exact = (math.log(math.comb(800, k) * k * (k + 1) * 2 * math.sqrt(math.comb(k, 2))) - ratio) / math.log(10)
+    n = np.count_nonzero(graph.degrees())
+    exact = (math.log(math.comb(n, k) * k * (k + 1) * 2 * math.sqrt(math.comb(k, 2))) - ratio) / math.log(10)
     assert exact <= group.log10_p < exact + 1
 
 
@@ -47,7 +49,7 @@ def test_every_figure_of_a_group_is_true():
         lambda seed: hc.plant(1500, 0, 0.005, rng=seed).graph,
         lambda seed: hc.plant(200, 0, 0.4, rng=seed).graph,
         lambda seed: nx.double_edge_swap(nx.Graph(nx.les_miserables_graph()), 2000, 10**6, seed=seed),
-        lambda seed: [nx.empty_graph(0), nx.empty_graph(700), nx.complete_graph(50), nx.path_graph(2)][seed],
+        lambda seed: [nx.star_graph(30), nx.cycle_graph(700), nx.complete_graph(50), nx.path_graph(2)][seed],
     ],
 )
 def test_nothing_unusual(null):
@@ -118,3 +120,40 @@ def test_a_graph_too_dense_to_list_gives_the_same_hidden_group(monkeypatch):
     monkeypatch.setattr(search, "_MOST_LISTED", 0)
     for (group,) in listed, hc.find_groups(instance.graph), hc.find_groups(instance.graph, around=instance.vertices[0]):
         assert (group.vertices, group.hidden) == (instance.vertices, True)
+
+
+@pytest.mark.parametrize(
+    ("n", "k", "p"), [(2000, 300, 0.002), (2000, 300, 0.005), (2000, 300, 0.02), (22_000, 1100, 3e-4)]
+)
+def test_a_huge_clique_is_listed_whole_and_brings_no_noise(n, k, p):
+    instance = hc.plant(n, k, p, rng=0)
+    assert [group.vertices for group in hc.find_groups(instance.graph)] == [instance.vertices]
+
+
+def test_a_hub_is_neither_a_common_neighbour_nor_tried_in_every_set(monkeypatch):
+    instance = hc.plant_into(hc.chung_lu(3000, rng=0), 15, 0.8, rng=0)
+    edges = np.column_stack(all_edges(adjacency_of(instance.graph)))
+    star = np.column_stack([np.full(41_000, 43_000), np.arange(2000, 43_000)])
+    # The clock counts the slices of work, of which a search that visits the hub's row for each seed needs thousands.
+    counting_clock(monkeypatch, tick=0.001)
+    found = hc.find_groups(np.concatenate([edges, star]), time_limit=1, threads=1)
+    assert (found.stopped, found[0].vertices) == ("done", instance.vertices)
+
+
+def test_a_narrowed_or_empty_search_never_says_nothing_unusual():
+    graph = hc.plant_into(hc.chung_lu(1000, rng=0), 12, rng=0).graph
+    assert hc.find_groups(graph, max_size=3).verdict == "no significant group of up to 3 members"
+    assert hc.find_groups(graph, 900).verdict == "no significant group of exactly 900 members"
+    for empty in [], nx.empty_graph(700):
+        assert hc.find_groups(empty).verdict == "no links to search"
+
+
+def test_exclude_leaves_out_vertices_with_their_edges():
+    instance = hc.plant_into(hc.chung_lu(1000, rng=0), 14, rng=0)
+    gone = instance.vertices[:2]
+    found = hc.find_groups(instance.graph, exclude=gone)
+    assert (found[0].vertices, found.excluded) == (instance.vertices[2:], gone)
+    assert list(found) == list(hc.find_groups(instance.graph.subgraph(np.setdiff1d(range(1000), gone))))
+    for options, message in ({"exclude": "bob"}, "no vertex 'bob'"), ({"exclude": gone, "around": gone[0]}, "both"):
+        with pytest.raises(hc.InputError, match=message):
+            hc.find_groups(instance.graph, **options)

@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 from clocks import counting_clock
 from numba.extending import is_jitted
+from timed_logs import HOUR, ordinary_log, with_ring
 
 import hiddenclique as hc
 from hiddenclique.graph.graph import adjacency_of
@@ -69,6 +70,8 @@ def search_groups():
     ratings = np.random.default_rng(0).integers(-30, 6, (200, 90)).clip(0)
     ratings[:20, :10] = 5
     assert hc.find_groups(hc.as_graph(ratings, two_sided=True), candidates=True)
+    log, ring = with_ring(ordinary_log(np.random.default_rng(1), 3000), np.random.default_rng(1), HOUR)
+    assert hc.find_groups(log.frame(two_sided=False), around=int(ring[0]))[0].kind == "coordinated"
 
 
 def search_blocks():

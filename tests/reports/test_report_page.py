@@ -150,7 +150,7 @@ def test_the_page_says_how_the_file_was_read(tmp_path):
     for text in (
         "How the file was read",
         "merged 1 repeated",
-        "2 on the left and 2 on the right",
+        "2 users and 2 items",
         "a column for each side",
     ):
         assert text in page

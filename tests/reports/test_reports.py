@@ -79,10 +79,10 @@ def test_the_verdict_counts_what_was_found_and_not_what_is_listed(facts, verdict
         ({"heaviness": 0.5}, "45 links", "heavier"),
         ({"heaviness": 0.9}, "and a typical one is heavier than 90%", "by weight"),
         ({"heaviness": 0.999, "expected_edges": 46}, "by weight: a typical link is heavier than over 99%", "100%"),
-        ({"hidden": False, "overlap": 4.2}, "contacts is 4.2", "are strangers"),
-        ({"hidden": False, "independent": 3}, "only 3 of the 10 have a life", "overlap"),
-        ({"hidden": False, "independent": 0, "overlap": None}, "because none of its members has a life", "overlap"),
-        ({"hidden": False, "overlap": 1.4}, "to count as strangers", "same circles"),
+        ({"hidden": False, "strangers_p": 1e-9, "overlap": 4.2}, "contacts is 4.2", "are strangers"),
+        ({"hidden": False, "strangers_p": 1e-9, "independent": 3}, "3 of the 10 have a usual number", "overlap"),
+        ({"hidden": False, "overlap": 1.4}, "has many groups like that", "same circles"),
+        ({"hidden": False, "significant": False, "log10_p": 0}, "no evidence of its own", "chance"),
         ({"hidden": False, "significant": False}, "too little to rule out chance", "strangers"),
     ],
 )
@@ -226,7 +226,7 @@ def test_bad_options_are_refused_before_the_file_is_read(run, tmp_path, argument
 def test_the_terminal_is_not_flooded(run):
     found = groups_of(group_of(range(1000)), *[community_of(range(1000))] * 2999, community=4000)
     _, out, _ = run(CONTACTS, "--top", 3000, found=found)
-    assert out.startswith("4001 significant groups: 1 hidden and 4000 communities\n")
+    assert out.startswith("4,001 significant groups: 1 hidden and 4,000 communities\n")
     assert "group 1: hidden group, 1,000 members" in out
     assert wording.why(found[1]) in " ".join(out.split())
     assert "3,901 more groups are not shown" in out
@@ -269,7 +269,7 @@ def test_labels_stay_text_in_every_output(call, tmp_path):
     groups, page = groups_of(group_of(names), around=names[2:]), (tmp_path / "out.html").read_text(encoding="utf-8")
     assert "<b>" not in page + groups._repr_html_() + groups[0]._repr_html_() + hc.find(graph)._repr_html_()
     answer = json.loads(call("groups", "g.csv", "--json")[1])
-    assert " ".join(answer) == "graph null_model stopped groups verdict total counts around"
+    assert " ".join(answer) == "graph null_model stopped groups verdict total counts around excluded"
     assert set(answer["groups"][0]["vertices"]) == set(names)
 
 

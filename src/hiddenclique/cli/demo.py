@@ -21,7 +21,7 @@ _EXAMPLES = resources.files("hiddenclique.cli") / "examples"
 _NEXT = """\
 What to try next:
 
-  hiddenclique examples                  write that network, and another, into ./examples
+  hiddenclique examples                  write that network, and two others, into ./examples
   hiddenclique groups examples/company.csv --report report.html
                                          make a web page of its groups
   hiddenclique groups YOUR_FILE.csv      search a table that has a row for each link
@@ -84,4 +84,4 @@ def examples() -> None:
         if not path.exists():
             with whole_file(path) as stream:
                 stream.write(content)
-    print(f"The example files are {' and '.join(map(str, files))}.")
+    print(f"The example files are {', '.join(map(str, files))}.")

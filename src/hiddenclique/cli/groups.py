@@ -18,7 +18,7 @@ from hiddenclique.findings.member_table import MemberTable
 from hiddenclique.groups import wording
 
 if TYPE_CHECKING:
-    from hiddenclique.groups.result import Groups
+    from hiddenclique.groups.result import Group, Groups
     from hiddenclique.io.reading import Reading
 
 #: The longest line of a picture's title.
@@ -33,12 +33,16 @@ def groups(
     around: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Look only for this vertex's groups. May be repeated.")
     ] = None,
+    exclude: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME|FILE", help="Leave out this vertex, or those on a file's lines. May be repeated."),
+    ] = None,
     top: Annotated[str, typer.Option(metavar="N|all", help="The most groups to list.")] = "10",
     candidates: Annotated[
         bool, typer.Option("--candidates", help="Also list tight groups that are not significant.")
     ] = False,
     unweighted: Annotated[bool, typer.Option("--unweighted", help="Ignore weights and repeated rows.")] = False,
-    max_size: Annotated[int, typer.Option(metavar="N", help="The largest group.")] = 1000,
+    max_size: Annotated[int | None, typer.Option(metavar="N", help="The largest group.")] = None,
     time_limit: options.TimeLimit = 30.0,
     threads: options.Threads = None,
     seed: options.Seed = 0,
@@ -51,26 +55,30 @@ def groups(
     plot: options.Plot = None,
     plot_top: Annotated[int, typer.Option(metavar="N", help="The most groups that --plot draws.")] = 4,
 ) -> None:
-    """Find the hidden groups and the communities of a network.
+    """Find the coordinated groups, the hidden groups and the communities of a network or a log.
 
-    A group is a set of vertices that are linked far more than chance explains. It is hidden if its members have few
-    other contacts in common, and is otherwise an ordinary community. Hidden groups are listed first.
+    A group is coordinated if its accounts act on the same targets at the same moments. Any other group is linked far
+    more than chance explains. It is hidden if its members have few other contacts in common, and that is unusual in
+    the network. Otherwise it is a community. They are listed in that order.
     """
     from hiddenclique.io.reading import name_of
 
     most = options.count_or_all("--top", top)
-    options.check_outputs(files, csv=csv, plot=plot, report=report, export=export)
+    name_files = [name for name in exclude or () if Path(name).is_file()]
+    options.check_outputs([*files, *name_files], csv=csv, plot=plot, report=report, export=export)
     if plot:
         from hiddenclique.plots.pages import MOST_PANELS
 
         checks.whole("--plot-top", plot_top, 1, MOST_PANELS)
     reading = reader.read(*files, weighted=not unweighted)
     suspects = _suspects(reading, around) if around else None
+    excluded = _excluded(reading, exclude) if exclude else []
     found = until_interrupted(
         lambda watch: hc.find_groups(
             reading.graph,
             k,
             around=suspects,
+            exclude=excluded,
             top=most,
             candidates=candidates,
             weighted=not unweighted,
@@ -94,6 +102,43 @@ def _suspects(reading: "Reading", names: list[str]) -> list[Hashable]:
     return list(dict.fromkeys(known.label(name) for name in names))
 
 
+def _excluded(reading: "Reading", names: list[str]) -> list[Hashable]:
+    """The labels that names, or files of names, stand for."""
+    from hiddenclique.cli.names import Names
+
+    known = Names(reading.graph)
+    labels: list[Hashable] = []
+    for name in names:
+        if not Path(name).is_file():
+            labels.append(known.label(name))
+        elif known.has(name):
+            raise hc.InputError(f"{name!r} is both a vertex and a file: name the file by its full path, or move it")
+        else:
+            labels += known.in_file(name)
+    return list(dict.fromkeys(labels))
+
+
+def _group_json(group: "Group") -> dict[str, Any]:
+    """A group's fields, with labels and times as text."""
+    moments = [
+        {
+            "target": str(moment.target),
+            "start": moment.start.isoformat(),
+            "end": moment.end.isoformat(),
+            "accounts": list(map(str, moment.accounts)),
+        }
+        for moment in group.moments
+    ]
+    return vars(group) | {
+        "vertices": list(map(str, group.vertices)),
+        "kind": group.kind,
+        "side_titles": group.side_titles and group.side_titles._asdict(),
+        "start": group.start and group.start.isoformat(),
+        "end": group.end and group.end.isoformat(),
+        "moments": moments,
+    }
+
+
 @dataclass(frozen=True)
 class GroupsPresenter(Presenter):
     """Groups in each of the command's forms."""
@@ -110,16 +155,16 @@ class GroupsPresenter(Presenter):
 
     def as_json(self) -> dict[str, Any]:
         found = self.found
-        listed = [vars(group) | {"vertices": list(map(str, group.vertices)), "kind": group.kind} for group in found]
         return {
             "graph": graph_facts(self.searched),
             "null_model": found.null_model,
             "stopped": found.stopped,
-            "groups": listed,
+            "groups": list(map(_group_json, found)),
             "verdict": found.verdict,
             "total": found.total,
             "counts": found.counts,
             "around": list(map(str, found.around)),
+            "excluded": list(map(str, found.excluded)),
         }
 
     def members(self) -> MemberTable:

@@ -2,6 +2,7 @@
 
 import difflib
 import unicodedata
+from collections import defaultdict
 from collections.abc import Hashable
 from functools import cached_property
 from itertools import islice
@@ -9,6 +10,10 @@ from itertools import islice
 import hiddenclique as hc
 from hiddenclique.cli.output import note
 from hiddenclique.io.origin import shown
+from hiddenclique.io.reading import naming
+from hiddenclique.io.source import Source
+from hiddenclique.io.tables.delimiters import choose_delimiter, split
+from hiddenclique.io.tables.table import SAMPLE
 
 #: The most names that a message offers.
 _OFFERED = 5
@@ -28,6 +33,7 @@ class Names:
     def __init__(self, graph: hc.Graph) -> None:
         self._graph = graph
         self._texts = list(map(str, graph.labels))
+        self._exact = _places(self._texts)
 
     @cached_property
     def _loose(self) -> list[str]:
@@ -35,6 +41,13 @@ class Names:
         return list(map(_folded, self._texts))
 
     @cached_property
+    def _by_loose(self) -> dict[str, list[int]]:
+        return _places(self._loose)
+
+    @cached_property
+    def _by_bare(self) -> dict[str, list[int]]:
+        return _places(self._bare())
+
     def _bare(self) -> list[str]:
         """The names without their sides' prefixes, as in user_id:7 and L7. It is empty if they have none."""
         if self._graph.sides is None:
@@ -47,24 +60,43 @@ class Names:
 
     def label(self, name: str) -> Hashable:
         """The label that is written as `name`, or else the only one that differs just in case or by a side's prefix."""
+        vertex = self._only_match(name)
+        if self._texts[vertex] != name:
+            note(f"took {shown(name)} to mean {shown(self._texts[vertex])}")
+        return self._graph.labels[vertex]
+
+    def has(self, name: str) -> bool:
+        """Whether a vertex has exactly this name."""
+        return name in self._exact
+
+    def in_file(self, path: str) -> list[Hashable]:
+        """The labels on a file's lines, or in its first column. Such a list serves many logs, so it may have others."""
+        with naming(path):
+            lines = [line.strip() for line in Source(path).text.decode().splitlines() if line.strip()]
+        # Spaces are common within names, so they never end the first column.
+        delimiter = choose_delimiter(None, lines[:SAMPLE]).strip(" ") or ","
+        names = []
+        for line in lines:
+            name = line if self._matches(line) else split(line, delimiter)[0]
+            if self._matches(name):
+                names.append(name)
+        if not names:
+            raise hc.InputError(f"{path} names no vertex of the graph. It should have one name on each line")
+        if len(names) < len(lines):
+            note(f"{len(lines) - len(names):,} of the {len(lines):,} lines of {path} name no vertex of the graph")
+        return [self._graph.labels[self._only_match(name)] for name in names]
+
+    def _only_match(self, name: str) -> int:
         matches = self._matches(name)
         if len(matches) > 1:
             raise hc.InputError(f"the name {shown(name)} is ambiguous: write {self._either(matches)}")
         if not matches:
             raise hc.InputError(f"the graph has no vertex {shown(name)}{self._advice(name)}")
-        (vertex,) = matches
-        if self._texts[vertex] != name:
-            note(f"took {shown(name)} to mean {shown(self._texts[vertex])}")
-        return self._graph.labels[vertex]
+        return matches[0]
 
     def _matches(self, name: str) -> list[int]:
         """The vertices that have this name, in the strictest sense in which any has."""
-        matches = _places(self._texts, name)
-        if not matches:
-            matches = _places(self._loose, _folded(name))
-        if not matches:
-            matches = _places(self._bare, _folded(name))
-        return matches
+        return self._exact.get(name) or self._by_loose.get(_folded(name)) or self._by_bare.get(_folded(name), [])
 
     def _either(self, vertices: list[int]) -> str:
         return " or ".join(shown(self._texts[v]) for v in vertices[:_OFFERED])
@@ -104,5 +136,8 @@ class Names:
         return [vertex_of[text] for text in difflib.get_close_matches(wanted, vertex_of, _OFFERED, _LEAST_LIKENESS)]
 
 
-def _places(texts: list[str], wanted: str) -> list[int]:
-    return [v for v, text in enumerate(texts) if text == wanted]
+def _places(texts: list[str]) -> dict[str, list[int]]:
+    places = defaultdict(list)
+    for v, text in enumerate(texts):
+        places[text].append(v)
+    return places

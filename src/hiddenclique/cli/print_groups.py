@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _LINES = 100
 #: The most members in the first group's table.
 _TABLE_ROWS = 30
-#: The most members that are named of a later hidden group, whose names are what the reader is after.
+#: The most members that are named of a later coordinated or hidden group, whose names are what the reader is after.
 _NAMED_HIDDEN = 30
 #: The same for any other group, where a few names are enough to recognise it.
 _NAMED = 8
@@ -74,7 +74,7 @@ def _print_member_table(group: "Group") -> None:
 
 def _print_names(group: "Group") -> None:
     """The best-linked members, in lines that break only between names."""
-    most = _NAMED_HIDDEN if group.hidden else _NAMED
+    most = _NAMED_HIDDEN if group.kind in ("coordinated", "hidden") else _NAMED
     names = [shortened(harmless(group.vertices[i]), _LONGEST_NAME) for i in group.best_linked()[:most]]
     pieces = [listed([name]) for name in names]
     if group.size > most:

@@ -6,11 +6,11 @@ LOG10_P = "A bound on that chance, as a power of ten: -6 is one in a million. It
 _LEAST_SHARE = 0.01
 
 
-def so_far(count: str, stopped: str, found: bool) -> str:
+def so_far(count: str, stopped: str, found: bool, none: str = "nothing unusual") -> str:
     """A search's count of findings, which must not pass for complete if the search was cut short."""
     if stopped != "done":
         return f"search incomplete ({stopped.replace('_', ' ')}): {count} so far"
-    return count if found else "nothing unusual"
+    return count if found else none
 
 
 def cut_short(stopped: str, findings: str) -> list[str]:

@@ -85,17 +85,22 @@ class Edges:
         labels = [self.labels[v] for v in vertices.tolist()]
         return replace(inside, labels=labels, tails=places[inside.tails], heads=places[inside.heads])
 
+    @property
+    def repeats(self) -> Array:
+        """For each distinct edge u < v, in ascending order: the number of its rows."""
+        keys = edge_keys(self.tails, self.heads)
+        keys.sort()
+        return np.diff(_run_starts(keys), append=len(keys))
+
     @cached_property
     def totals(self) -> Array:
         """For each distinct edge u < v, in ascending order: the sum of its rows' weights, or else their number.
 
         A total may be 0 or negative, and it is NaN if it is unknown.
         """
-        keys = edge_keys(self.tails, self.heads)
         if self.weights is None:
-            keys.sort()
-            repeats = np.diff(_run_starts(keys), append=len(keys))
-            return read_only(repeats.astype(np.float64))
+            return read_only(self.repeats.astype(np.float64))
+        keys = edge_keys(self.tails, self.heads)
         order = np.argsort(keys)
         starts = _run_starts(keys[order])
         # Infinite weights of both signs add up to an unknown one.

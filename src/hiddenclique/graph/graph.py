@@ -16,6 +16,7 @@ from hiddenclique.core.errors import FormatError
 from hiddenclique.graph.adjacency import Adjacency, all_edges
 from hiddenclique.graph.edges import TIME, WEIGHT, Edges
 from hiddenclique.graph.read_only_list import read_only_labels
+from hiddenclique.graph.side_titles import SideTitles
 from hiddenclique.graph.sparse import from_edges
 from hiddenclique.native.keys import edge_keys
 
@@ -29,7 +30,7 @@ class Graph:
     Its methods number the vertices from 0 to n - 1. `labels[v]` is the caller's name for vertex v.
     """
 
-    __slots__ = ("__weakref__", "_adjacency", "_labels", "_sides", "_table", "_vertex_weights")
+    __slots__ = ("__weakref__", "_adjacency", "_labels", "_side_titles", "_sides", "_table", "_vertex_weights")
 
     def __init__(
         self,
@@ -39,16 +40,18 @@ class Graph:
         sides: Array | None = None,
         vertex_weights: Array | None = None,
         table: Edges | None = None,
+        side_titles: SideTitles | None = None,
     ) -> None:
         self._adjacency = adjacency
         self._labels = range(adjacency.n) if labels is None else read_only_labels(labels)
         self._sides = None if sides is None else read_only(sides.astype(np.int8))
         self._vertex_weights = None if vertex_weights is None else read_only(vertex_weights)
         self._table = table
+        self._side_titles = side_titles
 
     def __reduce__(self) -> tuple[Any, ...]:
         # NumPy's copies are writable, so a copy of the graph goes through the constructor.
-        build = partial(Graph, sides=self._sides, vertex_weights=self._vertex_weights, table=self._table)
+        build = partial(Graph, **_details_of(self))
         return build, (self._adjacency, self._labels)
 
     def __repr__(self) -> str:
@@ -107,6 +110,7 @@ class Graph:
             sides=None if self._sides is None else self._sides[vertices],
             vertex_weights=None if self._vertex_weights is None else self._vertex_weights[vertices],
             table=table if has_rows else None,
+            side_titles=self._side_titles,
         )
 
     def matvec(self, weights: Any) -> Array:
@@ -191,10 +195,31 @@ def with_rows_of(graph: Graph, source: Graph) -> Graph:
     if table is None:
         return graph
     is_kept = np.isin(edge_keys(table.tails, table.heads), edge_keys(*all_edges(graph._adjacency)))
-    return from_table(table.rows(is_kept), graph.sides, graph.vertex_weights)
+    return with_side_titles(from_table(table.rows(is_kept), graph.sides, graph.vertex_weights), source._side_titles)
 
 
 def relabelled(graph: Graph, labels: Sequence[Hashable]) -> Graph:
     """The same graph with other labels."""
     table = None if graph._table is None else replace(graph._table, labels=labels)
-    return Graph(graph._adjacency, labels, sides=graph.sides, vertex_weights=graph.vertex_weights, table=table)
+    return Graph(graph._adjacency, labels, **_details_of(graph, table=table))
+
+
+def side_titles_of(graph: Graph) -> SideTitles | None:
+    """What the input calls the two sides, if it has two and names them."""
+    return None if graph.sides is None else graph._side_titles
+
+
+def with_side_titles(graph: Graph, titles: SideTitles | None) -> Graph:
+    """The same graph with these titles for its sides."""
+    return Graph(graph._adjacency, graph.labels, **_details_of(graph, side_titles=titles))
+
+
+def _details_of(graph: Graph, **changed: Any) -> dict[str, Any]:
+    """The keywords that give a new graph all that this one has beyond its edges and labels, but for changes."""
+    return {
+        "sides": graph.sides,
+        "vertex_weights": graph.vertex_weights,
+        "table": graph._table,
+        "side_titles": graph._side_titles,
+        **changed,
+    }

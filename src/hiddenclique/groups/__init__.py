@@ -1,7 +1,8 @@
 """The search for tightly linked groups in a network whose degrees are uneven.
 
-`find_groups` makes a `GroupSearch`, takes significant sets from `sources.py`, and hands them to `ranking.py`. Which of
-them are hidden is decided in `hidden_rule.py` alone, from the measures of `outside_ties.py` and `overlap.py`.
+`find_groups` makes a `GroupSearch`, takes significant sets from `sources.py` and `coordinated.py`, and hands them to
+`ranking.py`. The evidence from times is in `timing/`. Which groups are hidden is decided in `hidden_rule.py` alone,
+from the measures of `outside_ties.py` and `overlap.py`.
 
 These words are used throughout.
 

@@ -35,16 +35,27 @@ _LEAST_VARIANCE = 1e-12
 
 
 def plain_scores_of(graph: Graph) -> Array | None:
-    """The normal score of each edge's weight, or of its number of rows. It is None if all the edges are alike."""
+    """The normal score of each edge's weight or of its number of rows, whichever is the more unusual.
+
+    It is None if all the edges are alike.
+    """
     table = table_of(graph)
     # A table may be kept for its times alone.
     if not table or (table.weights is None and len(table) == graph.m):
         return None
     # Rounding hides the order in which a pair's rows were added up.
     totals = table.totals.astype(np.float32)
-    if totals.min() == totals.max():
-        return None
-    return normal_scores(totals)
+    by_total = None if totals.min() == totals.max() else normal_scores(totals)
+    if table.weights is None or len(table) == graph.m:
+        return by_total
+    repeats = table.repeats.astype(np.float32)
+    if repeats.min() == repeats.max():
+        return by_total
+    by_repeats = normal_scores(repeats)
+    if by_total is None:
+        return by_repeats
+    # Most pairs have the fewest rows. That says nothing, so it must not lift their light weights.
+    return normal_scores(np.where(repeats > repeats.min(), np.fmax(by_total, by_repeats), by_total))
 
 
 def marked_down(view: View, scores: Array) -> Array:

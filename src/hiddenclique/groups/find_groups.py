@@ -1,7 +1,6 @@
 """`find_groups`: the suspiciously tight groups of a network."""
 
 from collections.abc import Callable, Hashable, Iterable
-from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -12,21 +11,26 @@ from hiddenclique.core.budget import limits
 from hiddenclique.core.errors import InputError
 from hiddenclique.core.run import Run, new_run
 from hiddenclique.core.seeds import Seed
-from hiddenclique.graph.graph import Graph
+from hiddenclique.graph.graph import Graph, adjacency_of, times_of
 from hiddenclique.graph.labels import labels_of, vertices_of
 from hiddenclique.groups import wording
 from hiddenclique.groups.candidates import candidates_beyond
+from hiddenclique.groups.coordinated import coordinated_sets
+from hiddenclique.groups.description import described
+from hiddenclique.groups.kinds import KINDS
 from hiddenclique.groups.measured_set import MeasuredSet, with_overlaps
 from hiddenclique.groups.ranking import most_surprising_first, rank
 from hiddenclique.groups.refiner import SMALLEST_GROUP, ScoredSet, Sizes
-from hiddenclique.groups.result import Group, Groups
+from hiddenclique.groups.result import Groups
 from hiddenclique.groups.search import GroupSearch
 from hiddenclique.groups.sources import significant_sets
+from hiddenclique.groups.timing.moments import TimedSet
 from hiddenclique.io.objects import as_graph
-from hiddenclique.theory import significance
 
 #: A search that was cut short ranks only so many of its most surprising sets, so as to end promptly.
 _RANKED_IN_HASTE = 500
+#: Unless the caller sets a limit, only a dense group has more members than this.
+_USUAL_LIMIT = 1000
 
 
 def find_groups(
@@ -34,35 +38,38 @@ def find_groups(
     k: int | None = None,
     *,
     around: Iterable[Hashable] | Hashable | None = None,
+    exclude: Iterable[Hashable] | Hashable = (),
     top: int | None = 10,
     candidates: bool = False,
     weighted: bool = True,
     time_limit: float | None = 30.0,
     threads: int | None = None,
     rng: Seed = 0,
-    max_size: int = 1000,
+    max_size: int | None = None,
     on_start: Callable[[Run], object] | None = None,
 ) -> Groups:
-    """Find distinct groups, cliques or not, that are linked more tightly than their degrees explain.
+    """Find distinct groups that act together, or that are linked more tightly than their degrees explain.
 
-    A group is hidden if its members are strangers outside it. Hidden groups are listed first, and then the others,
-    which are ordinary communities. The p-values pay for the whole search.
+    A group is coordinated if its accounts act on the same targets at the same moments, which needs a table with times.
+    It is hidden if its members are strangers outside it, and such a group is unusual in the network. These two kinds
+    are listed first, and then the communities. The p-values pay for the whole search.
 
     Args:
         graph: Anything that `as_graph` takes. It is never changed.
         k: List only groups of exactly this size.
         around: A label or several. Look only near these vertices, for the groups that hold any of them.
+        exclude: A label or several, such as known hubs. They are left out, with all their edges.
         top: The most groups to list, or None for all. It changes neither the search nor the counts.
         candidates: Also list tight groups that are too small to be significant.
         weighted: Whether heavy edges, and edges that the input repeats, count as evidence.
         time_limit: Seconds, not counting compilation; None for no limit.
         threads: The number of threads; all cores if None. It never changes the answer of a finished run.
         rng: A seed, taken as in `find`. It changes nothing, because the search always makes the same choices.
-        max_size: Without `k`, the largest group.
+        max_size: Without `k`, the largest group. If None, a loose group has at most 1,000 members.
         on_start: Called with the live run, whose `stage` and `seconds` another thread may display.
 
     Raises:
-        InputError: For a bad graph or argument.
+        InputError: For a bad graph or argument, or for times that cannot be read.
         Interrupted: On Ctrl-C, with the groups so far.
 
     >>> import hiddenclique as hc
@@ -74,39 +81,51 @@ def find_groups(
     with limits(time_limit, threads, rng) as budget:
         if top is not None:
             top = checks.whole("top", top, 1)
-        graph = as_graph(graph)
-        sizes = _sizes(graph.n, k, max_size)
-        suspects = _suspects(graph, around)
+        whole = as_graph(graph)
+        is_timed = times_of(whole) is not None
+        sizes = _sizes(whole.n, k, max_size)
+        suspects = _suspects(whole, around)
+        excluded = vertices_of(whole, exclude)
+        graph, suspects = _without_idle(whole, excluded, suspects)
+        if k is None:
+            sizes = sizes._replace(most=min(sizes.most, graph.n))
         run = new_run(budget, graph.n)
         if on_start:
             on_start(run)
 
-        # The search stays None if the time is up before its graph is in order.
+        # The search stays None if there is nothing to search, or if the time is up before its graph is in order.
         search = None
         with budget.active():
-            search = GroupSearch.of(graph, suspects, weighted, sizes, budget)
+            if graph.m and sizes.least <= graph.n:
+                search = GroupSearch.of(graph, suspects, weighted, sizes, budget)
+                search.is_open = k is None and max_size is None
         ranked = []
         listed = []
         if search is not None:
             ranked = _search_and_rank(search, run, candidates)
-            listed = [_described(search, group) for group in with_overlaps(search, ranked[:top])]
+            listed = [described(search, group) for group in with_overlaps(search, ranked[:top])]
         used_weights = search is not None and search.weighted
         groups = Groups(
             groups=tuple(listed),
             stopped=budget.stopped,
-            null_model=wording.null_model(two_sided=graph.sides is not None, weighted=used_weights),
+            null_model=wording.null_model(two_sided=graph.sides is not None, weighted=used_weights, timed=is_timed),
             seconds=budget.seconds,
-            counts=_counts(ranked),
+            counts={kind: sum(group.kind == kind for group in ranked) for kind in KINDS},
             around=labels_of(graph, suspects),
+            excluded=labels_of(whole, excluded),
+            k=k,
+            max_size=max_size,
+            edges=graph.m,
+            timed=is_timed,
         )
         return budget.hand_back(groups)
 
 
-def _sizes(n: int, k: int | None, max_size: int) -> Sizes:
+def _sizes(n: int, k: int | None, max_size: int | None) -> Sizes:
     """The sizes that the caller allows, checked."""
     if k is None:
-        most = checks.whole("max_size", max_size, SMALLEST_GROUP)
-        return Sizes(SMALLEST_GROUP, min(most, n))
+        most = _USUAL_LIMIT if max_size is None else checks.whole("max_size", max_size, SMALLEST_GROUP)
+        return Sizes(SMALLEST_GROUP, most)
     size = checks.set_size(k, n, least=2)
     return Sizes(size, size)
 
@@ -121,53 +140,34 @@ def _suspects(graph: Graph, around: Any) -> Vertices:
     return suspects
 
 
+def _without_idle(graph: Graph, excluded: Vertices, suspects: Vertices) -> tuple[Graph, Vertices]:
+    """The graph without the excluded vertices and those with no edges to others, and the suspects' numbers in it."""
+    for v in np.intersect1d(excluded, suspects).tolist():
+        raise InputError(f"{graph.labels[v]!r} is both excluded and a vertex to search around")
+    is_kept = graph.degrees() > (adjacency_of(graph).count_in(excluded) if len(excluded) else 0)
+    is_kept[excluded] = False
+    is_kept[suspects] = True
+    if is_kept.all():
+        return graph, suspects
+    kept = np.flatnonzero(is_kept)
+    return graph.subgraph(kept), np.searchsorted(kept, suspects)
+
+
 def _search_and_rank(search: GroupSearch, run: Run, candidates: bool) -> list[MeasuredSet]:
     """The groups in the order of their ranks, as far as the budget allows."""
     sets: list[ScoredSet] = []
+    timed_sets: list[TimedSet] = []
     ranked: list[MeasuredSet] = []
     with search.budget.active():
+        for timed in coordinated_sets(search):
+            timed_sets.append(timed)
+            run.incumbent.offer(timed.accounts, merit=timed.surprise)
         for found in significant_sets(search):
             sets.append(found)
             run.incumbent.offer(found.vertices, merit=found.surprise)
-        ranked = rank(search, sets)
-        if candidates and search.source.m:
+        ranked = rank(search, sets, timed_sets)
+        if candidates:
             ranked += candidates_beyond(search, ranked)
     if search.budget.stopped != "done" and not ranked:
-        return rank(search, most_surprising_first(sets)[:_RANKED_IN_HASTE])
+        return rank(search, most_surprising_first(sets)[:_RANKED_IN_HASTE], timed_sets[:_RANKED_IN_HASTE])
     return ranked
-
-
-def _counts(ranked: list[MeasuredSet]) -> dict[str, int]:
-    """How many groups there are of each kind."""
-    hidden = sum(group.hidden for group in ranked)
-    significant = sum(group.found.significant for group in ranked)
-    return {"hidden": hidden, "community": significant - hidden, "candidate": len(ranked) - significant}
-
-
-def _described(search: GroupSearch, group: MeasuredSet) -> Group:
-    """A group in the caller's terms, with its members in the order of their labels."""
-    ties = group.ties
-    by_label = np.argsort(search.label_ranks[group.found.vertices])
-    members = group.found.vertices[by_label]
-    links = ties.links[by_label]
-    source_members = search.order[members]
-    model = search.model.of(members)
-    expected_links = significance.expected_links(model.x, model.sides)
-    return Group(
-        vertices=labels_of(search.source, source_members),
-        size=group.size,
-        edges=ties.edges,
-        density=ties.edges / max(1, ties.pairs),
-        expected_edges=float(expected_links.sum()) / 2,
-        log10_p=group.found.log10_p,
-        significant=group.found.significant,
-        hidden=group.hidden,
-        independent=ties.independent,
-        overlap=group.overlap,
-        heaviness=NormalDist().cdf(ties.score) if search.weighted else None,
-        links=links.tolist(),
-        expected_links=expected_links.tolist(),
-        # The ties may have been measured on a sample of the graph, so their outside links would not do.
-        outside_links=(search.source.degrees()[source_members] - links).tolist(),
-        sides=None if model.sides is None else model.sides.tolist(),
-    )

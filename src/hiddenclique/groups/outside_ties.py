@@ -1,9 +1,10 @@
-"""The links that a set's members have inside it and outside, and so which of them have lives of their own.
+"""The links that a set's members have inside it and outside, and whether those outside are fewer than is usual.
 
-A member has a life of its own if it has about as many links outside the set as an ordinary vertex has in all. The
-authors of one paper, or a team that talks mostly to itself, do not.
+A random vertex would have as many links outside a set as vertices have in all. The authors of one paper, or a team that
+talks mostly to itself, have fewer.
 """
 
+import math
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,12 +13,16 @@ import numpy as np
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.groups.outside_kernel import PackedSets, count_links
 from hiddenclique.groups.view import View
+from hiddenclique.native.keys import pack
 from hiddenclique.native.pool import spread_range
 
-#: A side's low degree is the one that this share of its vertices fall short of.
-_RARELY = 0.1
-#: A number of links is ordinary if it is at least this share of the low degree.
-_ORDINARY = 0.75
+#: A larger set counts as this many members. Otherwise the slightest bias of the search would tell it from a random set.
+_MOST_COUNTED = 64
+#: No member counts as having fewer outside links than this share of the vertices, so that one cannot decide alone.
+_RAREST = 0.01
+#: A member is independent if it has so many links outside, and more than this share of its side have in all.
+_FEWEST_OUTSIDE = 2
+_ORDINARY = 0.1
 #: The work of visiting a neighbour, in nanoseconds.
 _VISIT_WORK = 4
 
@@ -25,24 +30,17 @@ _VISIT_WORK = 4
 class Ties(NamedTuple):
     """What a set's members have inside it and outside."""
 
-    #: For each member: its links inside the set, and outside it.
+    #: For each member, its links inside the set.
     links: Array
-    outside_links: Array
-    #: For each member, the share of the vertices that it could be linked to which lie outside the set.
-    room: Array
     #: The edges inside the set, and the pairs that could be edges.
     edges: int
     pairs: int
     #: The mean normal score of the weights inside the set.
     score: float
-    #: For each of the two sides: its members, and those with a life of their own. A one-sided set has only the first.
-    side_sizes: list[int]
-    side_lives: list[int]
-
-    @property
-    def independent(self) -> int:
-        """The number of members with a life of their own."""
-        return sum(self.side_lives)
+    #: The number of members with an ordinary number of links outside the set.
+    independent: int
+    #: The chance that random vertices would have as few. In a two-sided set, the side with the higher chance counts.
+    few_links_p: float
 
 
 class OutsideTies:
@@ -55,14 +53,10 @@ class OutsideTies:
         self.one_sided = view.model.sides is None
         self.sides = np.zeros(view.n, np.int8) if view.model.sides is None else view.model.sides
         self._side_sizes = np.bincount(self.sides, minlength=2)
-        #: For each side, the fewest links that are an ordinary number.
-        self._ordinary = np.ones(2)
-        for side in np.flatnonzero(self._side_sizes):
-            low_degree = np.quantile(self.degrees[self.sides == side], _RARELY)
-            self._ordinary[side] = max(1, _ORDINARY * low_degree)
-        #: The share of all the vertices that have an ordinary number of links.
-        self.ordinary_share = float(np.mean(self.degrees >= self._ordinary[self.sides]))
-        self.median_degree = float(np.median(self.degrees))
+        #: The vertices by side and then by degree, and the key of those two for each.
+        keys = pack(self.sides, self.degrees)
+        self.by_degree = np.argsort(keys, kind="stable")
+        self.sorted_degrees = keys[self.by_degree]
 
     def packed(self, sets: list[Vertices]) -> PackedSets:
         """Some sets as kernels take them, in the view's numbering and with their links counted."""
@@ -87,14 +81,16 @@ class OutsideTies:
         sizes = np.diff(packed.ends)
         owners = np.repeat(np.arange(len(sets)), sizes)
         sides = self.sides[packed.members]
-        side_sizes = tally(owners, sides, len(sets))
+        side_sizes = _tally(owners, sides, len(sets))
 
         # A large group leaves its members fewer vertices to be linked to outside it.
         facing = sides if self.one_sided else 1 - sides
         room = 1 - side_sizes[owners, facing] / self._side_sizes[facing]
         outside_links = self.degrees[packed.members] - packed.links
-        has_life = outside_links >= np.maximum(1, self._ordinary[sides] * room)
-        side_lives = tally(owners[has_life], sides[has_life], len(sets))
+        fewer = self._share_with_fewer(sides, np.rint(outside_links / np.maximum(room, 1 / self.view.n)))
+        rarities = _tally(owners, sides, len(sets), -np.log(np.maximum(fewer, _RAREST)))
+        mean_rarities = rarities / np.maximum(1, side_sizes)
+        independent = np.bincount(owners, (outside_links >= _FEWEST_OUTSIDE) & (fewer >= _ORDINARY), len(sets))
 
         # Both sums count each edge at its two ends.
         links = np.add.reduceat(packed.links, packed.ends[:-1])
@@ -103,19 +99,34 @@ class OutsideTies:
         return [
             Ties(
                 links=packed.links[start:stop],
-                outside_links=outside_links[start:stop],
-                room=room[start:stop],
                 edges=int(links[i]) // 2,
                 pairs=int(pairs[i]),
                 score=float(mean_scores[i]),
-                side_sizes=side_sizes[i].tolist(),
-                side_lives=side_lives[i].tolist(),
+                independent=int(independent[i]),
+                few_links_p=max(map(chance_of_mean, side_sizes[i].tolist(), mean_rarities[i].tolist())),
             )
             for i, (start, stop) in enumerate(pairwise(packed.ends.tolist()))
         ]
 
+    def _share_with_fewer(self, sides: Array, links: Array) -> Array:
+        """For some numbers of links, the share of the vertices on a side that have fewer. Ties count half."""
+        keys = pack(sides, links.astype(np.int64))
+        places = (np.searchsorted(self.sorted_degrees, keys) + np.searchsorted(self.sorted_degrees, keys, "right")) / 2
+        return np.asarray((places - sides * self._side_sizes[0]) / self._side_sizes[sides])
 
-def tally(owners: Array, classes: Array, sets: int, weights: Array | None = None) -> Array:
+
+def chance_of_mean(count: float, mean: float) -> float:
+    """About the chance that so many values of -ln u, for uniform u, have this mean or more. It is 0 if there are none.
+
+    The cube root of their mean is nearly normal, as Wilson and Hilferty showed.
+    """
+    if not count:
+        return 0.0
+    variance = 1 / (9 * min(count, _MOST_COUNTED))
+    return math.erfc((mean ** (1 / 3) - 1 + variance) / math.sqrt(2 * variance)) / 2
+
+
+def _tally(owners: Array, classes: Array, sets: int, weights: Array | None = None) -> Array:
     """A row for each set, with its number of items of class 0 and of class 1, or else the sum of their weights.
 
     Item i belongs to the set `owners[i]`.

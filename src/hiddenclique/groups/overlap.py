@@ -1,138 +1,167 @@
 """How far a set's members share their outside contacts.
 
-Two linked members are compared with controls: pairs of vertices that are picked at random from the same graph, and
-that have like degrees. `outside_kernel.py` defines how close a pair is.
+Their closeness, as `overlap_kernel.py` defines it, is ranked among that of controls with like degrees. A rank counts as
+the rarity -ln u, where u is the share of the controls that are as close. For strangers u is uniform, so the mean rarity
+is 1 in any graph, however clustered or sparse it is. Each of two comparisons shows communities that the other misses.
+
+- A member's closeness to the rest of the set is compared with that of outsiders.
+- The closeness of two linked members is compared with that of random pairs.
 """
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices
-from hiddenclique.core.budget import current
+from hiddenclique.core.budget import check
 from hiddenclique.core.seeds import stream
-from hiddenclique.groups.outside_kernel import MOST_PAIRS, SAMPLE, MemberPairs, measure_pairs
-from hiddenclique.groups.outside_ties import OutsideTies, tally
+from hiddenclique.groups.outside_ties import OutsideTies, chance_of_mean
+from hiddenclique.groups.overlap_kernel import Paths, find_links, measure_pairs, new_paths, rank_members
+from hiddenclique.native.keys import pack
 from hiddenclique.native.pool import spread_range
 
-#: The random sets whose pairs are the controls. They give some 25,000 pairs.
+#: The most members of a set that are measured, and the outsiders that each is compared with.
+_SAMPLE = 40
+_CONTROLS = 40
+#: The overlap of k random vertices varies as much as a mean of k times this many independent rarities.
+_RARITIES_PER_MEMBER = 1.4
+#: The random sets whose pairs are the controls, and the vertices of each that are drawn in each of three ways.
 _CONTROL_SETS = 28
-#: Such a set is drawn in three ways, and each way draws this many vertices, so that all of its pairs are measured.
-_MOST_DRAWS = SAMPLE // 3
+_MOST_DRAWS = 10
 #: In a small graph each way draws one vertex in this many, so that most of the graph lies outside the set.
 _VERTICES_PER_DRAW = 24
 #: The degree past which the square of the degree stops favouring a vertex, so that hubs do not take all the draws.
 _BUSY = 40
 #: The classes of like degrees that the pairs are sorted into.
 _CLASSES = 16
-#: A mean over less than this share of a set's pairs tells nothing.
-_TELLING = 0.1
 #: The work of measuring a usual set, in nanoseconds.
 _SET_WORK = 500_000
 #: This stands for a share of 0 where a logarithm is taken.
 _LEAST_SHARE = 1e-300
 
 
-class Overlap:
+class Overlap(NamedTuple):
+    """The mean rarity of a set's two comparisons, and about the chance that a random set has so high a mean."""
+
+    mean: float
+    chance: float
+
+
+class _Sample(NamedTuple):
+    """A set, some of its members in ascending order, and the links that those have outside it, which are never 0."""
+
+    members: Vertices
+    chosen: Vertices
+    links: Array
+
+
+class OverlapMeasure:
     """Measures the overlap of sets in one graph."""
 
     def __init__(self, outside: OutsideTies) -> None:
-        self.outside = outside
+        self._outside = outside
+        self._network = outside.view.network
 
-    def of(self, sets: list[Vertices]) -> list[float | None]:
-        """For each set, the mean `_rarity` of its linked pairs. It is None if no such pair has outside links.
-
-        In a two-sided set, the pairs on one side that share a member have a mean of their own, and the higher counts.
-        """
-        owners, pairs = self._pairs(sets, linked=True)
-        controls = self._controls
-        rarity = np.empty(len(owners))
-        for kind in np.unique(pairs.kinds):
-            rarity[pairs.kinds == kind] = _rarity(_of_kind(pairs, kind), _of_kind(controls, kind))
-        is_across = pairs.kinds == 1
-        counts = tally(owners, is_across, len(sets))
-        means = tally(owners, is_across, len(sets), rarity) / np.maximum(counts, 1)
-        totals = counts.sum(axis=1)
-        is_telling = counts >= _TELLING * totals[:, None]
-        overlaps = np.where(is_telling, means, 0).max(axis=1)
-        return [overlap if total else None for overlap, total in zip(overlaps.tolist(), totals, strict=True)]
-
-    @cached_property
-    def _controls(self) -> MemberPairs:
-        """Pairs of random vertices. Some are drawn by degree or by its square, so that every class has pairs."""
-        rng = stream(0, "groups/controls")
-        degrees = self.outside.degrees
-        sides = self.outside.sides
-        draws_per_set = min(_MOST_DRAWS, 1 + len(degrees) // _VERTICES_PER_DRAW)
-        draws = []
-        for favour in np.minimum(degrees, 1), degrees, np.minimum(degrees, _BUSY) ** 2:
-            # Each side gets half of the draws.
-            odds = favour / np.maximum(1, np.bincount(sides, favour))[sides]
-            draws.append(rng.choice(self.outside.vertices, (_CONTROL_SETS, draws_per_set), p=odds / odds.sum()))
-        sets = [np.unique(drawn) for drawn in np.hstack(draws)]
-        _, pairs = self._pairs(sets, linked=False)
-        return pairs
-
-    def _pairs(self, sets: list[Vertices], linked: bool) -> tuple[Array, MemberPairs]:
-        """The set of each pair of members, and the pairs. Closeness is divided by about what is expected."""
-        view = self.outside.view
-        network = view.network
-        packed = self.outside.packed(sets)
-        # Each set's table has a row for each field of `MemberPairs`, and a column for each pair.
-        tables: dict[int, Array] = {}
+    def of(self, sets: list[Vertices]) -> list[Overlap | None]:
+        """The overlap of each set. It is None if fewer than two members have outside links."""
+        samples = self._samples(sets)
+        bounds, usual = self._control_pairs
+        found: list[Overlap | None] = [None] * len(sets)
 
         def measure(start: int, stop: int) -> None:
-            marks = np.zeros(view.n, np.int8)
-            reach = np.zeros(view.n, np.float32)
-            table = np.empty((len(MemberPairs._fields), MOST_PAIRS))
-            for i in range(start, stop):
-                current().check()
-                count = measure_pairs(network, packed, i, linked, marks, reach, MemberPairs(*table))
-                tables[i] = table[:, :count].astype(np.float32)
+            paths = new_paths(self._outside.view.n)
+            for i, sample in enumerate(samples[start:stop], start):
+                check()
+                count = len(sample.chosen)
+                if count < 2:
+                    continue
+                means = [self._of_members(paths, sample).mean()]
+                is_linked = np.zeros((count, count), np.bool_)
+                find_links(self._network, sample.chosen, is_linked)
+                if is_linked.any():
+                    products, closeness = self._pairs(paths, sample, is_linked)
+                    means.append(_among(usual, np.searchsorted(bounds, products) + 1j * closeness).mean())
+                mean = float(np.mean(means))
+                found[i] = Overlap(mean, chance_of_mean(_RARITIES_PER_MEMBER * count, mean))
 
         spread_range(measure, len(sets), _SET_WORK * len(sets))
-        in_order = [tables[i] for i in range(len(sets))]
-        owners = np.repeat(np.arange(len(sets)), [table.shape[1] for table in in_order])
-        pairs = MemberPairs(*np.concatenate(in_order, axis=1))
-        # A pair's expected closeness is about its product, divided by the sum of the degrees outside its set.
-        degrees_inside = np.add.reduceat(self.outside.degrees[packed.members], packed.ends[:-1])
-        degrees_outside = len(network.neighbours) - degrees_inside
-        closeness = degrees_outside[owners] * pairs.closeness / pairs.products
-        return owners, MemberPairs(pairs.kinds.astype(np.int8), pairs.products, closeness)
+        return found
+
+    def _samples(self, sets: list[Vertices]) -> list[_Sample]:
+        packed = self._outside.packed([np.sort(members) for members in sets])
+        outside_links = self._outside.degrees[packed.members] - packed.links
+        samples = []
+        cuts = packed.ends[1:-1]
+        for members, links in zip(np.split(packed.members, cuts), np.split(outside_links, cuts), strict=True):
+            places = np.flatnonzero(links)
+            if len(places) > _SAMPLE:
+                places = places[np.arange(_SAMPLE) * len(places) // _SAMPLE]
+            samples.append(_Sample(members, members[places], links[places]))
+        return samples
+
+    def _of_members(self, paths: Paths, sample: _Sample) -> Array:
+        """The rarity of each member, among the vertices on its side whose degrees are nearest to its outside links."""
+        keys = self._outside.sorted_degrees
+        sides = self._outside.sides[sample.chosen]
+        side_starts, side_stops = (np.searchsorted(keys, pack(sides + step, 0)) for step in (0, 1))
+        firsts, stops = (np.searchsorted(keys, pack(sides, sample.links + step)) for step in (0, 1))
+        widths = np.minimum(np.maximum(_CONTROLS, stops - firsts), side_stops - side_starts)
+        starts = np.clip((firsts + stops - widths) // 2, side_starts, side_stops - widths)
+        # Where more vertices are alike than are needed, each member takes an even sample of its own.
+        steps = np.arange(_CONTROLS) + np.arange(len(sides))[:, None] / len(sides)
+        controls = self._outside.by_degree[starts[:, None] + (steps * widths[:, None] / _CONTROLS).astype(np.int64)]
+        ranks = np.zeros((len(sides), 3), np.int64)
+        rank_members(self._network, paths, sample.members, sample.chosen, controls, ranks)
+        return _rarities(*ranks.T)
+
+    def _pairs(self, paths: Paths, sample: _Sample, is_wanted: Array) -> tuple[Array, Array]:
+        """For some pairs: the product of their outside links, and their closeness divided by about what is expected."""
+        firsts, seconds = np.nonzero(np.triu(is_wanted, 1))
+        closeness = np.empty(len(firsts))
+        pairs = np.column_stack([sample.chosen[firsts], sample.chosen[seconds]])
+        measure_pairs(self._network, paths, sample.members, pairs, closeness)
+        degrees_outside = len(self._network.neighbours) - self._outside.degrees[sample.members].sum()
+        return sample.links[firsts] * sample.links[seconds], closeness * degrees_outside / sample.links[firsts]
+
+    @cached_property
+    def _control_pairs(self) -> tuple[Array, Array]:
+        """The products that cut random pairs into classes, and those pairs as `_among` takes them."""
+        outside = self._outside
+        rng = stream(0, "groups/controls")
+        draws_per_set = min(_MOST_DRAWS, 1 + len(outside.degrees) // _VERTICES_PER_DRAW)
+        draws = []
+        # Some are drawn by degree or by its square, so that every class has pairs. Each side gets half of the draws.
+        for favour in np.minimum(outside.degrees, 1), outside.degrees, np.minimum(outside.degrees, _BUSY) ** 2:
+            odds = favour / np.maximum(1, np.bincount(outside.sides, favour))[outside.sides]
+            draws.append(rng.choice(outside.vertices, (_CONTROL_SETS, draws_per_set), p=odds / odds.sum()))
+        paths = new_paths(outside.view.n)
+        measured = []
+        for sample in self._samples([np.unique(drawn) for drawn in np.hstack(draws)]):
+            check()
+            sides = outside.sides[sample.chosen]
+            measured.append(self._pairs(paths, sample, (sides[:, None] != sides) | outside.one_sided))
+        products, closeness = map(np.concatenate, zip(*measured, strict=True))
+        class_size = 1 + len(products) // _CLASSES
+        bounds = np.unique(np.sort(products)[class_size::class_size])
+        bounds = bounds[bounds < products.max(initial=0)]
+        return bounds, np.sort(np.searchsorted(bounds, products) + 1j * closeness)
 
 
-def _of_kind(pairs: MemberPairs, kind: int) -> MemberPairs:
-    chosen = pairs.kinds == kind
-    return MemberPairs(pairs.kinds[chosen], pairs.products[chosen], pairs.closeness[chosen])
+def _among(controls: Array, pairs: Array) -> Array:
+    """The rarity of each pair among the sorted controls of its class.
 
-
-def _rarity(pairs: MemberPairs, controls: MemberPairs) -> Array:
-    """For each pair, -ln u, where u is the share of the controls with a like product that are as close.
-
-    For strangers u is uniform, so the mean is 1 in any graph, however clustered or sparse it is.
+    A pair is a complex number, because those sort by one part and then the other: its class, and its closeness.
     """
-    bounds = _class_bounds(controls.products)
-    classes = np.searchsorted(bounds, pairs.products)
-    control_classes = np.searchsorted(bounds, controls.products)
-    rarity = np.empty(len(classes))
-    for i in range(len(bounds) + 1):
-        closeness = pairs.closeness[classes == i]
-        usual = np.sort(controls.closeness[control_classes == i])
-        # Among ties, such as the many pairs with no path at all, u is anywhere from `low` to `high`.
-        high = 1 - np.searchsorted(usual, closeness, "left") / (len(usual) + 1)
-        low = 1 - (np.searchsorted(usual, closeness, "right") + 1) / (len(usual) + 1)
-        rarity[classes == i] = _mean_negative_log(low, high)
-    return rarity
+    first = np.searchsorted(controls, pairs.real)
+    end = np.searchsorted(controls, pairs.real + 1)
+    closer = end - np.searchsorted(controls, pairs, "right")
+    return _rarities(closer, end - closer - np.searchsorted(controls, pairs), end - first)
 
 
-def _class_bounds(products: Array) -> Array:
-    """The products that cut these into classes of about equal size, none of which is empty."""
-    ordered = np.sort(products)
-    class_size = 1 + len(ordered) // _CLASSES
-    bounds = np.unique(ordered[class_size::class_size])
-    return np.asarray(bounds[bounds < ordered.max(initial=0)])
-
-
-def _mean_negative_log(low: Array, high: Array) -> Array:
-    """The mean of -ln u for u from `low` to `high`. Its integral is u - u ln u."""
+def _rarities(closer: Array, as_close: Array, controls: Array) -> Array:
+    """Each -ln u. Among ties, such as the many vertices with no path at all, it is the mean over their range of u."""
+    low = closer / (controls + 1)
+    high = (closer + as_close + 1) / (controls + 1)
+    # The integral of -ln u is u - u ln u.
     return np.asarray(1 - (high * np.log(high) - low * np.log(np.maximum(low, _LEAST_SHARE))) / (high - low))

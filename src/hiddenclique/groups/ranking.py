@@ -1,15 +1,22 @@
 """From many overlapping sets to a ranked list of distinct groups."""
 
+import math
 from collections import defaultdict
+from functools import partial
 
 import numpy as np
 
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.budget import current
+from hiddenclique.groups import coordinated
 from hiddenclique.groups.hidden_rule import judged
+from hiddenclique.groups.kinds import KINDS
 from hiddenclique.groups.measured_set import MeasuredSet, with_ties
 from hiddenclique.groups.refiner import ScoredSet
+from hiddenclique.groups.refitting import without_distortion
 from hiddenclique.groups.search import GroupSearch
+from hiddenclique.groups.timing.activity import ranks_inside, span_of
+from hiddenclique.groups.timing.moments import TimedSet
 from hiddenclique.native.keys import first_of, pack, second_of
 from hiddenclique.theory import significance
 
@@ -21,21 +28,56 @@ _DENSER = 2.0
 _PIECE = 0.8
 
 
-def rank(search: GroupSearch, sets: list[ScoredSet]) -> list[MeasuredSet]:
-    """The distinct groups: hidden ones, and then communities. Among each, those with more suspects come first."""
-    if not sets:
+def rank(search: GroupSearch, sets: list[ScoredSet], timed_sets: list[TimedSet]) -> list[MeasuredSet]:
+    """The distinct groups: coordinated ones, hidden ones, and then communities."""
+    if not sets and not timed_sets:
         return []
     search.budget.stage = "ranking"
     sets = _without_copies(sets)
     search.prepare_measures([found.vertices for found in sets])
-    groups = judged(search, with_ties(search, sets))
+    in_order = partial(_in_order, search)
+    timed = _distinct_accounts(in_order(coordinated.measured(search, timed_sets)))
+    others = in_order(judged(search, without_distortion(search, with_ties(search, sets))))
+    # A set that only repeats a coordinated group's accounts and targets is left out.
+    footprints = [ScoredSet(coordinated.with_targets(search, group.timed), 0) for group in timed if group.timed]
+    others = _distinct(with_ties(search, footprints), others)
+    # The most surprising version of a community stands for it, and only then does its share count.
+    return timed + in_order([_with_share(search, group) if group.kind == "community" else group for group in others])
+
+
+def _in_order(search: GroupSearch, groups: list[MeasuredSet]) -> list[MeasuredSet]:
+    """Groups by kind and then by merit. But more suspects come before fewer, and couples after larger groups."""
     model = search.model
 
-    def order(group: MeasuredSet) -> tuple[bool, int, float]:
+    def order(group: MeasuredSet) -> tuple[int, int, bool, float]:
         suspects = int(model.suspects[group.found.vertices].sum()) if model.has_suspects else 0
-        return not group.hidden, -suspects, -group.merit
+        is_couple = group.timed is not None and len(group.timed.accounts) == 2
+        return KINDS.index(group.kind), -suspects, is_couple, -group.merit
 
-    return _distinct(sorted(groups, key=order))
+    return sorted(groups, key=order)
+
+
+def _with_share(search: GroupSearch, group: MeasuredSet) -> MeasuredSet:
+    """A community with more merit the more of its members' links it holds, and the shorter the time that those took."""
+    members = group.found.vertices
+    degrees = search.source.degrees()[search.order[members]]
+    merit = group.merit * math.sqrt(np.mean(group.ties.links / np.maximum(1, degrees)))
+    if search.rows is not None:
+        merit /= span_of(search.rows.log, ranks_inside(search.rows.log, members))
+    return group._replace(merit=merit)
+
+
+def _distinct_accounts(groups: list[MeasuredSet]) -> list[MeasuredSet]:
+    """The ranked coordinated groups, less those whose accounts are mostly in better ones. Targets may recur."""
+    taken: set[int] = set()
+    chosen = []
+    for group in groups:
+        assert group.timed is not None
+        accounts = set(group.timed.accounts.tolist())
+        if len(accounts & taken) <= _SAME * len(accounts):
+            chosen.append(group)
+            taken |= accounts
+    return chosen
 
 
 def most_surprising_first(sets: list[ScoredSet]) -> list[ScoredSet]:
@@ -52,11 +94,14 @@ def _without_copies(sets: list[ScoredSet]) -> list[ScoredSet]:
     return most_surprising_first(list(by_members.values()))
 
 
-def _distinct(groups: list[MeasuredSet]) -> list[MeasuredSet]:
-    """The ranked groups, less those that repeat a better one and those that are only unions of others."""
+def _distinct(listed: list[MeasuredSet], ranked: list[MeasuredSet]) -> list[MeasuredSet]:
+    """The `ranked` groups, less those that repeat a better or a `listed` one, and those that are only unions."""
+    if not ranked:
+        return []
+    groups = listed + ranked
     shared = shared_members([group.found.vertices for group in groups], _SAME)
-    chosen: dict[int, MeasuredSet] = {}
-    for i, group in enumerate(groups):
+    chosen = dict(enumerate(listed))
+    for i, group in enumerate(ranked, len(listed)):
         current().check()
         counts = shared.get(i, {})
         if any(_repeats(group, chosen[j], count) for j, count in counts.items() if j in chosen):
@@ -64,7 +109,7 @@ def _distinct(groups: list[MeasuredSet]) -> list[MeasuredSet]:
         pieces = [groups[j].found for j, count in counts.items() if _is_piece(groups[j], group, count)]
         if not _is_union(group.found, pieces):
             chosen[i] = group
-    return list(chosen.values())
+    return list(chosen.values())[len(listed) :]
 
 
 def _repeats(group: MeasuredSet, better: MeasuredSet, shared: int) -> bool:
@@ -84,7 +129,7 @@ def _repeats(group: MeasuredSet, better: MeasuredSet, shared: int) -> bool:
 
 def _is_piece(group: MeasuredSet, whole: MeasuredSet, shared: int) -> bool:
     """Whether a group could explain a part of another. Only hidden groups can explain a hidden one."""
-    if whole.hidden and not group.hidden:
+    if whole.kind == "hidden" and group.kind != "hidden":
         return False
     return _PIECE * group.size <= shared < whole.size
 

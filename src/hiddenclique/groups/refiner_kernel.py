@@ -40,6 +40,9 @@ _SLACK = 7
 _TOLERANCE = 0.5
 #: Once the set has this many neighbours, only those with two links into it are considered.
 _MANY_NEIGHBOURS = 300
+#: A hub has more neighbours than this, and this many times as many as the mean.
+_HUB = 5000
+_HUB_TIMES_THE_MEAN = 20
 #: The most common neighbours that complete a start of two vertices.
 _MOST_COMMON = 64
 #: A common neighbour is left out if the null model expects over half of its links.
@@ -211,6 +214,13 @@ def _expected(graph: Network, state: RefinerState, record: Any) -> float:
 
 
 @inline
+def _is_hub(graph: Network, record: Any) -> bool:
+    """Whether a vertex has too many neighbours to be tried in a set unless it gains at once."""
+    degree = graph.offsets[record.vertex + 1] - graph.offsets[record.vertex]
+    return bool(degree > _HUB and degree * len(graph.vertices) > _HUB_TIMES_THE_MEAN * len(graph.neighbours))
+
+
+@inline
 def _belongs(null: NullConstants, record: Any, expected: float) -> bool:
     """Whether a vertex has more links than expected, or weights that are a standard deviation above the usual.
 
@@ -369,7 +379,7 @@ def _scan(graph: Network, state: RefinerState, places: Array, side: int, forced:
                 value += with_weights(weighing(new_edges, score + sign * record.score), unknown_rise)
             value -= suspect_price if record.suspect else ordinary_price
         record.gain = value - surprise
-        if record.gain > best_gain:
+        if record.gain > best_gain and (sign < 0 or record.gain > 0 or not _is_hub(graph, record)):
             best = place
             best_gain = record.gain
     return best
@@ -486,6 +496,8 @@ def _add_common_neighbours(graph: Network, state: RefinerState, task: RefinerTas
     status = state.status[0]
     for i in range(min(status.linked, _MOST_COMMON, task.most - _PAIR)):
         record = state.near[state.linked[i]]
+        if _is_hub(graph, record):
+            continue
         if record.links > _expected(graph, state, record) * _BUSY or status.size < _SMALLEST_START:
             _move(graph, state, state.linked[i])
 

@@ -29,15 +29,19 @@ _COLUMNS = {
     "independent": "int64",
     "overlap": "float64",
     "heaviness": "float64",
+    "share": "float64",
+    "start": "datetime64[us, UTC]",
+    "end": "datetime64[us, UTC]",
 }
 
 
 @dataclass(frozen=True)
 class Group(GroupFacts):
-    """A set of vertices that are linked more tightly than their degrees explain.
+    """A set of vertices that act together, or that are linked more tightly than their degrees explain.
 
     Attributes:
-        vertices: The members, in the caller's own labels. In a two-sided graph they are from both sides.
+        vertices: The members, in the caller's own labels. In a two-sided graph they are from both sides. In a
+            one-sided one, a coordinated group has only the accounts that acted, and `moments` has their targets.
         size: Their number.
         edges: The edges among them.
         density: The share of their pairs that are edges. In a two-sided graph a pair has one vertex of each side.
@@ -45,17 +49,25 @@ class Group(GroupFacts):
         log10_p: Base-10 logarithm of a bound on the chance that the null model gives any set this surprising.
             It is 0 for a candidate that is a variant of a listed group.
         significant: Whether that chance is under 0.01. Only `candidates=True` lists groups for which it is not.
-        hidden: Whether the group is significant, and its members are strangers outside it. A significant group
-            that is not hidden is a community.
-        independent: The number of members with a life of their own: an ordinary number of links outside the group.
-        overlap: How close linked members are through their outside contacts. Strangers score about 1, and the
-            members of a community often 2 or more. It is None if too few members have outside links to tell.
+        hidden: Whether its `kind` is "hidden": its members are strangers outside it, which is unusual in the network.
+        independent: The number of members with a usual number of links outside the group: at least two, and more than
+            a tenth of the vertices have in all.
+        overlap: How close the members are through their outside contacts. Strangers score about 1, and the members
+            of a community often 2 or more. It is None if too few members have outside links to tell.
         heaviness: The share of comparable edges that are lighter than a typical edge of the group, so 0.5 is
             ordinary. It is None if the search used no weights.
         links: For each member, its links inside the group.
         expected_links: For each member, those that the null model expects.
         outside_links: For each member, its links to vertices outside the group.
         sides: For each member, its side, 0 or 1. It is None unless the graph is two-sided.
+        side_titles: The `singular` and `plural` nouns for the two sides, and the side that is `acting`. It is None
+            unless the columns of a two-sided table have titles.
+        strangers_p: About the chance that random vertices would have as few links outside and as much overlap.
+        share: How much of a member's activity lies in the group, on average: of its rows in a coordinated group, and
+            of its links in any other.
+        start: The time of the group's first row, in UTC. It is None if the input has no times.
+        end: That of its last row.
+        moments: For a coordinated group, each occasion's `target`, `start`, `end` and `accounts`, the earliest first.
     """
 
     def __repr__(self) -> str:
@@ -71,13 +83,18 @@ class Group(GroupFacts):
 
 @dataclass(frozen=True)
 class Groups(GroupSearchFacts, Findings[Group]):
-    """The first groups of a search: hidden groups, then communities, then candidates.
+    """The first groups of a search: coordinated groups, hidden groups, communities, and then candidates.
 
     Attributes:
         stopped: Whether the search was cut short.
         null_model: The random graphs that the p-values are about, in words.
         counts: How many groups of each `Group.kind` were found, whatever `top` is.
         around: The vertices that the search was confined to the surroundings of, if any.
+        excluded: The vertices that were left out.
+        k: The size that the caller asked for, if any.
+        max_size: The caller's limit on the size, if any.
+        edges: The number of edges that were searched.
+        timed: Whether the input had times.
     """
 
     groups: tuple[Group, ...]
@@ -136,6 +153,9 @@ def members_of(groups: Groups) -> MemberTable:
             "independent": group.independent,
             "overlap": group.overlap,
             "heaviness": group.heaviness,
+            "share": group.share,
+            "start": group.start,
+            "end": group.end,
         }
         for i, label in enumerate(group.vertices):
             of_member = {

@@ -8,14 +8,16 @@ import numpy as np
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.budget import Budget
 from hiddenclique.graph.adjacency import Adjacency
-from hiddenclique.graph.graph import Graph, adjacency_of
+from hiddenclique.graph.graph import Graph, adjacency_of, times_of
 from hiddenclique.groups.edge_scores import marked_down, plain_scores_of
 from hiddenclique.groups.louvain import partitions
 from hiddenclique.groups.outside_ties import OutsideTies
-from hiddenclique.groups.overlap import Overlap
+from hiddenclique.groups.overlap import OverlapMeasure
 from hiddenclique.groups.refiner import Refiner, Sizes
+from hiddenclique.groups.timing.log import SortedRows, timed_rows
 from hiddenclique.groups.vertex_order import by_label, by_shape
 from hiddenclique.groups.view import NullModel, View
+from hiddenclique.native.pool import both
 
 #: A dense graph with more edges than this is turned into lists of neighbours only if it must be.
 _MOST_LISTED = 5_000_000
@@ -40,6 +42,10 @@ class GroupSearch:
     plain_scores: Array | None = None
     #: The `partitions` of the listed edges, if they have been found.
     levels: list[Array] = field(default_factory=list)
+    #: The rows that have times, if there are any.
+    rows: SortedRows | None = None
+    #: Whether the caller has left the sizes open. Then a dense group may grow past `sizes.most`.
+    is_open: bool = False
 
     @classmethod
     def of(cls, source: Graph, suspects: Vertices, weighted: bool, sizes: Sizes, budget: Budget) -> "GroupSearch":
@@ -52,7 +58,7 @@ class GroupSearch:
         scores = plain_scores_of(source) if weighted else None
         order = by_label(source)
         search = cls(source, order, np.arange(graph.n), model.of(order), sizes, budget)
-        if graph.m > _MOST_LISTED and not graph.is_sparse and scores is None:
+        if graph.m > _MOST_LISTED and not graph.is_sparse and scores is None and times_of(source) is None:
             return search
 
         view = replace(View.of(graph, model), scores=scores)
@@ -66,11 +72,11 @@ class GroupSearch:
             by_part = np.lexsort(search.levels)
             search._reorder(by_part)
             view = view.on(by_part)
-        if view.scores is not None:
-            budget.stage = "scoring the weights"
-            search.plain_scores = view.scores
-            view = replace(view, scores=marked_down(view, view.scores), rows=view.graph)
-        search.listed = view
+        budget.stage = "scoring the weights and sorting the times"
+        search.plain_scores = view.scores
+        search.listed, search.rows = both(
+            lambda: _with_scores_marked_down(view), lambda: timed_rows(source, search.order), view.graph.pass_work
+        )
         return search
 
     def _reorder(self, vertices: Vertices) -> None:
@@ -84,6 +90,12 @@ class GroupSearch:
     def weighted(self) -> bool:
         """Whether weights count as evidence."""
         return self.plain_scores is not None
+
+    def allows_size(self, size: int) -> bool:
+        """Whether the caller lets a group have so many members."""
+        if self.is_open:
+            return True
+        return size == self.sizes.most if self.sizes.least == self.sizes.most else size <= self.sizes.most
 
     @cached_property
     def graph(self) -> Adjacency:
@@ -116,9 +128,9 @@ class GroupSearch:
         return OutsideTies(self.view, np.arange(self.source.n))
 
     @cached_property
-    def overlap(self) -> Overlap:
+    def overlap(self) -> OverlapMeasure:
         """The measure of how much members' outside contacts overlap."""
-        return Overlap(self.outside)
+        return OverlapMeasure(self.outside)
 
     def prepare_measures(self, sets: list[Vertices]) -> None:
         """Make the measures ready for these sets. If the edges are not listed, a sample stands for the rest."""
@@ -127,4 +139,8 @@ class GroupSearch:
             sample = np.arange(0, n, 1 + n // _SAMPLE)
             vertices = np.union1d(np.concatenate(sets), sample)
             self.outside = OutsideTies(self.view_among(vertices), vertices)
-            self.overlap = Overlap(self.outside)
+            self.overlap = OverlapMeasure(self.outside)
+
+
+def _with_scores_marked_down(view: View) -> View:
+    return view if view.scores is None else replace(view, scores=marked_down(view, view.scores), rows=view.graph)

@@ -59,8 +59,8 @@ def _middles(degrees: Array) -> Array:
     histogram = np.bincount(degrees)
     paths_up_to_degree = np.cumsum(histogram * np.arange(len(histogram), dtype=float) ** 2)
     allowed_paths = max(_PATHS, _PATHS_PER_EDGE * int(degrees.sum()) / 2)
-    highest_degree = max(np.searchsorted(paths_up_to_degree, allowed_paths), np.median(degrees))
-    return np.asarray(degrees <= highest_degree)
+    too_high = np.searchsorted(paths_up_to_degree, allowed_paths)
+    return np.asarray((degrees < too_high) | (degrees <= np.median(degrees)))
 
 
 def _even_cuts(running_work: Array) -> list[int]:

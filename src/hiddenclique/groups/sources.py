@@ -30,6 +30,8 @@ _KNOWN = 0.8
 _CLUSTERED = 0.25
 #: The edges with normal scores over each of these are searched by themselves.
 _HEAVY = 1.0, 2.0
+#: A set at least this dense is never cut to the usual limit on its size.
+_WHOLE_DENSITY = 0.25
 #: The vertices that are searched for each suspect.
 _NEARBY = 2000
 #: They are chosen by a random walk of this many steps, which reaches a suspect's group and its members' contacts.
@@ -40,12 +42,35 @@ _NEARBY_SEEDS = 12
 
 def significant_sets(search: GroupSearch) -> Iterator[ScoredSet]:
     """Significant sets, with repeats and overlaps."""
-    if not search.source.m:
-        return
     sets = _around_suspects(search) if search.model.has_suspects else _everywhere(search)
+    is_outgrown = np.zeros(search.source.n, np.bool_)
     for found in sets:
-        if found.significant:
+        if not found.significant or is_outgrown[found.vertices].all():
+            continue
+        if search.is_open and _was_cut_short(search, found):
+            whole = _outgrown(search, found)
+            is_outgrown[whole.vertices] = True
+            yield whole
+        else:
             yield found
+
+
+def _was_cut_short(search: GroupSearch, found: ScoredSet) -> bool:
+    """Whether a dense set has reached the usual limit, which is meant for loose ones."""
+    size = len(found.vertices)
+    if not search.sizes.most == size < search.source.n:
+        return False
+    return 2 * search.graph.edges_in(found.vertices) > _WHOLE_DENSITY * size**2
+
+
+def _outgrown(search: GroupSearch, found: ScoredSet) -> ScoredSet:
+    """A dense set, grown with no limit among the vertices that are well linked to it."""
+    links = search.graph.count_in(found.vertices)
+    nearby = np.union1d(found.vertices, np.flatnonzero(2 * links > links[found.vertices].mean()))
+    view = search.view_among(nearby) if search.listed is None else search.listed.on(nearby)
+    refiner = Refiner(view, search.sizes._replace(most=len(nearby)))
+    (whole,) = refiner.improve([np.searchsorted(nearby, found.vertices)])
+    return ScoredSet(nearby[whole.vertices], whole.surprise) if whole.surprise > found.surprise else found
 
 
 def _everywhere(search: GroupSearch) -> Iterator[ScoredSet]:

@@ -151,6 +151,10 @@ class View:
         order = np.argsort(keys)
         return View(self.model.of(vertices), keys[order], self.scores[kept][order])
 
+    def under(self, model: NullModel) -> "View":
+        """The same edges under another model."""
+        return View(model, self.keys, self.scores, self.graph)
+
     def only(self, kept: Array) -> "View":
         """The edges that a mask keeps, with no weights, and with a model that is fitted to them alone."""
         keys = self.keys[kept]

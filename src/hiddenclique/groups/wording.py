@@ -3,11 +3,15 @@
 A sentence gives the figures that it rests on, so that it stays true wherever the search draws its lines.
 """
 
+import math
 from collections.abc import Hashable, Sequence
+from datetime import time
+from statistics import median_high, median_low
 from typing import TYPE_CHECKING
 
 from hiddenclique.core.display import counted, harmless, shortened
 from hiddenclique.findings.wording import LOG10_P, cut_short, percent, so_far
+from hiddenclique.groups.kinds import LEAST_STRANGERS_P
 
 # The command imports this file even to show its help, which must not wait for NumPy.
 if TYPE_CHECKING:
@@ -15,15 +19,20 @@ if TYPE_CHECKING:
 
 #: What each `Group.kind` is called, and what it means.
 KINDS = {
+    "coordinated": (
+        "coordinated group",
+        "Its members act on the same things at the same moments, far more often than the pace of the log, of each "
+        "target and of each member explains.",
+    ),
     "hidden": (
         "hidden group",
         "Its members are tightly linked to each other, but are strangers outside it: they have contacts elsewhere, "
-        "and few of those in common.",
+        "and few of those in common. Such a group is unusual in this network.",
     ),
     "community": (
         "community",
-        "An ordinary cluster, such as a team, a family or a topic. Its members share their outside contacts too, or "
-        "have few of them.",
+        "A tight group whose members share their outside contacts too, or have few of them, or that is like many "
+        "others here. A team looks like this, and so can a ring that keeps to itself.",
     ),
     "candidate": ("candidate", "A tight group that is not significant: chance alone could have made one like it."),
 }
@@ -33,11 +42,13 @@ TERMS = {
     "significant": "Such a random network would hold a group this striking less than once in 100 tries.",
     "log10 p": LOG10_P,
     "density": "The share of the possible links among the members that are present.",
-    "life of their own": "An ordinary number of links outside the group.",
-    "overlap": "How close linked members are through their outside contacts, scored against random pairs in the same "
+    "share": "How much of a member's whole activity lies in the group, on average. Accounts that do little else are "
+    "more likely to have been made for it.",
+    "moment": "One occasion on which several members acted on the same target.",
+    "overlap": "How close the members are through their outside contacts, scored against random names in the same "
     "network. Strangers score about 1, and the members of a community often 2 or more.",
 }
-#: What the two sides of a two-sided graph are called. Pictures put them there too.
+#: What the two sides of a two-sided graph are called if its input has no titles for them. Pictures put them there too.
 SIDES = "left", "right"
 #: The longest name that a table shows whole.
 _LONGEST_NAME = 120
@@ -46,9 +57,11 @@ _NAMED_SUSPECTS = 3
 _LONGEST_SUSPECT = 30
 #: What the standing out of each kind does not prove.
 _CAVEATS = {
+    "coordinated": "This does not prove any wrongdoing. Friends who go out together, and programs that follow one "
+    "source, look the same.",
     "hidden": "This does not prove a common purpose or any wrongdoing, and it says nothing certain of any one member. "
     "A committee drawn from many teams looks the same.",
-    "community": "This does not prove anything unusual. Most real networks are full of such groups.",
+    "community": "This neither proves nor rules out a common purpose. Most real networks are full of such groups.",
     "candidate": "This does not prove that the group is real. Take it as a lead to check against other evidence.",
 }
 #: From this heaviness up, a group's weights are worth a mention. An ordinary group has 0.5.
@@ -57,33 +70,38 @@ _HEAVY = 0.65
 _MANY_EDGES = 1.5
 #: Fewer expected edges than this would be shown as 0.0 or rounded up.
 _FEWEST_EXPECTED = 0.1
-#: An overlap over this is given as the reason why a group is a community.
-_OVERLAPPING = 1.5
-#: Failing that, a share of independent members under this is.
-_FEW_INDEPENDENT = 2 / 3
+#: An overlap over this is given as the reason why a group's members are no strangers. Otherwise their few links are.
+_OVERLAPPING = 1.3
+#: The units in which a length of time is given, with their seconds.
+_UNITS = ("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1)
 
 
 def verdict(groups: "GroupSearchFacts") -> str:
     """What a search has shown, in one line."""
-    hidden = groups.counts.get("hidden", 0)
-    communities = groups.counts.get("community", 0)
-    candidates = groups.counts.get("candidate", 0)
-    significant = hidden + communities
-    count = _tally(significant, "significant group", "significant groups")
-    text = so_far(count, groups.stopped, found=significant > 0)
+    if not groups.edges:
+        return "no links to search"
+    coordinated, hidden, communities, candidates = (groups.counts.get(kind, 0) for kind in KINDS)
+    significant = coordinated + hidden + communities
+    sizes = _sizes(groups)
+    count = counted(significant, "significant group") + sizes
+    none = f"no significant group{sizes}" if sizes else "nothing unusual"
+    text = so_far(count, groups.stopped, significant > 0, none)
     if significant:
-        text += f": {hidden} hidden and {_tally(communities, 'community', 'communities')}"
+        first = f"{coordinated:,} coordinated, " if coordinated else ""
+        text += f": {first}{hidden:,} hidden and {counted(communities, 'community', 'communities')}"
     if groups.around:
         separator = ", " if significant else " "
         text += f"{separator}around {_few(groups.around)}"
     if candidates:
-        text += f"; {_tally(candidates, 'candidate that is', 'candidates that are')} not significant"
+        text += f"; {counted(candidates, 'candidate that is', 'candidates that are')} not significant"
     return text
 
 
-def _tally(count: int, singular: str, plural: str) -> str:
-    """A count and its noun, as `counted` gives them but with no comma between the thousands."""
-    return f"{count} {singular if count == 1 else plural}"
+def _sizes(groups: "GroupSearchFacts") -> str:
+    """The end of a phrase about groups, for a search that the caller has narrowed to some sizes."""
+    if groups.k is not None:
+        return f" of exactly {counted(groups.k, 'member')}"
+    return "" if groups.max_size is None else f" of up to {counted(groups.max_size, 'member')}"
 
 
 def _few(labels: Sequence[Hashable]) -> str:
@@ -98,30 +116,38 @@ def _few(labels: Sequence[Hashable]) -> str:
 
 def meaning(groups: "GroupSearchFacts") -> list[str]:
     """The sentences that say what the verdict means."""
-    hidden = groups.counts.get("hidden", 0)
-    communities = groups.counts.get("community", 0)
+    if not groups.edges:
+        return ["There is no link between two different names, so nothing could be searched."]
+    coordinated, hidden, communities, candidates = (groups.counts.get(kind, 0) for kind in KINDS)
     sentences = cut_short(groups.stopped, "groups")
+    if coordinated:
+        sentences.append("A coordinated group acts on the same things at the same moments, so look there first.")
+    elif groups.timed and groups.stopped == "done":
+        sentences.append("No accounts were found to act on the same things at the same moments.")
     if hidden:
-        sentences.append(
-            "A hidden group is tightly linked although its members are strangers outside it, so look there first."
-        )
-    elif communities:
-        sentences.append("No hidden group was found, that is, no tight group whose members are strangers outside it.")
-    elif groups.stopped == "done":
+        advice = "" if coordinated else ", so look there first"
+        sentences.append(f"A hidden group is tightly linked although its members are strangers outside it{advice}.")
+    elif communities and not coordinated:
+        sentences.append("No hidden group was found, that is, no unusual group whose members are strangers outside it.")
+    elif not coordinated and groups.stopped == "done":
         sentences.append(
             "The search found no group that is more tightly linked than chance allows. That does not prove that "
             "there is none, because a small or faint group can escape it."
         )
     if communities:
-        sentences.append("A community is an ordinary cluster, such as a team or a topic.")
-    if groups.counts.get("candidate"):
+        sentences.append("A community is any other tight group: a team or a topic, or a ring that keeps to itself.")
+    if candidates:
         sentences.append("A candidate is a tight group that chance alone could have made.")
+    if sizes := _sizes(groups):
+        sentences.append(f"The search was told to look only for groups{sizes}, and says nothing of others.")
     if groups.around:
         sentences.append(f"The search looked only around {_few(groups.around)}, and its p-values allow only for that.")
+    if groups.excluded:
+        sentences.append(f"It left out {_few(groups.excluded)}, with all their links.")
     return sentences
 
 
-def null_model(two_sided: bool, weighted: bool) -> str:
+def null_model(two_sided: bool, weighted: bool, timed: bool) -> str:
     """The random graphs that the p-values are about."""
     if two_sided:
         text = "independent edges across the two sides with probability min(1, x_i y_j), x and y fitted to the degrees"
@@ -129,6 +155,11 @@ def null_model(two_sided: bool, weighted: bool) -> str:
         text = "independent edges with probability min(1, x_i x_j), x fitted to the degrees (Chung-Lu)"
     if weighted:
         text += "; weights dealt at random to like edges, allowing for each vertex's usual weight"
+    if timed:
+        text += (
+            "; for coordinated groups, both the same rows at random times and the same times on random targets, "
+            "allowing for each target's bursts and each account's sittings"
+        )
     return text
 
 
@@ -151,13 +182,29 @@ def _membership(group: "GroupFacts") -> str:
     members = counted(group.size, "member")
     if group.sides is None:
         return members
-    return f"{members} ({group.sides.count(0):,} + {group.sides.count(1):,})"
+    if group.side_titles is None:
+        return f"{members} ({group.sides.count(0):,} + {group.sides.count(1):,})"
+    singular, plural, acting = group.side_titles
+    return " and ".join(counted(group.sides.count(side), singular[side], plural[side]) for side in (acting, 1 - acting))
 
 
 def headline(group: "GroupFacts") -> str:
     """A group's kind and main figures."""
     noun, _ = KINDS[group.kind]
-    return f"{noun}, {_membership(group)}, density {group.density:.2f}, log10 p = {group.log10_p:.1f}"
+    measure = counted(len(group.moments), "moment") if group.moments else f"density {group.density:.2f}"
+    return f"{noun}, {_membership(group)}, {measure}, log10 p = {group.log10_p:.1f}"
+
+
+def period(group: "GroupFacts") -> str:
+    """When a group's first and last rows were. It is empty if there are no times."""
+    if group.start is None or group.end is None:
+        return ""
+    has_clock = group.start.time() != time.min or group.end.time() != time.min
+    pattern = "%Y-%m-%d %H:%M" if has_clock else "%Y-%m-%d"
+    start, end = group.start.strftime(pattern), group.end.strftime(pattern)
+    if start == end:
+        return f"{'at' if has_clock else 'on'} {start}"
+    return f"from {start} to {end}"
 
 
 def figures(group: "GroupFacts") -> dict[str, str]:
@@ -168,6 +215,7 @@ def figures(group: "GroupFacts") -> dict[str, str]:
         "links": f"{group.edges:,}",
         "expected": f"{group.expected_edges:,.1f}",
         "density": f"{group.density:.2f}",
+        "share": percent(group.share),
         "log10 p": f"{group.log10_p:.1f}",
     }
 
@@ -175,21 +223,29 @@ def figures(group: "GroupFacts") -> dict[str, str]:
 def member_table(group: "GroupFacts", most: int) -> tuple[list[str], list[list[str]]]:
     """The titles and rows of a table of the `most` best-linked members."""
     titles = ["member", "links inside", "expected", "links outside"]
+    if group.moments:
+        titles.insert(1, "moments")
     if group.sides is not None:
         titles.insert(1, "side")
+    moments = group.moments_of_members()
     rows = []
     for i in group.best_linked()[:most]:
         name = shortened(harmless(group.vertices[i]), _LONGEST_NAME)
         row = [name, f"{group.links[i]:,}", f"{group.expected_links[i]:,.2f}", f"{group.outside_links[i]:,}"]
+        if group.moments:
+            row.insert(1, f"{moments[i]:,}")
         if group.sides is not None:
-            row.insert(1, SIDES[group.sides[i]])
+            row.insert(1, (group.side_titles.singular if group.side_titles else SIDES)[group.sides[i]])
         rows.append(row)
     return titles, rows
 
 
 def why(group: "GroupFacts") -> str:
-    """One sentence on why a group stands out, and why it is of its kind."""
-    return f"{_evidence(group)}; {_reason_for_kind(group)}."
+    """The sentences on why a group stands out, why it is of its kind, and how much of its members' activity it is."""
+    when = f", {period(group)}" if group.start else ""
+    if group.moments:
+        return f"{_timing(group)}. That is {percent(group.share)} of all that they do{when}."
+    return f"{_evidence(group)}; {_reason_for_kind(group)}. It holds {percent(group.share)} of a member's links{when}."
 
 
 def caveat(group: "GroupFacts") -> str:
@@ -212,29 +268,43 @@ def _evidence(group: "GroupFacts") -> str:
     return f"It has {links}, and a typical one is heavier than {share} of comparable links"
 
 
+def _timing(group: "GroupFacts") -> str:
+    """The clause on what the accounts of a coordinated group did."""
+    accounts = len({account for moment in group.moments for account in moment.accounts})
+    targets = len({moment.target for moment in group.moments})
+    actors = "Its members"
+    acted_on = counted(targets, "target")
+    if group.side_titles:
+        singular, plural, acting = group.side_titles
+        actors = f"Its {plural[acting]}"
+        acted_on = counted(targets, singular[1 - acting], plural[1 - acting])
+    present = median_low(len(moment.accounts) for moment in group.moments)
+    who = f"{present:,} of the {accounts:,}"
+    if present == accounts:
+        who = "both" if accounts == 2 else f"all {accounts:,}"
+    seconds = median_high((moment.end - moment.start).total_seconds() for moment in group.moments)
+    occasions = counted(len(group.moments), "occasion")
+    return f"{actors} acted together on {acted_on}, on {occasions}: typically {who}, {_within(seconds)}"
+
+
+def _within(seconds: float) -> str:
+    if not seconds:
+        return "with the same time or date"
+    unit, length = next((pair for pair in _UNITS if seconds >= pair[1]), _UNITS[-1])
+    return f"within {counted(math.ceil(seconds / length), unit)}"
+
+
 def _reason_for_kind(group: "GroupFacts") -> str:
     """The clause on why a group is hidden, a community or a candidate. It follows the rule in `hidden_rule.py`."""
     if not group.significant:
-        return "that is too little to rule out chance"
-    lives = _lives(group)
-    overlap = _overlap(group)
+        return "that is too little to rule out chance" if group.log10_p else "it has no evidence of its own"
     if group.hidden:
-        return f"its members are strangers outside it: {lives}, and {overlap}"
+        return f"its members are strangers outside it: {_overlap(group)}"
+    if group.strangers_p >= LEAST_STRANGERS_P:
+        return "its members could be strangers outside it, but this network has many groups like that"
     if group.overlap is not None and group.overlap > _OVERLAPPING:
-        return f"its members move in the same circles: {overlap}"
-    if group.independent < _FEW_INDEPENDENT * group.size:
-        few_lives = f"only {lives}" if group.independent else lives
-        return f"it is not marked as hidden, because {few_lives} outside it"
-    return (
-        f"its members have too few links outside it, or too close ones, to count as strangers: {lives}, and {overlap}"
-    )
-
-
-def _lives(group: "GroupFacts") -> str:
-    if not group.independent:
-        return "none of its members has a life of their own"
-    verb = "has" if group.independent == 1 else "have"
-    return f"{group.independent:,} of the {group.size:,} {verb} a life of their own"
+        return f"its members move in the same circles: {_overlap(group)}"
+    return f"its members have few links outside it: {group.independent:,} of the {group.size:,} have a usual number"
 
 
 def _overlap(group: "GroupFacts") -> str:

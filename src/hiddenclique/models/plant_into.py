@@ -11,7 +11,7 @@ from hiddenclique.graph import tiles_kernel
 from hiddenclique.graph.adjacency import Adjacency, all_edges, empty_bits
 from hiddenclique.graph.dense import DenseAdjacency
 from hiddenclique.graph.edges import Edges
-from hiddenclique.graph.graph import Graph, adjacency_of, table_of
+from hiddenclique.graph.graph import Graph, adjacency_of, side_titles_of, table_of, with_side_titles
 from hiddenclique.io.objects import as_graph
 from hiddenclique.models.background import random_bits
 from hiddenclique.models.planted import Instance, hidden_set, with_block
@@ -47,6 +47,7 @@ def plant_into(graph: Any, k: int, q: float = 1.0, *, rng: Seed = None) -> Insta
         if len(table) == 0:
             table = None  # A graph keeps a table only if that says more than the graph does.
     copy = Graph(adjacency, graph.labels, sides=graph.sides, vertex_weights=graph.vertex_weights, table=table)
+    copy = with_side_titles(copy, side_titles_of(graph))
     return Instance(copy, planted, seed)
 
 

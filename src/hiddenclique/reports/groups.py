@@ -2,7 +2,7 @@
 
 from hiddenclique.core.arrays import Vertices
 from hiddenclique.core.display import counted, harmless
-from hiddenclique.graph.graph import Graph, is_weighted
+from hiddenclique.graph.graph import Graph, is_weighted, side_titles_of
 from hiddenclique.groups import wording
 from hiddenclique.groups.result import Group, Groups
 from hiddenclique.io.reading import Reading
@@ -24,7 +24,7 @@ def groups_page(graph: Graph, groups: Groups, name: str | None, reading: Reading
     findings = [
         Finding(
             title=f"Group {i + 1}",
-            notable=group.hidden,
+            notable=group.kind in ("coordinated", "hidden"),
             facts=wording.figures(group),
             names=[group.vertices[j] for j in group.best_linked()],
             detail=_detail(graph, group, numbers[i]) if i < detailed else None,
@@ -66,9 +66,10 @@ def _input(graph: Graph, reading: Reading | None, name: str | None) -> list[tupl
     links = counted(graph.m, "weighted link" if is_weighted(graph) else "link")
     entries.append(("size", f"{counted(graph.n, 'name')} (vertices) and {links} (edges)"))
     if graph.sides is not None:
-        left, right = wording.SIDES
         on_right = int(graph.sides.sum())
-        entries.append(("sides", f"{graph.n - on_right:,} on the {left} and {on_right:,} on the {right}"))
+        titles = side_titles_of(graph)
+        left, right = titles.plural if titles else (f"on the {side}" for side in wording.SIDES)
+        entries.append(("sides", f"{graph.n - on_right:,} {left} and {on_right:,} {right}"))
     if reading:
         entries += [("notes", harmless(note)) for note in reading.notes]
     return entries

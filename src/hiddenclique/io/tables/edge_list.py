@@ -9,7 +9,7 @@ import numpy as np
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import FormatError
 from hiddenclique.graph.edges import Edges
-from hiddenclique.graph.graph import Graph
+from hiddenclique.graph.graph import Graph, with_side_titles
 from hiddenclique.io.adjacency_matrix import not_a_graph
 from hiddenclique.io.assembly import EndLabels, assemble
 from hiddenclique.io.counts import check_count
@@ -30,6 +30,7 @@ from hiddenclique.io.tables.row_checks import (
     without_subtotals,
     without_totals,
 )
+from hiddenclique.io.tables.side_nouns import side_titles
 from hiddenclique.io.tables.table import Table, as_text
 from hiddenclique.io.tables.times import RowTimes, read_times
 from hiddenclique.io.tables.titles import words_of
@@ -134,7 +135,12 @@ def _graph(origin: Origin, table: Table, konect: _Konect | None, declared: bool)
     labels = EndLabels(labels) if listed is None else labels
     edges = Edges.of(labels, ends[0], ends[1], weights, links.spread(times.values), times.problem)
     directed = konect.directed if konect else True
-    return assemble(origin, edges, directed=directed, declared=declared, place=links.table.place, sides=sides)
+    graph = assemble(origin, edges, directed=directed, declared=declared, place=links.table.place, sides=sides)
+    if graph.sides is None or not table.has_titles:
+        return graph
+    return with_side_titles(
+        graph, side_titles(list(map(table.title, roles.tails)), list(map(table.title, roles.heads)))
+    )
 
 
 def _weights(origin: Origin, table: Table, column: int | None, melted: bool, declared: bool) -> Array | None:
