@@ -199,6 +199,17 @@ def test_a_search_that_is_cut_short_says_so(monkeypatch, looks_at_the_clock):
     assert "time" in found.verdict
 
 
+def test_a_search_for_one_shape_says_nothing_of_others():
+    found = hc.find_blocks(noise((60, 40)), (5, 4))
+    assert found.verdict == "no significant block of exactly 5 rows and 4 columns"
+
+
+def test_the_result_names_the_columns_that_were_left_out():
+    frame = pd.DataFrame(noise((60, 40))).rename(index="g{}".format, columns="s{}".format)
+    frame.insert(0, "Entrez_Gene_Id", np.arange(60) * 37 + 1000)
+    assert "Entrez_Gene_Id" in " ".join(hc.find_blocks(frame).notes)
+
+
 def test_a_frame_gives_its_titles():
     frame = pd.DataFrame(with_block((80, 40), range(10), range(8), 3.0)).rename(
         index="g{}".format, columns="s{}".format

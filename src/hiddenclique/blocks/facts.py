@@ -42,6 +42,8 @@ class BlockSearchFacts:
     symmetric: bool
     surprise: float
     seconds: float = field(compare=False)
+    shape: tuple[int, int] | None = None
+    notes: list[str] = field(default_factory=list, compare=False)
 
     @property
     def total(self) -> int:

@@ -39,7 +39,7 @@ def find_blocks(
 
     Args:
         matrix: An array, a data frame, or the path of a table file. NaN is a missing value. It is never changed.
-            Columns that describe the rows are left out, and `load_matrix(matrix).notes` says which.
+            Columns that describe the rows are left out, and the result's `notes` say which.
         shape: Look only for blocks of exactly so many rows and columns.
         top: The most blocks to find, or None for all.
         time_limit: Seconds, not counting reading and compilation; None for no limit.
@@ -85,6 +85,8 @@ def find_blocks(
             symmetric=matrix.symmetric,
             surprise=-math.inf if search is None else float(search.surprise),
             seconds=budget.seconds,
+            shape=block_shape,
+            notes=list(matrix.notes),
         )
         return budget.hand_back(blocks)
 

@@ -49,6 +49,8 @@ class Blocks(BlockSearchFacts, Findings[Block]):
         symmetric: Whether the matrix is symmetric, so that each block has one set for its rows and its columns.
         surprise: Minus the natural logarithm of the least bound on a p-value that the search saw. It is negative if
             that bound was over 1, and so can serve as a test statistic even where nothing is significant.
+        shape: The numbers of rows and of columns that the search was narrowed to, or None.
+        notes: How the matrix was read, such as which columns describe the rows and were left out.
     """
 
     blocks: tuple[Block, ...]

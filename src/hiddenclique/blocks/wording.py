@@ -31,10 +31,20 @@ _WHOLE_BELOW = 1e12
 
 def verdict(blocks: "BlockSearchFacts") -> str:
     """What a search has shown, in one line."""
-    text = counted(len(blocks.blocks), "significant block")
+    shape = _shape(blocks)
+    text = counted(len(blocks.blocks), "significant block") + shape
     if blocks.more:
         return f"more than {text}"
-    return so_far(text, blocks.stopped, bool(blocks.blocks))
+    none = f"no significant block{shape}" if shape else "nothing unusual"
+    return so_far(text, blocks.stopped, bool(blocks.blocks), none)
+
+
+def _shape(blocks: "BlockSearchFacts") -> str:
+    """The end of a phrase about blocks, for a search that the caller has narrowed to one shape."""
+    if blocks.shape is None:
+        return ""
+    height, width = blocks.shape
+    return f" of exactly {counted(height, 'row')} and {counted(width, 'column')}"
 
 
 def meaning(blocks: "BlockSearchFacts") -> list[str]:
@@ -47,6 +57,8 @@ def meaning(blocks: "BlockSearchFacts") -> list[str]:
             "The search found no rows and columns whose values stand out together by more than chance allows. That "
             "does not prove that there are none, because a small or faint block can escape it."
         )
+    if shape := _shape(blocks):
+        sentences.append(f"The search was told to look only for blocks{shape}, and says nothing of others.")
     line = blocks.ranked.removesuffix("s")
     sentences.append(f"Values were ranked within each {line}, so a {line}'s own level and scale do not count.")
     if blocks.symmetric:
