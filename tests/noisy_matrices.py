@@ -4,13 +4,14 @@ import numpy as np
 
 SHAPES = (2000, 60), (500, 300), (150, 90), (100, 35), (1000, 20), (1000, 12), (3000, 6)
 
-#: Noise of a given shape. The last two are skewed, and the very last is not centred either.
+#: Noise of a given shape. Exponential noise is skewed, and log-normal noise is not centred either.
 TAILS = {
     "normal": lambda rng, shape: rng.normal(size=shape),
     "Student": lambda rng, shape: rng.standard_t(3, shape),
     "uniform": lambda rng, shape: rng.uniform(-1.7, 1.7, shape),
     "exponential": lambda rng, shape: rng.exponential(size=shape) - 1,
     "log-normal": lambda rng, shape: rng.lognormal(size=shape),
+    "tails by row": lambda rng, shape: rng.standard_t(rng.uniform(2, 10, (shape[0], 1)), shape),
 }
 
 
@@ -43,12 +44,9 @@ def _effect(rng, shape, name, recipe, strengths=(0, 0.3, 1)):
 
 
 def _measurements(rng, shape, recipe):
-    tails = _one_of(rng, [*TAILS, "tails by row"])
+    tails = _one_of(rng, list(TAILS))
     recipe.append(tails)
-    if tails in TAILS:
-        noise = TAILS[tails](rng, shape)
-    else:
-        noise = rng.standard_t(rng.uniform(2, 10, (shape[0], 1)), shape)
+    noise = TAILS[tails](rng, shape)
     levels = _effect(rng, shape, "level", recipe, (0, 0.3, 1, 5))
     scales = np.exp(_effect(rng, shape, "scale", recipe))
     matrix = levels + scales * noise

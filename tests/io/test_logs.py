@@ -16,8 +16,6 @@ from hiddenclique.cli.main import app
 LOGS = TESTS / "logs"
 with (LOGS / "EXPECTED.tsv").open(encoding="utf-8") as stream:
     ROWS = list(csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE))
-#: The search does not yet find the blocks of a matrix with so few samples.
-ONLY_READ = "four_of_twelve_samples.tsv", "three_against_three.tsv"
 CAUSES = {"ids_rounded.csv": "rounded"}
 
 
@@ -63,10 +61,6 @@ def fields(output, answer):
 def test_a_log_is_read_right_or_refused_with_advice_that_reads_it_right(row):
     arguments = [word.replace("{}", str(LOGS / row["file"])) for word in row["command"].split()]
     answer = {path: comparable(value) for path, value in json.loads(row["answer"]).items()}
-    if row["file"] in ONLY_READ:
-        matrix = hc.load_matrix(LOGS / row["file"])
-        assert matrix.values.shape == (answer["matrix.rows"], answer["matrix.columns"])
-        return
     output = run(arguments)
     if row["expect"] == "error":
         assert isinstance(output, hc.InputError)

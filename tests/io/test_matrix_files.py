@@ -103,5 +103,5 @@ def test_the_command_and_its_files(command, tmp_path):
     assert (block["rows"][0], block["columns"]) == ("=g5", ["ill"] * 8)
     assert pd.read_csv(tmp_path / "b.csv")["name"][0] == "'=g5"
     assert (tmp_path / "b.png").read_bytes().startswith(b"\x89PNG")
-    assert command("blocks", "m.csv", "--shape", "10,8").stdout.startswith("1 significant block\n")
+    assert command("blocks", "m.csv", "--shape", "10,8").stdout.startswith("1 significant block of exactly 10 rows")
     assert "--shape takes" in command("blocks", "m.csv", "--shape", "wide").stderr

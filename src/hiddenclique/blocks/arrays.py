@@ -44,3 +44,26 @@ def known_median(values: Array) -> float:
 def ranked_as_a_whole(values: Array) -> Array:
     """The normal scores of a matrix's values among all of them, and not within each row."""
     return normal_scores(values.ravel()).reshape(values.shape)
+
+
+def row_means(values: Array, weights: Array | None = None) -> Array:
+    """The mean of each row's values that are not missing, or 0 if all are. `weights` has an entry for each column."""
+    if weights is None:
+        weights = np.ones(values.shape[1])
+    missing = np.isnan(values)
+    if not missing.any():
+        return np.asarray(np.einsum("ij,j->i", values, weights) / weights.sum())
+    sums = np.einsum("ij,j->i", np.where(missing, 0, values), weights)
+    totals = np.einsum("ij,j->i", ~missing, weights)
+    return np.asarray(sums / np.where(totals > 0, totals, 1))
+
+
+def row_deviations(values: Array) -> Array:
+    """How far each value lies above the mean of its row."""
+    return np.asarray(values - row_means(values)[:, None])
+
+
+def varying_rows(values: Array) -> Array:
+    """The same values, but with every constant row missing, because it says nothing about the columns."""
+    varies = np.fmax.reduce(values, axis=1) > np.fmin.reduce(values, axis=1)
+    return np.where(varies[:, None], values, np.nan)

@@ -4,16 +4,14 @@ It may be the union of two blocks that overlap. Or it may be lowered on a few co
 raised.
 """
 
-from itertools import product
-
 import numpy as np
 
 from hiddenclique.blocks.arrays import known, known_median, other_lines, ranked_as_a_whole, thinned
-from hiddenclique.blocks.evenness import rows_differ_in_level
+from hiddenclique.blocks.evenness import column_levels, uneven
 from hiddenclique.blocks.ranking import Ranking
 from hiddenclique.blocks.scores import Found, Scores, most_surprising
 from hiddenclique.blocks.starts import from_ladder
-from hiddenclique.core.arrays import Array, Vertices
+from hiddenclique.core.arrays import Array
 
 #: A part of a block is a gap if it stands out by less than this share of what the block does.
 _GAP = 0.3
@@ -23,7 +21,7 @@ _FEWEST_LINES = 4
 _MOST_CELLS = 1 << 21
 #: The most lines on a side of each part of the matrix that is compared with another.
 _COMPARED = 150
-#: Three quarters are alike if they differ by less than this share of what sets the fourth apart.
+#: Two quarters are alike if they differ by less than this share of what sets the other two apart.
 _ALIKE = 0.3
 #: Where the values cannot tell, a block that is lowered on this share of the columns is called raised on the others.
 _ABOUT_HALF = 0.4
@@ -89,51 +87,31 @@ def _leads(ranking: Ranking, scores: Scores, block: Found) -> Array:
     return np.asarray(inside + np.nanmean(inside) * len(columns) / (scores.shape[1] - len(columns)))
 
 
-def as_the_values_show(ranking: Ranking, block: Found) -> Found:
-    """The block, or its complement on a side if the values show that to be what stands out.
+def as_the_values_show(ranking: Ranking, scores: Scores, block: Found) -> Found:
+    """The block, or its rows on the other columns if the values show those to be what stands out.
 
-    Ranks cannot tell a block that is raised on most columns from one that is lowered on the others. A block cuts the
-    matrix into four quarters, and if the rows are alike in level, the true one differs from the other three.
+    Ranks cannot tell a block that is raised on most columns from one that is lowered on the others. But if the rows are
+    alike in level, its rows differ from the other rows only on its true columns.
     """
-    height, width = ranking.matrix.shape
+    height, width = scores.shape
     if len(block.rows) == height or len(block.columns) == width:
         return block
-    row_halves = [block.rows, other_lines(block.rows, height)]
-    column_halves = [block.columns, other_lines(block.columns, width)]
+    other_columns = other_lines(block.columns, width)
+    other_rows = thinned(other_lines(block.rows, height), _COMPARED)
+    rows = np.append(other_rows, thinned(block.rows, _COMPARED))
 
-    means = _means_of_quarters(ranking, row_halves, column_halves)
-    if means is None:
-        about_half = len(block.columns) >= _ABOUT_HALF * width
-        if block.sign < 0 and about_half and not ranking.symmetric:
-            return Found(block.rows, column_halves[1], 1, block.surprise)
+    differences = []
+    rows_differ = True
+    for columns in block.columns, other_columns:
+        values = ranked_as_a_whole(ranking.observed_values(rows, thinned(columns, _COMPARED)))
+        others, own = np.vsplit(values, [len(other_rows)])
+        differences.append(abs(known_median(own) - known_median(others)))
+        rows_differ &= uneven(column_levels(others.T))
+
+    if rows_differ:
+        turned = block.sign < 0 and len(block.columns) >= _ABOUT_HALF * width and not scores.symmetric
+    else:
+        turned = differences[0] < _ALIKE * differences[1]
+    if not turned:
         return block
-
-    contrast = abs(means[0, 0] - means[0, 1] - means[1, 0] + means[1, 1])
-    for i, j in product((0, 1), repeat=2):
-        if ranking.symmetric and i != j:
-            continue
-        other_three = np.delete(means, 2 * i + j)
-        if np.ptp(other_three) < _ALIKE * contrast:
-            sign = block.sign if i == j else -block.sign
-            return Found(row_halves[i], column_halves[j], sign, block.surprise)
-    return block
-
-
-def _means_of_quarters(ranking: Ranking, row_halves: list[Vertices], column_halves: list[Vertices]) -> Array | None:
-    """The mean score where each half of the rows meets each half of the columns, with the values ranked as a whole.
-
-    It is None if the means say nothing, because a quarter has no values or the rows differ in level.
-    """
-    top = thinned(row_halves[0], _COMPARED)
-    bottom = thinned(row_halves[1], _COMPARED)
-    left = thinned(column_halves[0], _COMPARED)
-    right = thinned(column_halves[1], _COMPARED)
-    values = ranked_as_a_whole(ranking.observed_values(np.append(top, bottom), np.append(left, right)))
-    quarters = [np.hsplit(half, [len(left)]) for half in np.vsplit(values, [len(top)])]
-    if any(np.isnan(quarter).all() for half in quarters for quarter in half):
-        return None
-    most_rows = np.argmax([len(half) for half in row_halves])
-    most_columns = np.argmax([len(half) for half in column_halves])
-    if rows_differ_in_level(quarters[most_rows][most_columns]):
-        return None
-    return np.array([[np.nanmean(quarter) for quarter in half] for half in quarters])
+    return scores.judged(other_columns if scores.symmetric else block.rows, other_columns)

@@ -1,100 +1,84 @@
-"""Whether the rows or the columns of a matrix differ in level and scale, which decides how it is ranked."""
+"""Whether the rows or the columns of a matrix differ, which decides what is ranked and what is fitted."""
 
 import math
+from enum import IntEnum
 
 import numpy as np
 
-from hiddenclique.blocks.arrays import known, ranked_as_a_whole
+from hiddenclique.blocks.arrays import row_deviations, thinned
 from hiddenclique.core.arrays import Array
+from hiddenclique.theory.ranks import normal_scores
 
-#: The most cells that are looked at.
-_SAMPLE_CELLS = 1 << 16
-#: Ranks within a row of fewer cells keep too little of a block's strength.
-_SHORT = 32
-#: The columns are ranked in place of the rows if they differ this many times as much.
-_CLEARLY = 2.0
-#: If only a few columns differ, they may be a tall block. They must then add this share to the variance.
-_MUCH = 0.1
+#: A row of fewer cells is short: its ranks keep little of a block's strength, and its scale is uncertain.
+SHORT = 32
+#: The side to rank is chosen from at most so many lines each way, or from as many cells if one side is shorter.
+_SAMPLE_SIDE = 512
+#: Lines differ if their variance is over that of chance by this many standard errors.
+_CHANCE_ERRORS = 4
 #: The median absolute deviation of a standard normal variable.
 _NORMAL_DEVIATION = 0.6745
-#: Levels are uneven if they spread this many times as widely as those of alike lines, beyond the error of the estimate.
-_WIDER = 1.2
-#: The variance between rows counts only beyond this many standard errors of what chance gives.
-_CHANCE_ERRORS = 4
 
 
-def sample(matrix: Array) -> Array:
-    """Evenly spaced rows and columns of a matrix."""
-    short_side = min(*matrix.shape, math.isqrt(_SAMPLE_CELLS))
-    most = _SAMPLE_CELLS // short_side
-    rows = _evenly_spaced(matrix.shape[0], most)
-    columns = _evenly_spaced(matrix.shape[1], most)
-    return np.asarray(matrix[np.ix_(rows, columns)], np.float64)
+class Differing(IntEnum):
+    """How many lines of a side differ in level or in scale. A block makes some differ, but not most."""
+
+    NONE = 0
+    SOME = 1
+    MOST = 2
 
 
-def _evenly_spaced(n: int, most: int) -> Array:
-    count = min(n, most)
-    return np.arange(count) * n // count
+def differing_columns(values: Array) -> Differing:
+    """How many columns differ, judged by the ranks within each row."""
+    scores = normal_scores(values).astype(np.float64)
+    # A column's scale is the level of its scores' sizes.
+    traits = [column_levels(scores), column_levels(abs(scores))]
+    if any(uneven(levels) for levels in traits):
+        return Differing.MOST
+    if any(levels @ levels > len(levels) + _CHANCE_ERRORS * math.sqrt(2 * len(levels)) for levels in traits):
+        return Differing.SOME
+    return Differing.NONE
 
 
-def overall_scores(matrix: Array) -> Array:
-    """The normal scores of a `sample`, ranked as a whole."""
-    return ranked_as_a_whole(sample(matrix)).astype(np.float64)
+def column_levels(values: Array) -> Array:
+    """For each column that varies, how far it lies above the rest of the rows, in standard errors."""
+    deviations = row_deviations(values)
+    errors = np.sqrt(np.nansum(deviations**2, axis=0))
+    return np.asarray(np.nansum(deviations, axis=0)[errors > 0] / errors[errors > 0])
 
 
 def uneven(levels: Array) -> bool:
-    """Whether most of some levels, which would be standard normal if their lines were alike, spread more widely.
+    """Whether some levels, which would be standard normal if their lines were alike, spread too widely for a block.
 
-    A block shifts only a few lines, so the median deviation does not see it.
+    A block parts the lines into two groups, of any sizes. So what counts is the spread within the two best groups.
     """
-    levels = levels[np.isfinite(levels)]
-    if not len(levels):
+    if len(levels) < 2:
         return False
-    spread = np.median(abs(levels - np.median(levels))) / _NORMAL_DEVIATION
+    ordered = np.sort(levels)
+    sizes = np.arange(1, len(ordered))
+    explained = (ordered - ordered.mean()).cumsum()[:-1] ** 2 * (1 / sizes + 1 / sizes[::-1])
+    groups = np.split(ordered, [sizes[explained.argmax()]])
+    deviations = np.concatenate([group - np.median(group) for group in groups])
+    spread = np.median(abs(deviations)) / _NORMAL_DEVIATION
     error = 2 / math.sqrt(len(levels))
-    return bool(spread > _WIDER + error)
+    return bool(spread > 1 + error)
 
 
-def rows_differ_in_level(values: Array) -> bool:
-    """Whether the means of most rows differ by more than chance."""
-    return uneven(_standard_means(values))
+def differing_sides(matrix: Array) -> tuple[Differing, Differing]:
+    """How many rows differ, and how many columns."""
+    most = _SAMPLE_SIDE**2 // min(*matrix.shape, _SAMPLE_SIDE)
+    sample = thinned(thinned(matrix, most).T, most).T.astype(np.float64)
+    return differing_columns(sample.T), differing_columns(sample)
 
 
-def _standard_means(values: Array) -> Array:
-    """Each row's mean in units of its standard error, with 0 for the mean of all. It is NaN for an empty row."""
-    counts = np.count_nonzero(~np.isnan(values), axis=1)
-    sums = np.nansum(values, axis=1)
-    means = sums / np.maximum(counts, 1)
-    mean_of_all = sums.sum() / max(1, counts.sum())
-    degrees_of_freedom = max(1, int(np.maximum(counts - 1, 0).sum()))
-    variance_within = float(np.nansum((values - means[:, None]) ** 2)) / degrees_of_freedom
-    scaled = (means - mean_of_all) * np.sqrt(counts / max(variance_within, 1e-12))
-    return np.where(counts > 0, scaled, np.nan)
+def ranks_columns(shape: tuple[int, ...], rows: Differing, columns: Differing) -> bool:
+    """Whether to rank within the columns of a matrix, and not within its rows.
 
-
-def ranks_columns(scores: Array, shape: tuple[int, ...]) -> bool:
-    """Whether to rank within the columns of a matrix, and not within its rows. `scores` are its `overall_scores`."""
-    by_rows = _difference_of_rows(scores)
-    by_columns = _difference_of_rows(scores.T)
-    if by_columns > _CLEARLY * by_rows and (by_columns > _MUCH or _rows_differ(scores.T)):
-        return True
-    rows_are_short = shape[1] < min(_SHORT, shape[0])
-    return rows_are_short and not _rows_differ(scores)
-
-
-def _rows_differ(scores: Array) -> bool:
-    """Whether most rows differ in level or in scale. A row's scale is the level of its scores' sizes."""
-    return rows_differ_in_level(scores) or rows_differ_in_level(abs(scores))
-
-
-def _difference_of_rows(scores: Array) -> float:
-    """How much the rows differ, in level and in scale together."""
-    return _excess(scores) + _excess(abs(scores))
-
-
-def _excess(values: Array) -> float:
-    """The variance between the rows beyond what chance gives, as a share of that within them."""
-    means = _standard_means(values)
-    count = max(2, len(known(means)))
-    variance = float(np.nansum(means**2)) / (count - 1)
-    return max(0.0, variance - 1 - _CHANCE_ERRORS * math.sqrt(2 / count)) / int(values.shape[1])
+    Ranks remove any difference between lines, so a side that differs is ranked. If both do, the side with the longer
+    lines is the one to fit. If neither does, the rows are ranked unless they are short.
+    """
+    height, width = shape
+    if rows and columns:
+        return width > height
+    if rows or columns:
+        return bool(columns)
+    return width < min(SHORT, height)

@@ -1,14 +1,18 @@
-"""From a matrix of any values to `Scores`, in which rows of different level and scale, and heavy tails, are gone."""
+"""From a matrix of any values to `Scores`: fit the columns, rank within the rows, and remove what the fit left."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
-from hiddenclique.blocks.arrays import known, strips
-from hiddenclique.blocks.evenness import overall_scores, ranks_columns, rows_differ_in_level, sample, uneven
+from hiddenclique.blocks.arrays import row_deviations, row_means, strips, thinned
+from hiddenclique.blocks.evenness import SHORT, Differing, differing_columns, differing_sides, ranks_columns
+from hiddenclique.blocks.fitting import Fit, fits, unfitted
 from hiddenclique.blocks.scores import Scores
+from hiddenclique.blocks.short_rows import ShortRows
+from hiddenclique.blocks.trends import remove_trends, shrink_columns, trend_shapes, trends, widespread
 from hiddenclique.core.arrays import Array, Vertices
+from hiddenclique.core.budget import current
+from hiddenclique.core.seeds import resolve_seed, stream
 from hiddenclique.native.pool import spread
 from hiddenclique.theory.ranks import normal_scores
 
@@ -20,13 +24,11 @@ _STEP = np.float32(1 / 4096)
 _RANKED_CELLS = 1 << 17
 #: The work of ranking one cell, in nanoseconds.
 _CELL_WORK = 25
-#: This share of the values at each end is clipped before a row's level is taken.
-_TAIL = 0.02
-#: Where cells are missing, centring the columns moves the rows. This many rounds of both settle that.
-_MOST_ROUNDS = 30
-#: Centring is done when the square of each column's sum is under this share of the variance that noise gives it.
-_CENTRED = 0.01
-#: What is left after centring the columns is scaled back up, but by no more than this, as it may be only misfit.
+#: The columns are fitted to at most so many rows, or to as many as are ranked at once if those are more.
+_FITTED_ROWS = 500
+#: A fit is as good as the best if it leaves at most this many times as much trend, since chance and blocks add some.
+_AS_GOOD = 2.0
+#: What centring leaves of a symmetric matrix is scaled back up, but by no more than this, as it may be only misfit.
 _MOST_SCALE = 3.0
 
 
@@ -34,33 +36,47 @@ class Ranking:
     """The normal scores within each row of `matrix`, which is the caller's own or, if `transposed`, its transpose."""
 
     def __init__(self, matrix: Array, symmetric: bool, block_shape: tuple[int, int] | None) -> None:
-        self._limits = _clipping_limits(matrix)
-        overall = overall_scores(matrix)
-        self.transposed = not symmetric and ranks_columns(overall, matrix.shape)
+        rows, columns = differing_sides(matrix)
+        self.transposed = not symmetric and ranks_columns(matrix.shape, rows, columns)
         if self.transposed:
             matrix = matrix.T
-            overall = overall.T
+            rows = columns
             if block_shape:
                 block_shape = (block_shape[1], block_shape[0])
         self.matrix = matrix
         self.symmetric = symmetric
         self.block_shape = block_shape
-        #: Whether to centre the columns even if most of them are alike in level.
+        #: Whether the search has shown that columns differ in level, even if most of them are alike.
         self.levelled = False
 
-        self._rows_alike = not rows_differ_in_level(overall)
+        self._differing_rows = rows
+        self._short = not symmetric and matrix.shape[1] < SHORT
+        self._seed = resolve_seed(current().rng("ties"))
         self._ranks = np.empty(matrix.shape, np.int16)
         self._values = np.empty(matrix.shape, np.float32)
-        self._row_means = np.zeros(len(matrix))
+        self._residuals = np.empty(matrix.shape if self._short else 0)
+        self._row_levels = np.zeros(len(matrix))
+        self._row_scales = np.zeros(len(matrix))
         self._observed = np.ones(matrix.shape, np.bool_)
         if symmetric:
             np.fill_diagonal(self._observed, False)
-        self._rank(np.arange(len(matrix)))
+        self._fit = self._best_fit()
+        self._rank_all()
+
+    def level_columns(self) -> None:
+        """Take the columns to differ in level from now on."""
+        self.levelled = True
+        self._refit()
 
     def set_aside(self, rows: Vertices, columns: Vertices) -> None:
-        """Treat the cells of a block as missing from now on, so that they are no evidence for another."""
+        """Treat the cells of a block as missing from now on, so that they count neither for another nor in the fit."""
         self._observed[np.ix_(rows, columns)] = False
-        self._rank(rows)
+        for strip in strips((len(rows), self.matrix.shape[1])):
+            lines = rows[strip]
+            self._rank(lines, np.where(self._observed[lines], self._ranks[lines], np.nan))
+        # A block of fewer rows has moved the fit of its columns by less than the error of that fit.
+        if self._fit and len(rows) ** 2 > len(self.matrix):
+            self._refit()
 
     def observed_values(self, rows: Vertices, columns: Vertices) -> Array:
         """Some of the matrix's own values, with NaN for those that are missing or set aside."""
@@ -71,101 +87,101 @@ class Ranking:
         """The scores as they stand. They share their memory with those of the call before."""
         values = np.multiply(self._ranks, _STEP, out=self._values)
         observed = None if self._observed.all() else self._observed
-        columns = _column_moments(values, observed)
-        mean_square = max(float(columns.squares.sum() / columns.counts.sum()), 1e-12)
-        centred = self.levelled or uneven(columns.sums / np.sqrt(columns.counts * mean_square))
-        if centred:
-            _centre(values, observed)
-            _scale_back(values, observed, mean_square * columns.counts.sum())
-            columns = _column_moments(values, observed)
-        _shrink_columns(values, columns)
-
-        levels = None
+        detrended = self._detrend(values, observed)
+        shrink_columns(values, observed)
         if self.symmetric:
             _symmetrise(values)
-        elif self._rows_alike:
-            levels = normal_scores(self._row_means)
-        return Scores(values, observed, self.symmetric, self.block_shape, levels=levels, centred=centred)
 
-    def _rank(self, rows: Vertices) -> None:
-        width = self.matrix.shape[1]
-        pieces = [rows[strip] for strip in strips((len(rows), width), _RANKED_CELLS)]
-        spread(lambda i: self._rank_piece(pieces[i]), len(pieces), _CELL_WORK * len(rows) * width)
+        levels = None
+        if self._differing_rows < Differing.MOST and not self.symmetric:
+            levels = normal_scores(self._row_levels)
+        short_rows = None
+        if self._short:
+            short_rows = ShortRows(np.where(self._observed, self._residuals, np.nan), self._row_levels)
+        centred = detrended or self._fit is not None
+        return Scores(
+            values, observed, self.symmetric, self.block_shape, levels=levels, centred=centred, short_rows=short_rows
+        )
 
-    def _rank_piece(self, rows: Vertices) -> None:
-        values = np.where(self._observed[rows], self.matrix[rows], np.float64(np.nan))
-        seen = ~np.isnan(values)
-        self._observed[rows] = seen
-        self._ranks[rows] = np.rint(np.where(seen, normal_scores(values), 0) / _STEP)
-        clipped = np.clip(values, *self._limits, out=values)
-        self._row_means[rows] = clipped.sum(axis=1, where=seen) / np.maximum(1, np.count_nonzero(seen, axis=1))
+    def _whole_rows(self, rows: Vertices) -> Array:
+        return np.where(self._observed[rows], self.matrix[rows], np.float64(np.nan))
+
+    def _best_fit(self) -> Fit | None:
+        """The first fit that leaves about the least trend, or None if the columns need no fit."""
+        if self.symmetric:
+            return None
+        height, width = self.matrix.shape
+        sample = self._whole_rows(thinned(np.arange(height), max(_FITTED_ROWS, _RANKED_CELLS // width)))
+        # Among alike rows, a few columns that differ may be a tall block, which a fit would hide.
+        rows_may_differ = self._short or self._differing_rows == Differing.MOST
+        enough = Differing.SOME if rows_may_differ else Differing.MOST
+        if differing_columns(sample) < enough and not self.levelled:
+            return None
+        candidates = fits(sample)
+        misfits = np.array([self._misfit(sample, fit) for fit in candidates])
+        return candidates[np.argmax(misfits <= _AS_GOOD * misfits.min())]
+
+    def _misfit(self, sample: Array, fit: Fit) -> float:
+        """The share of the scores' variance that is trend, in some rows after a fit."""
+        residuals = fit(sample, stream(self._seed, "sample"))
+        scores = np.nan_to_num(normal_scores(residuals))
+        if not scores.any():
+            return math.inf
+        shapes = self._trend_shapes(np.asarray(scores.any(axis=1)), row_means(sample), _row_scales(residuals))
+        return float((trends(scores, shapes) ** 2).sum() / (scores**2).sum())
+
+    def _trend_shapes(self, has_cells: Array, levels: Array, scales: Array) -> Array:
+        # The scale of a short row says more about a block in it than about the row.
+        return trend_shapes(has_cells, [levels] if self._short else [levels, scales])
+
+    def _refit(self) -> None:
+        self._fit = self._best_fit()
+        self._rank_all()
+
+    def _rank_all(self) -> None:
+        height = len(self.matrix)
+        pieces = np.array_split(np.arange(height), min(height, 1 + self.matrix.size // _RANKED_CELLS))
+        fit = self._fit or unfitted
+
+        def rank_piece(i: int) -> None:
+            rows = pieces[i]
+            values = self._whole_rows(rows)
+            residuals = fit(values, stream(self._seed, f"piece {i}"))
+            self._observed[rows] = ~np.isnan(residuals)
+            self._rank(rows, residuals)
+            self._row_levels[rows] = row_means(values)
+            if self._fit:
+                self._row_scales[rows] = _row_scales(residuals)
+            if self._short:
+                self._residuals[rows] = residuals
+
+        spread(rank_piece, len(pieces), _CELL_WORK * self.matrix.size)
+
+    def _rank(self, rows: Vertices, residuals: Array) -> None:
+        self._ranks[rows] = np.rint(np.where(self._observed[rows], normal_scores(residuals), 0) / _STEP)
+
+    def _detrend(self, values: Array, observed: Array | None) -> bool:
+        """Remove the trends that most columns show, and say whether there were any."""
+        has_cells = np.asarray(self._observed.any(axis=1))
+        if self._fit:
+            shapes = self._trend_shapes(has_cells, self._row_levels, self._row_scales)
+        else:
+            shapes = trend_shapes(has_cells, [])
+        removed = widespread(values, shapes)
+        removed[0] |= self.levelled
+        if not removed.any():
+            return False
+        size_before = float(np.linalg.norm(values))
+        remove_trends(values, observed, shapes[:, removed])
+        if self.symmetric:
+            # No fit came first, so the columns' levels have taken up a part of the ranks.
+            values *= min(_MOST_SCALE, size_before / max(float(np.linalg.norm(values)), 1))
+        shrink_columns(values.T, None if observed is None else observed.T)
+        return True
 
 
-def _clipping_limits(matrix: Array) -> Array:
-    """The least and the greatest value that count in a row's level."""
-    values = known(sample(matrix))
-    if not len(values):
-        return np.zeros(2)
-    return np.quantile(values, [_TAIL, 1 - _TAIL])
-
-
-class _Moments(NamedTuple):
-    """For each column: its observed cells, but at least 1; their sum; and the sum of their squares."""
-
-    counts: Array
-    sums: Array
-    squares: Array
-
-
-def _column_moments(values: Array, observed: Array | None) -> _Moments:
-    counts = np.zeros(values.shape[1])
-    sums = np.zeros_like(counts)
-    squares = np.zeros_like(counts)
-    for strip in strips(values.shape):
-        part = values[strip]
-        counts += len(part) if observed is None else observed[strip].sum(axis=0, dtype=np.int32)
-        sums += part.sum(axis=0)
-        squares += np.einsum("ij,ij->j", part, part)
-    return _Moments(np.maximum(counts, 1), sums, squares)
-
-
-def _shrink_columns(values: Array, moments: _Moments) -> None:
-    """Scale down each column whose variance is over 1 by more than chance usually puts it."""
-    counts, sums, squares = moments
-    deviations = np.sqrt(np.maximum(squares / counts - (sums / counts) ** 2, 0))
-    excess = deviations / (1 + 1 / np.sqrt(counts))
-    wide = np.flatnonzero(excess > 1)
-    if not len(wide):
-        return
-    for strip in strips(values.shape):
-        values[strip, wide] /= excess[wide].astype(np.float32)
-
-
-def _centre(values: Array, observed: Array | None) -> None:
-    """Take a level from each column and from each row, so that all of them add up to 0."""
-    for _ in range(_MOST_ROUNDS):
-        counts, sums, _ = _column_moments(values, observed)
-        if (sums**2 / counts).max() < _CENTRED:
-            return
-        column_means = (sums / counts).astype(np.float32)
-        for strip in strips(values.shape):
-            part = values[strip]
-            if observed is None:
-                part -= column_means
-                part -= part.sum(axis=1, keepdims=True) / values.shape[1]
-            else:
-                seen = observed[strip]
-                part -= np.where(seen, column_means, 0)
-                row_means = part.sum(axis=1, keepdims=True) / np.maximum(1, seen.sum(axis=1, keepdims=True))
-                part -= np.where(seen, row_means.astype(np.float32), 0)
-
-
-def _scale_back(values: Array, observed: Array | None, squares_before: float) -> None:
-    """Restore the sum of squares that centring has lowered, and then shrink the rows that this makes too wide."""
-    squares = _column_moments(values, observed).squares.sum()
-    values *= min(_MOST_SCALE, math.sqrt(squares_before / max(squares, 1)))
-    rows = _column_moments(values.T, None if observed is None else observed.T)
-    _shrink_columns(values.T, rows)
+def _row_scales(residuals: Array) -> Array:
+    return row_means(abs(row_deviations(residuals)))
 
 
 def _symmetrise(values: Array) -> None:

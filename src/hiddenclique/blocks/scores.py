@@ -10,6 +10,7 @@ import numpy as np
 
 from hiddenclique.blocks.arrays import STRIP_CELLS, strips
 from hiddenclique.blocks.scores_kernel import MISSING, fill_prices, log_choices, sum_rows
+from hiddenclique.blocks.short_rows import ShortRows
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.theory.significance import SIGNIFICANT
 
@@ -68,6 +69,8 @@ class Scores:
     levels: Array | None = None
     #: Whether each column adds up to about 0 as well.
     centred: bool = False
+    #: The values behind the ranks, if the rows are short.
+    short_rows: ShortRows | None = None
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -146,9 +149,11 @@ class Scores:
         sign = 1 if total > 0 else -1
         evidence = total**2 / (2 * max(variance, 1))
         price = self.price(len(rows), len(columns))
+        if self.short_rows:
+            price -= self._saving(self.short_rows, rows, len(columns), sign)
 
         within_reach = evidence > price / 2
-        small = len(rows) * self.shape[1] <= _FEW_CELLS
+        small = self.short_rows is not None or len(rows) * self.shape[1] <= _FEW_CELLS
         rows_stand_out = total**2 > variance * len(rows)
         if self.ranked and within_reach and small and rows_stand_out:
             evidence = max(evidence, self._evidence_of_extremes(rows, columns, sign))
@@ -158,6 +163,11 @@ class Scores:
             # A symmetric block holds each cell twice, and its set is chosen once.
             surprise /= 2
         return Found(rows, columns, sign, surprise - SIGN_PRICE)
+
+    def _saving(self, short_rows: ShortRows, rows: Vertices, width: int, sign: int) -> float:
+        """How much less some rows cost by their places than as any rows. Having the two prices costs a factor of 2."""
+        as_any_rows = log_choices(np.array([self.shape[0]]), np.array([len(rows)]))
+        return max(0.0, as_any_rows - short_rows.price(rows, width, sign)) - math.log(2)
 
     def _block_sum(self, rows: Vertices, columns: Vertices) -> float:
         total = 0.0

@@ -11,7 +11,16 @@ from hiddenclique.blocks.correlations import allowing_for_triangles
 from hiddenclique.blocks.guessing import guessing
 from hiddenclique.blocks.ranking import Ranking
 from hiddenclique.blocks.scores import Found, Scores
-from hiddenclique.blocks.starts import BATCH, from_blocks, from_extremes, from_ladder, from_samples, may_be_too_small
+from hiddenclique.blocks.starts import (
+    BATCH,
+    by_contrasts,
+    from_blocks,
+    from_extremes,
+    from_ladder,
+    from_samples,
+    from_short_rows,
+    may_be_too_small,
+)
 from hiddenclique.core.arrays import no_vertices
 from hiddenclique.core.budget import current
 
@@ -57,7 +66,7 @@ class BlockSearch:
 
             if not scores.block_shape:
                 if len(block.rows) >= _ALL_ROWS * scores.shape[0] and not ranking.levelled:
-                    ranking.levelled = True
+                    ranking.level_columns()
                     waiting = []
                     continue
                 block = self._corrected(scores, block)
@@ -73,7 +82,7 @@ class BlockSearch:
         """Blocks from the cheap starts, and if none is significant, from guesses."""
         current().stage = "passing messages"
         any_shape = scores.block_shape is None
-        found = self._checked(scores, from_ladder(scores))
+        found = self._checked(scores, from_ladder(scores) + from_short_rows(scores))
         if any_shape or (not _any_significant(found) and may_be_too_small(scores)):
             found += self._checked(scores, from_extremes(scores))
         if any_shape and (self._has_listed or _any_significant(found)):
@@ -105,9 +114,17 @@ class BlockSearch:
         return rounds
 
     def _corrected(self, scores: Scores, block: Found) -> Found:
-        """The block after both of the corrections in `corrections.py`."""
-        (piece,) = self._checked(scores, [without_gaps(self.ranking, scores, block)])
-        return as_the_values_show(self.ranking, piece if piece.significant else block)
+        """The best description of what a block has found. A correction holds only if it is significant itself."""
+        block = self._if_significant(scores, without_gaps(self.ranking, scores, block), block)
+        if scores.short_rows:
+            # Some short rows fit a block's ranks by chance, and only their values show it.
+            by_values = by_contrasts(scores, scores.short_rows, block.columns, block.sign)
+            block = self._if_significant(scores, by_values, block)
+        return self._if_significant(scores, as_the_values_show(self.ranking, scores, block), block)
+
+    def _if_significant(self, scores: Scores, corrected: Found, block: Found) -> Found:
+        (corrected,) = self._checked(scores, [corrected])
+        return corrected if corrected.significant else block
 
     def _checked(self, scores: Scores, found: list[Found]) -> list[Found]:
         """The same blocks, with their final surprise. That of a block which cannot be listed is recorded now."""

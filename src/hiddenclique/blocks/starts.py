@@ -11,8 +11,10 @@ import numpy as np
 from hiddenclique.blocks.arrays import strips
 from hiddenclique.blocks.message_passing import Assumption, faintest, pass_messages
 from hiddenclique.blocks.refiner import best_lines, climb
-from hiddenclique.blocks.scores import SIGNS, Found, Scores
+from hiddenclique.blocks.scores import SIGNS, Found, Scores, most_surprising
+from hiddenclique.blocks.short_rows import ShortRows
 from hiddenclique.core.arrays import Array, Vertices
+from hiddenclique.core.budget import current
 from hiddenclique.graph.adjacency import Adjacency
 from hiddenclique.graph.sparse import from_edges
 from hiddenclique.groups.seeds import seeds_of
@@ -41,6 +43,12 @@ _EXTREME_MEAN = 1.5
 _MOST_SAMPLES = 2 * BATCH
 #: A start from one sample takes its most extreme values: one in this many.
 _EXTREME_ONE_IN = 20
+#: The most times that the rows and then the columns are chosen anew, in a matrix with short rows.
+_CONTRAST_ROUNDS = 3
+#: The shares of the rows that stand out by their values that are tried as a block, the largest first.
+_KEPT_SHARES = 0.7 ** np.arange(8)
+#: The largest of those blocks is taken that has this share of the greatest surprise.
+_NEARLY_AS_SURPRISING = 0.5
 
 
 class _Start(NamedTuple):
@@ -70,6 +78,39 @@ def from_samples(scores: Scores) -> list[Found]:
             extremes = np.argsort(-sign * scores.values[line])[:length]
             starts.append(_Start(extremes, 2, sign))
     return _from_starts(scores, starts, fixed_steps=1)
+
+
+def from_short_rows(scores: Scores) -> list[Found]:
+    """The blocks on the columns in which short rows most often have their extremes, for each width and sign."""
+    if not scores.short_rows:
+        return []
+    widths = [scores.block_shape[1]] if scores.block_shape else range(2, scores.shape[1] // 2 + 1)
+    return [
+        by_contrasts(scores, scores.short_rows, scores.short_rows.commonest_extremes(width, sign), sign)
+        for width, sign in product(widths, SIGNS)
+    ]
+
+
+def by_contrasts(scores: Scores, short_rows: ShortRows, columns: Vertices, sign: int) -> Found:
+    """The block near some columns, with the rows that stand out there by their values, and not only by their ranks."""
+    heights = np.arange(1, scores.shape[0] + 1)
+    for _ in range(_CONTRAST_ROUNDS):
+        current().check()
+        contrasts = short_rows.contrasts(columns, sign)
+        order = np.argsort(-contrasts, kind="stable")
+        evidence = np.maximum(contrasts[order].cumsum(), 0) ** 2 / (2 * heights)
+        height = scores.block_shape[0] if scores.block_shape else heights[(evidence - scores.prices[0][1:]).argmax()]
+        rows = np.sort(order[:height])
+        best_columns = np.sort(np.argsort(-sign * scores.values[rows].sum(axis=0), kind="stable")[: len(columns)])
+        if np.array_equal(best_columns, columns):
+            break
+        columns = best_columns
+    if scores.block_shape:
+        return scores.judged(rows, columns)
+    # In real data the contrasts fade out gradually, and the faintest rows cost more than their ranks can pay.
+    blocks = [scores.judged(np.sort(order[: math.ceil(share * height)]), columns) for share in _KEPT_SHARES]
+    best = most_surprising(blocks)
+    return next((block for block in blocks if block.surprise > _NEARLY_AS_SURPRISING * best.surprise), best)
 
 
 def may_be_too_small(scores: Scores) -> bool:

@@ -1,0 +1,157 @@
+"""The model that takes the differences between columns out of a matrix, so that the cells of a row can be ranked.
+
+A cell is what its row and its column lead one to expect, plus noise. The two combine in one of these ways.
+
+    sums:      x = aᵢ + cⱼ + sᵢ tⱼ e,    where x may be the logarithm of the value
+    products:  x has the mean aᵢ cⱼ, and cells of like mean have a like distribution, as counts and 0/1 values do
+
+A fit holds only the columns' cⱼ and tⱼ, which come from a sample of the rows. Each row's own level is fitted when its
+residuals are asked for. Rows are weighted by their precision, so those of a block, which are wide, count for little.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeAlias
+
+import numpy as np
+
+from hiddenclique.blocks.arrays import known, row_means, varying_rows
+from hiddenclique.core.arrays import Array
+from hiddenclique.core.budget import current
+from hiddenclique.theory.ranks import normal_scores
+
+#: From some rows and a stream that breaks ties, to residuals that are alike within each row if it holds no block.
+Fit: TypeAlias = Callable[[Array, np.random.Generator], Array]
+
+#: The rounds in which rows and columns are fitted in turn.
+_ROUNDS = 8
+#: The rounds that fit a row once the columns are known.
+_ROW_ROUNDS = 3
+#: A residual counts as no more than this many mean deviations, so that outliers and blocks move a line little.
+_CLIP = 2.0
+#: No line weighs more than the one in this place by precision. A line that outweighed the rest would fit itself.
+_HEAVIEST = 3
+#: The cells of like mean among which a count is ranked.
+_PEERS = 256
+
+
+def unfitted(values: Array, rng: np.random.Generator) -> Array:
+    """The fit that leaves the values as they are."""
+    return values
+
+
+def fits(sample: Array) -> list[Fit]:
+    """A fit of each form that some rows allow. The earlier ones keep more of the height of a block."""
+    distinct, repeats = np.unique(known(sample), return_counts=True)
+    if len(distinct) < 2:
+        return [unfitted]
+    lowest = float(distinct[0])
+    gaps = np.diff(distinct)
+    step = float(gaps.min())
+
+    found = [_fit_sums(sample, partial(_unrounded, step))]
+    if lowest > 0:
+        found.append(_fit_sums(sample, lambda values, _: np.log(np.maximum(values, lowest))))
+    if repeats[0] > 1:
+        # A lowest value that repeats is a floor, such as a count of 0 or a limit of detection.
+        found.append(_fit_products(sample, lowest, float(gaps[0])))
+    elif lowest >= 0:
+        found.append(_fit_products(sample, 0.0, step))
+    return [*found, unfitted]
+
+
+def _unrounded(step: float, values: Array, rng: np.random.Generator) -> Array:
+    """Values spread at random over the step that they were rounded to. Otherwise the fit would order equal ones."""
+    return np.asarray(values + step * (rng.random(values.shape) - 0.5))
+
+
+class _Lines:
+    """The levels and the scales of the rows of `values`, as far as they have been fitted."""
+
+    def __init__(self, count: int) -> None:
+        self.levels = np.zeros(count)
+        self.scales = np.full(count, np.inf)
+
+    def improve(self, values: Array, across: "_Lines") -> None:
+        """Take a step towards Huber's estimates, given the lines of the other side."""
+        current().check()
+        scales = across.usable_scales()
+        least = np.sort(scales)[:_HEAVIEST][-1]
+        weights = (least / np.maximum(scales, least)) ** 2
+        residuals = values - across.levels - self.levels[:, None]
+        limits = _CLIP * self.scales[:, None] * scales
+        steps = row_means(np.clip(residuals, -limits, limits), weights)
+        self.levels += steps
+        sizes = abs(residuals - steps[:, None]) / scales
+        self.scales = row_means(np.minimum(sizes, 2 * _CLIP * self.scales[:, None]))
+
+    def usable_scales(self) -> Array:
+        """The scales, with the largest for a line that has none, because it is empty or has not been fitted yet."""
+        has_scale = np.isfinite(self.scales) & (self.scales > 0)
+        return np.where(has_scale, self.scales, self.scales[has_scale].max() if has_scale.any() else 1.0)
+
+
+def _fit_sums(sample: Array, transform: Fit) -> Fit:
+    """The fit in which levels add up and scales multiply, after the values are transformed."""
+    sample = transform(varying_rows(sample), current().rng("ties"))
+    rows = _Lines(sample.shape[0])
+    columns = _Lines(sample.shape[1])
+    for _ in range(_ROUNDS):
+        rows.improve(sample, columns)
+        columns.improve(sample.T, rows)
+
+    def residuals(values: Array, rng: np.random.Generator) -> Array:
+        values = transform(varying_rows(values), rng)
+        rows = _Lines(len(values))
+        for _ in range(_ROW_ROUNDS):
+            rows.improve(values, columns)
+        return np.asarray((values - columns.levels - rows.levels[:, None]) / columns.usable_scales())
+
+    return residuals
+
+
+def _fit_products(sample: Array, floor: float, step: float) -> Fit:
+    """The fit in which levels multiply, for values that rise from a floor by a step, as counts do from 0 by 1."""
+
+    def as_counts(values: Array) -> Array:
+        return varying_rows(np.maximum(values - floor, 0) / step)
+
+    counts = as_counts(sample)
+    depths = np.ones(counts.shape[1])
+    weights = np.ones(len(counts))
+    for _ in range(_ROUNDS):
+        current().check()
+        depths = depths * _ratios(counts.T, _expected(counts, depths).T, weights)
+        means = _expected(counts, depths)
+        # A row's variance is taken to be a multiple of its mean, and no less than that of Poisson counts.
+        weights = 1 / np.maximum(row_means((counts - means) ** 2 / (means + 1)), 1)
+
+    def residuals(values: Array, rng: np.random.Generator) -> Array:
+        counts = as_counts(values)
+        means = _expected(counts, depths)
+        return _among_peers((_unrounded(1, counts, rng) - means) / np.sqrt(means + 1), means)
+
+    return residuals
+
+
+def _expected(counts: Array, depths: Array) -> Array:
+    """The mean of each cell that is not missing, if its row's total is shared out by the depths of the columns."""
+    shares = np.where(np.isnan(counts), np.nan, depths)
+    return np.asarray(_ratios(counts, shares)[:, None] * shares)
+
+
+def _ratios(counts: Array, means: Array, weights: Array | None = None) -> Array:
+    """Each row's total over the total that was expected, or 0 if none was."""
+    expected = row_means(means, weights)
+    return np.asarray(row_means(counts, weights) / np.where(expected > 0, expected, 1))
+
+
+def _among_peers(residuals: Array, means: Array) -> Array:
+    """The normal score of each residual among those of like mean."""
+    cells = np.flatnonzero(~np.isnan(residuals))
+    cells = cells[np.argsort(means.flat[cells], kind="stable")]
+    runs = np.full((1 + len(cells) // _PEERS, _PEERS), np.nan)
+    runs.flat[: len(cells)] = residuals.flat[cells]
+    scores = np.full(residuals.shape, np.nan)
+    scores.flat[cells] = normal_scores(runs).flat[: len(cells)]
+    return scores
