@@ -11,6 +11,8 @@ from hiddenclique.blocks.ranking import BYTES_PER_CELL, Ranking
 from hiddenclique.blocks.result import Block, Blocks
 from hiddenclique.blocks.scores import Found
 from hiddenclique.blocks.search import BlockSearch
+from hiddenclique.blocks.sparse_blocks import blocks_of_marks
+from hiddenclique.blocks.sparse_marks import marking_of
 from hiddenclique.core import checks, memory
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.budget import limits
@@ -61,6 +63,9 @@ def find_blocks(
             top = checks.whole("top", top, 1)
         matrix = as_matrix(matrix)
         block_shape = None if shape is None else _block_shape(matrix, shape)
+        marking = marking_of(matrix)
+        if marking is not None:
+            return budget.hand_back(blocks_of_marks(matrix, marking, block_shape, top, budget))
         height, width = matrix.values.shape
         memory.require(BYTES_PER_CELL * height * width, f"ranking its {height:,} by {width:,} values")
 

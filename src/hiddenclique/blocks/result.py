@@ -51,6 +51,7 @@ class Blocks(BlockSearchFacts, Findings[Block]):
             that bound was over 1, and so can serve as a test statistic even where nothing is significant.
         shape: The numbers of rows and of columns that the search was narrowed to, or None.
         notes: How the matrix was read, such as which columns describe the rows and were left out.
+        by_marks: Whether only the places of the values counted, as in a matrix of two values or a large sparse one.
     """
 
     blocks: tuple[Block, ...]

@@ -60,7 +60,10 @@ def meaning(blocks: "BlockSearchFacts") -> list[str]:
     if shape := _shape(blocks):
         sentences.append(f"The search was told to look only for blocks{shape}, and says nothing of others.")
     line = blocks.ranked.removesuffix("s")
-    sentences.append(f"Values were ranked within each {line}, so a {line}'s own level and scale do not count.")
+    if blocks.by_marks:
+        sentences.append("It counted only which cells differ from the commonest value, and not by how much.")
+    else:
+        sentences.append(f"Values were ranked within each {line}, so a {line}'s own level and scale do not count.")
     if blocks.symmetric:
         sentences.append("The matrix is symmetric, so a block has the same rows as columns. The diagonal is ignored.")
     return sentences
@@ -68,6 +71,8 @@ def meaning(blocks: "BlockSearchFacts") -> list[str]:
 
 def null_model(blocks: "BlockSearchFacts") -> str:
     """The random matrices that the p-values are about."""
+    if blocks.by_marks:
+        return "a random matrix whose rows and columns differ from the commonest value as often as these do"
     line = blocks.ranked.removesuffix("s")
     manner = "but symmetric" if blocks.symmetric else f"{line} by {line}"
     return f"each {line}'s values in a random order, {manner}"

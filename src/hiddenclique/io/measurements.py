@@ -19,6 +19,7 @@ from hiddenclique.io.origin import Origin, shown
 from hiddenclique.io.reading import naming, read_table
 from hiddenclique.io.recognition import binary_format
 from hiddenclique.io.source import Source
+from hiddenclique.io.sparse_values import compressed, is_large_and_sparse
 from hiddenclique.io.tables.descriptions import Lines, MatrixOptions
 
 #: The cells that are examined at once.
@@ -48,13 +49,14 @@ class Matrix:
     """A matrix of numbers with the titles of its rows and columns, and notes on how it was read.
 
     Attributes:
-        values: The numbers, with NaN where one is missing.
+        values: The numbers, with NaN where one is missing. They are a SciPy CSR array if they came in a sparse form
+            and the matrix is large and mostly zeros.
         rows: The title of each row, or its number from 0. Titles may repeat.
         columns: The same for the columns.
         symmetric: Whether it equals its transpose, but for rounding.
     """
 
-    values: Array
+    values: Any
     rows: Sequence[Hashable]
     columns: Sequence[Hashable]
     symmetric: bool
@@ -181,14 +183,44 @@ def _from_array(
         values = values[np.ix_(kept_rows, kept_columns)]
         rows = list(compress(rows, kept_rows))
         columns = list(compress(columns, kept_columns))
+    if is_sparse(values):
+        if is_large_and_sparse(values) and not _is_sparse_symmetric(values):
+            _check_sparse_variation(values)
+            height, width = values.shape
+            return Matrix(values, rows or range(height), columns or range(width), False, list(origin.notes))
+        values = _dense(values)
     return _checked(values, rows, columns, origin.notes)
 
 
-def _array(source: Any) -> Array:
-    """An array of the caller's values, in which None is a missing one."""
+def _dense(values: Any) -> Array:
+    """A sparse matrix with its zeros."""
+    require_dense(values.shape, values.dtype.itemsize)
+    return np.asarray(values.toarray())
+
+
+def _is_sparse_symmetric(values: Any) -> bool:
+    """Whether a sparse matrix may be symmetric but for rounding, which its dense form then settles."""
+    if values.shape[0] != values.shape[1]:
+        return False
+    pattern = values != 0
+    if (pattern != pattern.T).nnz:
+        return False
+    numbers = values.astype(np.float64)
+    return bool(abs(numbers - numbers.T).max() <= _ROUNDING * numbers.max())
+
+
+def _check_sparse_variation(values: Any) -> None:
+    """Refuse a sparse matrix in which each row, or each column, has only one value."""
+    for axis, line in (1, "row"), (0, "column"):
+        counts = (values != 0).sum(axis=axis)
+        if np.isin(counts, (0, values.shape[axis])).all() and not (values.min(axis) != values.max(axis)).nnz:
+            raise FormatError(f"the matrix has no variation within any {line}")
+
+
+def _array(source: Any) -> Any:
+    """An array of the caller's values, in which None is a missing one. A sparse matrix stays sparse."""
     if is_sparse(source):
-        require_dense(source.shape, source.dtype.itemsize)
-        return np.asarray(source.toarray())
+        return compressed(source) if source.ndim == 2 else _dense(source)
     if isinstance(source, np.ma.MaskedArray) and source.dtype.kind in "biuf":
         return np.where(source.mask, np.nan, source.data)
     try:
@@ -236,8 +268,8 @@ def _check_form(values: Array) -> None:
         raise FormatError(f"a matrix has rows and columns, and this has the shape {values.shape}")
     if values.dtype.kind not in "biuf":
         raise FormatError(f"a matrix must hold real numbers, not {values.dtype}")
-    height, width = np.atleast_2d(values).shape
-    if not values.size:
+    height, width = values.shape if values.ndim == 2 else (1, len(values))
+    if not height * width:
         lack = "is empty"
     elif height == 1:
         lack = "has only one row"

@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hiddenclique.blocks import wording
-from hiddenclique.blocks.arrays import other_lines
+from hiddenclique.blocks.arrays import other_lines, thinned
 from hiddenclique.blocks.result import Blocks
 from hiddenclique.core.arrays import Array, Vertices, no_vertices
 from hiddenclique.core.display import counted, harmless, shortened
 from hiddenclique.core.errors import InputError
 from hiddenclique.io.measurements import Matrix, as_matrix
+from hiddenclique.io.objects import is_sparse
 from hiddenclique.plots.common import BINNED_FROM, frame_corner
 from hiddenclique.theory.ranks import normal_scores
 
@@ -24,6 +25,8 @@ _MAGNIFIED = 0.25
 _LARGEST_SHARE = 0.9
 #: A pixel averages at most this many rows, which keeps the picture of a huge matrix quick.
 _ROWS_TO_A_PIXEL = 12
+#: A sparse matrix is made dense in at most this many columns for each pixel, and ranked within those.
+_SPARSE_COLUMNS_TO_A_PIXEL = 40
 #: The most titles along a side. More would overprint.
 _TITLES = 40
 #: A longer title is shortened, so that it leaves room for the picture.
@@ -47,24 +50,28 @@ def heat(matrix: Matrix, ranked: str, rows: Vertices, columns: Vertices, pixels:
         return Heat(scores.T, (height, width))
     row_bins, height = _bins(rows, matrix.values.shape[0], pixels)
     column_bins, width = _bins(columns, matrix.values.shape[1], pixels)
+    if is_sparse(matrix.values):
+        column_bins = [thinned(lines, _SPARSE_COLUMNS_TO_A_PIXEL) for lines in column_bins]
     column_order = np.concatenate(column_bins)
     bin_starts = np.cumsum([0, *map(len, column_bins[:-1])])
     scores = np.empty((len(row_bins), len(column_bins)))
     for y, lines in enumerate(row_bins):
-        strip = _sampled_scores(matrix, lines)[:, column_order]
+        strip = _sampled_scores(matrix, lines, column_order)
         sums = np.add.reduceat(np.nansum(strip, axis=0), bin_starts)
         counts = np.add.reduceat(np.count_nonzero(~np.isnan(strip), axis=0), bin_starts)
         scores[y] = sums / np.where(counts, counts, np.nan)
     return Heat(scores, (height, width))
 
 
-def _sampled_scores(matrix: Matrix, rows: Vertices) -> Array:
-    """The normal scores of a few of the rows that share a pixel. A symmetric matrix's diagonal is missing."""
+def _sampled_scores(matrix: Matrix, rows: Vertices, columns: Vertices) -> Array:
+    """The normal scores in some columns of a few of a pixel's rows. A symmetric matrix's diagonal is missing."""
     rows = rows[:: math.ceil(len(rows) / _ROWS_TO_A_PIXEL)]
+    if is_sparse(matrix.values):
+        return normal_scores(matrix.values[rows][:, columns].toarray().astype(np.float64))
     values = matrix.values[rows].astype(np.float64)
     if matrix.symmetric:
         values[np.arange(len(rows)), rows] = np.nan
-    return normal_scores(values)
+    return normal_scores(values)[:, columns]
 
 
 def _bins(members: Vertices, n: int, pixels: int) -> tuple[list[Vertices], int]:

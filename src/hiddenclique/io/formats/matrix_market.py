@@ -5,23 +5,29 @@ SciPy's reader refuses banners as Network Repository and others write them, so c
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from hiddenclique.core import memory
 from hiddenclique.core.arrays import Array
-from hiddenclique.core.errors import FormatError
+from hiddenclique.core.errors import FormatError, TooLargeError
 from hiddenclique.graph.graph import Graph
+from hiddenclique.graph.sparse import MOST_VERTICES
 from hiddenclique.io import adjacency_matrix
 from hiddenclique.io.counts import check_count, declared_size
 from hiddenclique.io.edge_weights import refuse_weights
 from hiddenclique.io.formats.edge_lines import edge_lines
-from hiddenclique.io.formats.numpy_files import require_dense
 from hiddenclique.io.origin import shown
 from hiddenclique.io.source import Source
 from hiddenclique.io.text import first_line
 
 BANNER = re.compile(rb"(?mi)^[ \t]*%+[ \t]*MatrixMarket\b(.*)")
+#: Entries are parsed this many bytes at a time, because a table of text takes more memory than the numbers in it.
+_PIECE = 1 << 25
+#: An entry's row, column and value.
+_BYTES_PER_ENTRY = 16
 
 
 class _Banner(NamedTuple):
@@ -50,8 +56,10 @@ def read(source: Source) -> Graph:
     return adjacency_matrix.from_dense(source, _full(source, start, shape, banner.symmetric), first=1)
 
 
-def read_values(source: Source) -> Array:
-    """The whole matrix, with 0 where no entry is listed. Entries that repeat add up."""
+def read_values(source: Source) -> Any:
+    """The whole matrix, which is sparse if the file lists coordinates. Entries that repeat add up."""
+    from scipy.sparse import coo_array
+
     banner = _banner(source)
     sizes, start = _sizes(source, 3 if banner.has_coordinates else 2)
     shape = sizes[0], sizes[1]
@@ -59,14 +67,16 @@ def read_values(source: Source) -> Array:
         raise FormatError(f"contradicts its header: a symmetric matrix is square, and this is {shape[0]} by {shape[1]}")
     if not banner.has_coordinates:
         return _full(source, start, shape, banner.symmetric)
-    require_dense(shape, np.dtype(np.float64).itemsize)
+    if max(shape) > MOST_VERTICES:
+        raise TooLargeError(f"too large: {shape[0]:,} by {shape[1]:,}, and the limit for a side is {MOST_VERTICES:,}")
     rows, columns, values = _coordinates(source, start, shape, sizes[2], banner)
-    full = np.zeros(shape)
-    np.add.at(full, (rows, columns), values)
+    # The text is freed before the entries are copied.
+    source.take()
     if banner.symmetric:
         mirrored = rows != columns
-        np.add.at(full, (columns[mirrored], rows[mirrored]), values[mirrored])
-    return full
+        rows, columns = np.append(rows, columns[mirrored]), np.append(columns, rows[mirrored])
+        values = np.append(values, values[mirrored])
+    return coo_array((values.astype(np.float64, copy=False), (rows, columns)), shape)
 
 
 def _banner(source: Source) -> _Banner:
@@ -99,20 +109,36 @@ def _coordinates(
 ) -> tuple[Array, Array, Array]:
     """The rows, columns and values of the entries. Where the file has no values, each is True."""
     from hiddenclique.io.formats import numbered
-    from hiddenclique.io.tables.delimited import parse
+    from hiddenclique.io.tables.delimited import block_cuts, parse
 
-    table = parse(source.text, " ", [b"#", b"%"], source.line_at(start), start, remarks=b"[%#]")
-    if banner.has_values:
-        numbered.check_lengths(table, 3, 3, "1 2 0.5")
-    else:
-        numbered.check_lengths(table, 2, 3, "1 2")
-    rows = numbered.vertices(table, 0, shape[0])
-    columns = numbered.vertices(table, 1, shape[1])
-    check_count(len(table), count, "entries", source.text.count(b"\n"))
-    values = numbered.weights(source, table, 2)
-    if values is None:
-        values = np.ones(count, np.bool_)
-    return rows, columns, values
+    text = source.text
+    last_line = text.count(b"\n")
+    # The header's count is not trusted with memory.
+    room = last_line + 1
+    memory.require(_BYTES_PER_ENTRY * room, f"reading {room:,} lines")
+    rows, columns = np.empty((2, room), np.int32)
+    values = np.ones(room)
+    has_values = False
+    found = 0
+    line = source.line_at(start)
+    for first, stop in pairwise(block_cuts(text, start, _PIECE)):
+        piece = text[first:stop]
+        table = parse(piece, " ", [b"#", b"%"], line, remarks=b"[%#]")
+        line += piece.count(b"\n")
+        if banner.has_values:
+            numbered.check_lengths(table, 3, 3, "1 2 0.5")
+        else:
+            numbered.check_lengths(table, 2, 3, "1 2")
+        entries = slice(found, found + len(table))
+        found += len(table)
+        rows[entries] = numbered.vertices(table, 0, shape[0])
+        columns[entries] = numbered.vertices(table, 1, shape[1])
+        weights = numbered.weights(source, table, 2)
+        if weights is not None:
+            values[entries] = weights
+            has_values = True
+    check_count(found, count, "entries", last_line)
+    return rows[:count], columns[:count], values[:count] if has_values else np.ones(count, np.bool_)
 
 
 def _full(source: Source, start: int, shape: tuple[int, int], symmetric: bool) -> Array:

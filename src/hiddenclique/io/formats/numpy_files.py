@@ -48,7 +48,7 @@ def sparse_array(source: Source) -> Any:
             f"it holds {len(source.members)} arrays, and no sparse matrix: save the matrix alone, with numpy.save"
         )
     try:
-        matrix = scipy.sparse.load_npz(io.BytesIO(source.data))
+        matrix = scipy.sparse.load_npz(io.BytesIO(source.take_data()))
         if hasattr(matrix, "check_format"):
             matrix.check_format(full_check=True)
     except Exception as error:
