@@ -134,7 +134,8 @@ def test_tiny_matrices_give_an_answer():
         rng = np.random.default_rng(seed)
         matrix = ones(tuple(rng.integers([3, 7], [7, 10])), rng.random() ** 2, seed=seed)
         matrix[0, :2] = matrix[:2, 0] = [True, False]
-        assert hc.find_blocks(matrix, 2 if seed % 2 else None).verdict == "nothing unusual"
+        found = hc.find_blocks(matrix, 2 if seed % 2 else None)
+        assert (len(found), found.stopped, found.by_marks) == (0, "done", True)
 
 
 def test_the_null_model_fits_the_cells_that_are_left():

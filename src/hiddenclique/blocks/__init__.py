@@ -7,5 +7,6 @@
 - A start is a rough block. A climb, in `refiner.py`, leads from it to a better one.
 - A run is one pass of message passing, which assumes a shape and a mean for the block. A guess is a few lines that a
   run takes to be in the block.
+- A mark is a cell that differs from the commonest value. The `sparse_` files search a matrix by its marks alone.
 - A block's sharpness is its surprise for each of its columns, which are usually samples.
 """

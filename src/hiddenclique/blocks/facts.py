@@ -44,7 +44,7 @@ class BlockSearchFacts:
     seconds: float = field(compare=False)
     shape: tuple[int, int] | None = None
     notes: list[str] = field(default_factory=list, compare=False)
-    by_marks: bool = field(default=False, kw_only=True)
+    by_marks: bool = False
 
     @property
     def total(self) -> int:

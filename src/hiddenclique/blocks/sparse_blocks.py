@@ -39,6 +39,8 @@ def blocks_of_marks(
         symmetric=False,
         surprise=search.surprise,
         seconds=budget.seconds,
+        shape=block_shape,
+        notes=list(matrix.notes),
         by_marks=True,
     )
 
