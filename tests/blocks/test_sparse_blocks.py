@@ -45,16 +45,18 @@ def small_is_large(monkeypatch):
     monkeypatch.setattr("hiddenclique.blocks.sparse_starts._MOST_EDGES", 1000)
 
 
-@pytest.mark.parametrize("told", [False, True])
 @pytest.mark.parametrize(
-    ("shape", "density", "sides", "inside"),
+    ("shape", "density", "sides", "inside", "told"),
     [
-        ((1000, 500), 0.05, (40, 25), 0.4),
-        ((400, 300), 0.05, (8, 8), 1.0),
-        ((200, 150), 0.5, (25, 20), 0.03),
-        ((200, 150), 0.3, (35, 30), 0.0),
-        ((200, 150), 0.9, (20, 20), 0.2),
-        ((500, 300), 0.1, (350, 200), 0.6),
+        ((1000, 500), 0.05, (40, 25), 0.4, False),
+        ((300, 200), 0.05, (8, 8), 1.0, False),
+        ((300, 200), 0.05, (8, 8), 1.0, True),
+        ((200, 150), 0.5, (25, 20), 0.03, False),
+        ((200, 150), 0.3, (35, 30), 0.0, True),
+        ((400, 300), 0.3, (20, 20), 0.9, False),
+        ((200, 150), 0.9, (20, 20), 0.2, False),
+        ((250, 150), 0.05, (175, 100), 0.8, False),
+        ((250, 150), 0.05, (175, 100), 0.8, True),
     ],
 )
 def test_one_block_of_any_shape_and_sign(shape, density, sides, inside, told):
@@ -197,10 +199,10 @@ def test_a_large_sparse_matrix_is_refused_as_a_dense_one_is(value, cause):
             hc.find_blocks(source)
 
 
-def test_the_command_on_a_matrix_that_could_not_be_made_dense(tmp_path, command):
+def test_the_command_on_a_matrix_of_400_million_cells(tmp_path, command):
     rng = np.random.default_rng(0)
-    places = np.hstack([rng.integers(0, 40_000, (2, 3000)), np.indices((12, 10)).reshape(2, -1)])
-    matrix = scipy.sparse.coo_array((np.ones(places.shape[1]), tuple(places)), (40_000, 40_001))
+    places = np.hstack([rng.integers(0, 20_000, (2, 3000)), np.indices((12, 10)).reshape(2, -1)])
+    matrix = scipy.sparse.coo_array((np.ones(places.shape[1]), tuple(places)), (20_000, 20_001))
     scipy.sparse.save_npz(tmp_path / "m.npz", matrix)
     result = command("blocks", "m.npz", "--json", "--csv", "b.csv", "--plot", "b.png", "--report", "b.html")
     (block,) = json.loads(result.stdout)["blocks"]

@@ -109,10 +109,24 @@ class Marks:
 
     def residuals(self) -> Array:
         """The dense matrix of the marks less their chances, in standard deviations. A cell that is not open is 0."""
-        chances = np.minimum(np.outer(*(x.astype(np.float32) for x in self._x)), 1)
+        chances = np.minimum(np.outer(self._shrunk(0), self._shrunk(1)), 1)
         chances *= self._open[np.ix_(*self.kinds)]
         deviations = np.sqrt(np.maximum(chances * (1 - chances), _LEAST_VARIANCE))
         return np.asarray((self.lines[0].toarray() - chances) / deviations)
+
+    def _shrunk(self, side: int) -> Array:
+        """A side's x, drawn towards their mean as far as chance explains their spread.
+
+        Message passing starts from the few extra marks of a block's lines, which the fitted x would explain away.
+        """
+        x = self._x[side]
+        cells, observed, _ = self.totals[side]
+        share = observed.sum() / max(cells.sum(), 1)
+        by_chance = share * (1 - share) * cells.sum()
+        spread = ((observed - share * cells) ** 2).sum()
+        kept = 1 - by_chance / spread if spread > by_chance else 0
+        mean = x[self.used[side]].mean()
+        return np.asarray(self.used[side] * (mean + kept * (x - mean)), np.float32)
 
     def set_aside(self, members: tuple[Array, Array]) -> None:
         """Make the cells of a block missing, and fit the null model to the rest."""
