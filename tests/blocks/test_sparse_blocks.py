@@ -55,8 +55,8 @@ def small_is_large(monkeypatch):
         ((200, 150), 0.3, (35, 30), 0.0, True),
         ((400, 300), 0.3, (20, 20), 0.9, False),
         ((200, 150), 0.9, (20, 20), 0.2, False),
-        ((250, 150), 0.05, (175, 100), 0.8, False),
-        ((250, 150), 0.05, (175, 100), 0.8, True),
+        ((500, 300), 0.1, (350, 200), 0.6, False),
+        ((500, 300), 0.1, (350, 200), 0.6, True),
     ],
 )
 def test_one_block_of_any_shape_and_sign(shape, density, sides, inside, told):
