@@ -83,7 +83,9 @@ class BlockSearch:
         current().stage = "passing messages"
         any_shape = scores.block_shape is None
         found = self._checked(scores, from_ladder(scores) + from_short_rows(scores))
-        if any_shape or (not _any_significant(found) and may_be_too_small(scores)):
+        may_be_small = any_shape or (not _any_significant(found) and may_be_too_small(scores))
+        # The extremes of short rows have been tried already.
+        if may_be_small and not scores.short_rows:
             found += self._checked(scores, from_extremes(scores))
         if any_shape and (self._has_listed or _any_significant(found)):
             found += self._checked(scores, from_samples(scores))
