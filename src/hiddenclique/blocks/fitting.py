@@ -2,8 +2,10 @@
 
 A cell is what its row and its column lead one to expect, plus noise. The two combine in one of these ways.
 
-    sums:      x = aᵢ + cⱼ + sᵢ tⱼ e,    where x may be the logarithm of the value
+    sums:      x = aᵢ + cⱼ + sᵢ tⱼ (d + e),    where x may be the logarithm of the value
     products:  x has the mean aᵢ cⱼ, and cells of like mean have a like distribution, as counts and 0/1 values do
+
+The offset d lets noise be skewed or all positive, so that its centre moves with its scale.
 
 A fit holds only the columns' cⱼ and tⱼ, which come from a sample of the rows. Each row's own level is fitted when its
 residuals are asked for. Rows are weighted by their precision, so those of a block, which are wide, count for little.
@@ -26,11 +28,15 @@ Fit: TypeAlias = Callable[[Array, np.random.Generator], Array]
 #: The rounds in which rows and columns are fitted in turn.
 _ROUNDS = 8
 #: The rounds that fit a row once the columns are known.
-_ROW_ROUNDS = 3
+_ROW_ROUNDS = 5
 #: A residual counts as no more than this many mean deviations, so that outliers and blocks move a line little.
 _CLIP = 2.0
 #: No line weighs more than the one in this place by precision. A line that outweighed the rest would fit itself.
-_HEAVIEST = 3
+_HEAVIEST = 2
+#: The greatest offset, in mean deviations. Where the scales hardly differ, any offset would fit.
+_MOST_OFFSET = 2.0
+#: Sums keep the most of the height of a block, so another form must leave this many times less misfit.
+_HANDICAP = 2.0
 #: The cells of like mean among which a count is ranked.
 _PEERS = 256
 
@@ -40,24 +46,26 @@ def unfitted(values: Array, rng: np.random.Generator) -> Array:
     return values
 
 
-def fits(sample: Array) -> list[Fit]:
-    """A fit of each form that some rows allow. The earlier ones keep more of the height of a block."""
+def best_fit(sample: Array, misfit: Callable[[Fit], float]) -> Fit:
+    """The fit with the least misfit, of each form that some rows allow."""
     distinct, repeats = np.unique(known(sample), return_counts=True)
     if len(distinct) < 2:
-        return [unfitted]
+        return unfitted
     lowest = float(distinct[0])
     gaps = np.diff(distinct)
     step = float(gaps.min())
 
-    found = [_fit_sums(sample, partial(_unrounded, step))]
+    sums = [_fit_sums(sample, partial(_unrounded, step))]
     if lowest > 0:
-        found.append(_fit_sums(sample, lambda values, _: np.log(np.maximum(values, lowest))))
+        sums.append(_fit_sums(sample, lambda values, _: np.log(np.maximum(values, lowest))))
+    others: list[Fit] = [unfitted]
     if repeats[0] > 1:
         # A lowest value that repeats is a floor, such as a count of 0 or a limit of detection.
-        found.append(_fit_products(sample, lowest, float(gaps[0])))
+        others.append(_fit_products(sample, lowest, float(gaps[0])))
     elif lowest >= 0:
-        found.append(_fit_products(sample, 0.0, step))
-    return [*found, unfitted]
+        others.append(_fit_products(sample, 0.0, step))
+    misfits = {fit: misfit(fit) for fit in sums} | {fit: _HANDICAP * misfit(fit) for fit in others}
+    return min(misfits, key=misfits.__getitem__)
 
 
 def _unrounded(step: float, values: Array, rng: np.random.Generator) -> Array:
@@ -66,29 +74,55 @@ def _unrounded(step: float, values: Array, rng: np.random.Generator) -> Array:
 
 
 class _Lines:
-    """The levels and the scales of the rows of `values`, as far as they have been fitted."""
+    """The levels and the scales of the lines of one side, as far as they have been fitted."""
 
     def __init__(self, count: int) -> None:
         self.levels = np.zeros(count)
-        self.scales = np.full(count, np.inf)
+        self.scales = np.zeros(count)
 
-    def improve(self, values: Array, across: "_Lines") -> None:
+    def residuals(self, values: Array, across: "_Lines", offset: float) -> Array:
+        """What is left of `values`, which has these lines as its rows, in units of the scales of its columns."""
+        left = (values - across.levels - self.levels[:, None]) / across.usable_scales()
+        return np.asarray(left - offset * self.scales[:, None])
+
+    def improve(self, values: Array, across: "_Lines", offset: float) -> None:
         """Take a step towards Huber's estimates, given the lines of the other side."""
         current().check()
         scales = across.usable_scales()
-        least = np.sort(scales)[:_HEAVIEST][-1]
-        weights = (least / np.maximum(scales, least)) ** 2
-        residuals = values - across.levels - self.levels[:, None]
-        limits = _CLIP * self.scales[:, None] * scales
-        steps = row_means(np.clip(residuals, -limits, limits), weights)
+        residuals = self.residuals(values, across, offset)
+        limits = np.where(self.scales > 0, _CLIP * self.scales, np.inf)[:, None]
+        steps = row_means(np.clip(residuals, -limits, limits) * scales, across.weights())
         self.levels += steps
-        sizes = abs(residuals - steps[:, None]) / scales
-        self.scales = row_means(np.minimum(sizes, 2 * _CLIP * self.scales[:, None]))
+        self.scales = row_means(np.minimum(abs(residuals - steps[:, None] / scales), 2 * limits))
+
+    def weights(self) -> Array:
+        """The precision of each line, as a share of the greatest that counts."""
+        scales = self.usable_scales()
+        least = np.sort(scales)[:_HEAVIEST][-1]
+        return np.asarray((least / np.maximum(scales, least)) ** 2)
+
+    def usual_scale(self) -> float:
+        """The mean scale, by those weights."""
+        return float(np.average(self.usable_scales(), weights=self.weights()))
 
     def usable_scales(self) -> Array:
         """The scales, with the largest for a line that has none, because it is empty or has not been fitted yet."""
-        has_scale = np.isfinite(self.scales) & (self.scales > 0)
-        return np.where(has_scale, self.scales, self.scales[has_scale].max() if has_scale.any() else 1.0)
+        return np.where(self.scales > 0, self.scales, self.scales.max() or 1.0)
+
+
+def _improved_offset(values: Array, rows: _Lines, columns: _Lines, offset: float) -> float:
+    """The offset after a step of least squares. The levels give way, so that typical cells keep their fit."""
+    row_scales = rows.usable_scales()
+    column_scales = columns.usable_scales()
+    errors = np.clip(rows.residuals(values, columns, offset) / row_scales[:, None], -_CLIP, _CLIP)
+    # This is the part of sᵢ tⱼ that no levels can stand in for, in units of sᵢ tⱼ.
+    by_row = 1 - rows.usual_scale() / row_scales
+    by_column = 1 - columns.usual_scale() / column_scales
+    step = by_row @ np.nan_to_num(errors) @ by_column / (1 + (by_row @ by_row) * (by_column @ by_column))
+    step = float(np.clip(offset + step, -_MOST_OFFSET, _MOST_OFFSET)) - offset
+    rows.levels -= step * (row_scales - rows.usual_scale()) * columns.usual_scale()
+    columns.levels -= step * column_scales * rows.usual_scale()
+    return offset + step
 
 
 def _fit_sums(sample: Array, transform: Fit) -> Fit:
@@ -96,16 +130,18 @@ def _fit_sums(sample: Array, transform: Fit) -> Fit:
     sample = transform(varying_rows(sample), current().rng("ties"))
     rows = _Lines(sample.shape[0])
     columns = _Lines(sample.shape[1])
+    offset = 0.0
     for _ in range(_ROUNDS):
-        rows.improve(sample, columns)
-        columns.improve(sample.T, rows)
+        rows.improve(sample, columns, offset)
+        columns.improve(sample.T, rows, offset)
+        offset = _improved_offset(sample, rows, columns, offset)
 
     def residuals(values: Array, rng: np.random.Generator) -> Array:
         values = transform(varying_rows(values), rng)
         rows = _Lines(len(values))
         for _ in range(_ROW_ROUNDS):
-            rows.improve(values, columns)
-        return np.asarray((values - columns.levels - rows.levels[:, None]) / columns.usable_scales())
+            rows.improve(values, columns, offset)
+        return rows.residuals(values, columns, offset)
 
     return residuals
 

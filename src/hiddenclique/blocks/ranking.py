@@ -1,12 +1,13 @@
 """From a matrix of any values to `Scores`: fit the columns, rank within the rows, and remove what the fit left."""
 
 import math
+from functools import partial
 
 import numpy as np
 
 from hiddenclique.blocks.arrays import row_deviations, row_means, strips, thinned
 from hiddenclique.blocks.evenness import SHORT, Differing, differing_columns, differing_sides, ranks_columns
-from hiddenclique.blocks.fitting import Fit, fits, unfitted
+from hiddenclique.blocks.fitting import Fit, best_fit, unfitted
 from hiddenclique.blocks.scores import Scores
 from hiddenclique.blocks.short_rows import ShortRows
 from hiddenclique.blocks.trends import remove_trends, shrink_columns, trend_shapes, trends, widespread
@@ -26,8 +27,6 @@ _RANKED_CELLS = 1 << 17
 _CELL_WORK = 25
 #: The columns are fitted to at most so many rows, or to as many as are ranked at once if those are more.
 _FITTED_ROWS = 500
-#: A fit is as good as the best if it leaves at most this many times as much trend, since chance and blocks add some.
-_AS_GOOD = 2.0
 #: What centring leaves of a symmetric matrix is scaled back up, but by no more than this, as it may be only misfit.
 _MOST_SCALE = 3.0
 
@@ -107,7 +106,7 @@ class Ranking:
         return np.where(self._observed[rows], self.matrix[rows], np.float64(np.nan))
 
     def _best_fit(self) -> Fit | None:
-        """The first fit that leaves about the least trend, or None if the columns need no fit."""
+        """The fit that leaves the least trend, or None if the columns need no fit."""
         if self.symmetric:
             return None
         height, width = self.matrix.shape
@@ -117,9 +116,7 @@ class Ranking:
         enough = Differing.SOME if rows_may_differ else Differing.MOST
         if differing_columns(sample) < enough and not self.levelled:
             return None
-        candidates = fits(sample)
-        misfits = np.array([self._misfit(sample, fit) for fit in candidates])
-        return candidates[np.argmax(misfits <= _AS_GOOD * misfits.min())]
+        return best_fit(sample, partial(self._misfit, sample))
 
     def _misfit(self, sample: Array, fit: Fit) -> float:
         """The share of the scores' variance that is trend, in some rows after a fit."""
