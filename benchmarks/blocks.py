@@ -2,8 +2,10 @@
 
 import math
 import os
+import sys
 import time
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -11,6 +13,9 @@ import numpy as np
 from common import data_folder, header, in_fresh_process, row, run_sections, seeds, timed
 
 import hiddenclique as hc
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from noisy_matrices import KINDS, few_samples, noisy_matrix, raised_counts, share_in_common, small_and_high
 
 N, K = 2000, 40
 
@@ -85,6 +90,44 @@ def nothing():
         row(name, sum(bool(hc.find_blocks(make(np.random.default_rng(seed)))) for seed in seeds(100)))
 
 
+def false_blocks():
+    header("nothing planted", "runs with a block, of 100", "transposed")
+    for name, make in KINDS.items():
+        matrices = [make(np.random.default_rng(seed)) for seed in seeds(100)]
+        as_made = sum(bool(hc.find_blocks(matrix, top=1)) for matrix in matrices)
+        transposed = sum(bool(hc.find_blocks(matrix.T, top=1)) for matrix in matrices)
+        row(name, as_made, transposed)
+
+
+def mixtures():
+    header("seed", "mixture with a false block", "log10 p")
+    for seed in seeds(1000):
+        matrix, recipe = noisy_matrix(seed)
+        for block in hc.find_blocks(matrix, top=1):
+            row(str(seed), recipe, block.log10_p)
+    print("These are all, of 1,000 mixtures.")
+
+
+def _recovered(make, height, width):
+    """In how many of 100 matrices the first block is the one in the corner."""
+    results = (hc.find_blocks(make(seed), top=1) for seed in seeds(100))
+    return sum(share_in_common(block, height, width) >= 0.85 for found in results for block in found)
+
+
+def missed_blocks():
+    header("block", "F1 ≥ 0.85, of 100")
+    row("16 × 8 in 100 × 35, 7 standard deviations high", _recovered(small_and_high, 16, 8))
+    row("40 × 20 raw counts at three times their mean", _recovered(raised_counts, 40, 20))
+
+
+def samples():
+    heights = 7, 4, 3, 2.5, 2, 1.5
+    header("100 of 1000 genes, F1 ≥ 0.85 of 100", *(f"height {height}" for height in heights))
+    for raised, count in (3, 6), (4, 12), (8, 16):
+        makers = [partial(few_samples, raised=raised, samples=count, height=height) for height in heights]
+        row(f"{raised} of {count} samples", *(_recovered(make, 100, raised) for make in makers))
+
+
 def classes():
     """The titles of these matrices' columns are the classes. HIDDENCLIQUE_MATRICES may name a folder of more."""
     header("matrix", "classes of 6 or more", "with a block", "in the class, of its columns; rank", "seconds")
@@ -114,4 +157,4 @@ def large():
 
 
 if __name__ == "__main__":
-    run_sections(told, not_told, beside_las, nothing, classes, large)
+    run_sections(told, not_told, beside_las, nothing, false_blocks, mixtures, missed_blocks, samples, classes, large)

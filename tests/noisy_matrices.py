@@ -1,4 +1,4 @@
-"""Matrices that hold no block, with the features of real ones mixed at random on both axes."""
+"""Matrices with the features of real ones: mixtures that hold no block, and a few with a block in their corner."""
 
 import numpy as np
 
@@ -124,3 +124,17 @@ def raised_counts(seed):
     means = 5 * _totals(rng, (1000, 100))
     means[:40, :20] *= 3
     return rng.poisson(means)
+
+
+def small_and_high(seed):
+    """100 genes of unequal level in 35 samples, of which the first 16 are raised by 7 in the first 8."""
+    rng = np.random.default_rng(seed)
+    matrix = rng.normal(size=(100, 35)) + rng.uniform(0, 10, (100, 1))
+    matrix[:16, :8] += 7
+    return matrix
+
+
+def share_in_common(block, height, width):
+    """The F1 score of a block against the first `height` rows and `width` columns."""
+    common = sum(i < height for i in block.row_numbers) + sum(j < width for j in block.column_numbers)
+    return 2 * common / (sum(block.shape) + height + width)

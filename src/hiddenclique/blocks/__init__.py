@@ -1,7 +1,8 @@
 """The search for blocks of raised or lowered values in a real-valued matrix. These words are used throughout.
 
 - A line is a row or a column. The rows are side 0, and the columns side 1.
-- A score is the value that a cell would have, by its rank in its row, if the row were standard normal.
+- A fit takes the differences between the columns out of the values, and leaves residuals.
+- A score is the value that a cell would have, by its residual's rank in its row, if the row were standard normal.
 - The surprise of a block is minus the natural logarithm of a bound on its p-value. That is its evidence, less the price
   of having looked at every block.
 - A start is a rough block. A climb, in `refiner.py`, leads from it to a better one.

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from hiddenclique.blocks.arrays import known, strips, thinned
-from hiddenclique.blocks.ranking import BYTES_PER_CELL, Ranking
+from hiddenclique.blocks.ranking import Ranking, bytes_needed
 from hiddenclique.blocks.result import Block, Blocks
 from hiddenclique.blocks.scores import Found
 from hiddenclique.blocks.search import BlockSearch
@@ -36,8 +36,9 @@ def find_blocks(
 ) -> Blocks:
     """Find the significant blocks of a matrix: rows and columns whose values are raised or lowered where they cross.
 
-    Values count only by their rank within a row, so rows may differ in level and scale, and have heavy tails. If it is
-    the columns that differ, those are ranked. The p-values pay for the whole search. Blocks may overlap.
+    Rows and columns may differ in level and scale, and have heavy tails, and counts may be raw. The differences between
+    the columns are fitted and taken out, and then values count by their rank within a row. The two sides change places
+    if that suits the matrix better. The p-values pay for the whole search. Blocks may overlap.
 
     Args:
         matrix: An array, a data frame, or the path of a table file. NaN is a missing value. It is never changed.
@@ -46,7 +47,7 @@ def find_blocks(
         top: The most blocks to find, or None for all.
         time_limit: Seconds, not counting reading and compilation; None for no limit.
         threads: The number of threads; all cores if None. It never changes the answer of a finished run.
-        rng: A seed, taken as in `find`. It changes nothing, because the search always makes the same choices.
+        rng: A seed, taken as in `find`. It breaks the ties between equal values in columns that differ.
 
     Raises:
         InputError: For a bad argument, or a matrix with text, infinities, no variation, or only one row or column.
@@ -67,7 +68,7 @@ def find_blocks(
         if marking is not None:
             return budget.hand_back(blocks_of_marks(matrix, marking, block_shape, top, budget))
         height, width = matrix.values.shape
-        memory.require(BYTES_PER_CELL * height * width, f"ranking its {height:,} by {width:,} values")
+        memory.require(bytes_needed((height, width)), f"ranking its {height:,} by {width:,} values")
 
         search = None
         found: list[Found] = []

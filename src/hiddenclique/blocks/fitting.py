@@ -148,6 +148,8 @@ def _fit_sums(sample: Array, transform: Fit) -> Fit:
 
 def _fit_products(sample: Array, floor: float, step: float) -> Fit:
     """The fit in which levels multiply, for values that rise from a floor by a step, as counts do from 0 by 1."""
+    # A finer step is lost to rounding, and would make the counts overflow.
+    step = max(step, np.finfo(float).eps * (np.nanmax(sample) - floor))
 
     def as_counts(values: Array) -> Array:
         return varying_rows(np.maximum(values - floor, 0) / step)

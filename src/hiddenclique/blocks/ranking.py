@@ -18,7 +18,9 @@ from hiddenclique.native.pool import spread
 from hiddenclique.theory.ranks import normal_scores
 
 #: The bytes that a search keeps for each cell.
-BYTES_PER_CELL = 9
+_CELL_BYTES = 9
+#: The same if the rows are short, so that their values are kept and sorted too.
+_SHORT_CELL_BYTES = 72
 #: Normal scores are kept as 16-bit multiples of this.
 _STEP = np.float32(1 / 4096)
 #: The cells that one thread ranks at once.
@@ -29,6 +31,11 @@ _CELL_WORK = 25
 _FITTED_ROWS = 500
 #: What centring leaves of a symmetric matrix is scaled back up, but by no more than this, as it may be only misfit.
 _MOST_SCALE = 3.0
+
+
+def bytes_needed(shape: tuple[int, ...]) -> int:
+    """The memory that the search of a matrix needs, besides the matrix."""
+    return math.prod(shape) * (_SHORT_CELL_BYTES if min(shape) < SHORT else _CELL_BYTES)
 
 
 class Ranking:

@@ -31,6 +31,8 @@ class ShortRows:
         self._seen = ~np.isnan(deviations)
         # Rounding must not make a constant row seem to vary.
         self._values = np.nan_to_num(varying_rows(deviations))
+        # No unit of the values may make their squares overflow or vanish.
+        self._values /= abs(self._values).max() or 1.0
         self._counts = self._seen.sum(axis=1)
         self._squares = (self._values**2).sum(axis=1)
         by_level = np.argsort(levels, kind="stable")

@@ -63,7 +63,7 @@ def meaning(blocks: "BlockSearchFacts") -> list[str]:
     if blocks.by_marks:
         sentences.append("It counted only which cells differ from the commonest value, and not by how much.")
     else:
-        sentences.append(f"Values were ranked within each {line}, so a {line}'s own level and scale do not count.")
+        sentences.append(f"Values were ranked within each {line}. No row's or column's own level and scale count.")
     if blocks.symmetric:
         sentences.append("The matrix is symmetric, so a block has the same rows as columns. The diagonal is ignored.")
     return sentences
@@ -74,7 +74,8 @@ def null_model(blocks: "BlockSearchFacts") -> str:
     if blocks.by_marks:
         return "a random matrix whose rows and columns differ from the commonest value as often as these do"
     line = blocks.ranked.removesuffix("s")
-    manner = "but symmetric" if blocks.symmetric else f"{line} by {line}"
+    across = "columns" if blocks.ranked == "rows" else "rows"
+    manner = "but symmetric" if blocks.symmetric else f"once any differences between the {across} are taken out"
     return f"each {line}'s values in a random order, {manner}"
 
 
