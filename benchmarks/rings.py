@@ -49,7 +49,7 @@ class PublicLog(NamedTuple):
 def public_log(accounts, targets, times, two_sided, bad=()):
     codes, names = pd.factorize(np.concatenate([accounts.astype(str), targets.astype(str)]))
     accounts, targets = codes.reshape(2, -1)
-    bad = np.flatnonzero(np.isin(names, [str(name) for name in bad]))
+    bad = np.flatnonzero(pd.Index(names).isin(list(map(str, bad))))
     return PublicLog(Rows(accounts, targets, np.asarray(times, np.int64)), two_sided, set(bad.tolist()))
 
 
