@@ -15,6 +15,7 @@ import tempfile
 import time
 from pathlib import Path
 from typing import NamedTuple
+from unittest import mock
 
 import networkx as nx
 import numpy as np
@@ -128,6 +129,11 @@ def peers():
             row(name, "FRAUDAR", *precision(log, fraudar_groups(log)))
 
 
+#: Coordinated groups come first whatever else is found, so the sections that count only them leave out the rest.
+only_coordinated = mock.patch("hiddenclique.groups.find_groups.significant_sets", lambda search: [])
+
+
+@only_coordinated
 def added():
     header("8 accounts on 3 targets: in the first three; found at all, of 20", "an hour", "a day", "a week")
     for name, log in public_logs().items():
@@ -143,6 +149,7 @@ def added():
         row(name, *cells)
 
 
+@only_coordinated
 def uncoordinated():
     header("no coordination", "logs with a coordinated group")
     generated = (ordinary_log(np.random.default_rng(seed)).frame(seed % 4 > 0) for seed in seeds(200))

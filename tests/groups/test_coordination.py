@@ -11,6 +11,7 @@ import pytest
 from timed_logs import DAY, HOUR, START, Rows, ordinary_log, with_ring
 
 import hiddenclique as hc
+from hiddenclique.groups.timing.coordination import Coordination
 from hiddenclique.groups.timing.log import timed_rows
 from hiddenclique.groups.timing.moments import _pool_prices, scored
 from hiddenclique.groups.timing.seeds import _companions
@@ -98,6 +99,18 @@ def test_a_shared_taste_is_no_coordination():
     (group,) = hc.find_groups(log.shuffled(rng).frame())
     assert (group.kind, group.moments) == ("hidden", [])
     assert group.start < group.end
+
+
+def test_visitors_who_work_through_one_list_are_no_coordination():
+    # Each comes once. All start with the same popular items, and a few go on to rate hundreds of others.
+    rng = np.random.default_rng(0)
+    counts = np.where(rng.random(300) < 0.8, 30, 300)
+    odds = np.where(np.arange(1000) < 60, 100.0, 1.0)
+    targets = np.concatenate([rng.choice(1000, count, replace=False, p=odds / odds.sum()) for count in counts])
+    accounts = np.repeat(np.arange(300), counts)
+    times = START + rng.integers(100 * DAY, size=300)[accounts] + rng.integers(1800, size=len(accounts))
+    log, _ = kernel_log(Rows(accounts, targets, times))
+    assert not list(Coordination(log, 1000).groups(np.empty(0, int)))
 
 
 def test_a_time_that_belongs_to_the_target_is_no_coordination():

@@ -12,6 +12,8 @@ from hiddenclique.native.keys import halves, pack
 
 #: An account passes a row on promptly if its own rows would be as close to those on it less often than this.
 _PROMPT = 0.05
+#: The usual length of a sitting is taken from about this many rows.
+_SAMPLE = 100_000
 
 
 class SortedRows(NamedTuple):
@@ -56,6 +58,7 @@ def _sorted(n: int, accounts: Array, targets: Array, times: Array, one_sided: bo
         check()
     accounts = accounts[origins]
     targets = targets[origins]
+    sittings = _sittings(accounts)
 
     # From here on a row is known by its position in the order of time.
     keys = np.sort(pack(targets, np.arange(len(clock), dtype=np.int32)))
@@ -83,6 +86,7 @@ def _sorted(n: int, accounts: Array, targets: Array, times: Array, one_sided: bo
         places=np.ascontiguousarray(places),
         shares=shares,
         lifetimes=_lifetimes(clock, ranks, target_starts),
+        sittings=sittings,
     )
     return SortedRows(log, origins[positions])
 
@@ -105,6 +109,17 @@ def _lifetimes(clock: Array, ranks: Array, target_starts: Array) -> Array:
     firsts = ranks[target_starts[:-1][has_several]]
     lasts = ranks[target_starts[1:][has_several] - 1]
     return np.sort(clock[lasts] - clock[firsts])
+
+
+def _sittings(accounts: Array) -> Array:
+    """`Log.sittings`, from the accounts of the rows in the order of time."""
+    count = len(accounts)
+    # From one account to the next, the difference of the keys is larger than any run.
+    distances = np.diff(np.sort(pack(accounts, np.arange(count))), append=pack(accounts.max() + 1, 0))
+    # A row is its account's last in a run unless the next one is in the run too.
+    lengths = 2 ** np.arange(count.bit_length() + 1)
+    sample = distances[:: 1 + count // _SAMPLE]
+    return np.array([length / np.minimum(sample, length).mean() for length in lengths])
 
 
 def _relays(n: int, accounts: Array, targets: Array, by_target: Array, ranks: Array) -> Array:

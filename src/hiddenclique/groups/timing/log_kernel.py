@@ -65,6 +65,8 @@ class Log(NamedTuple):
     shares: Array
     #: The microseconds from the first row to the last on each target that has several, in ascending order.
     lifetimes: Array
+    #: For each i, the mean number of rows that an account has among 2^i rows in a run, if it has any there.
+    sittings: Array
 
 
 class Company(NamedTuple):

@@ -31,7 +31,7 @@ _log_choose = routine(log_choose)
 _LONGEST = 31 * 86_400 * 10**6
 #: A target's pace is also measured over this many times a moment's length on each side, which steadies it.
 _SURROUNDINGS = 4
-#: Accounts that are active together may like a target this many times more than others do, without any plan.
+#: Accounts that are active together may like a target at least this many times more than others do, without any plan.
 _TASTE = 2.0
 #: The two null models, as positions in what has a value for each.
 OTHER_TIMES = 0
@@ -189,7 +189,11 @@ def _chance_on_other_targets(log: Log, rows: SharedRows, i: int, moment: Any, si
     member = rows.members[i]
     start = _position(rows.activity, 0, len(rows.activity), pack_inline(member, since))
     stop = _position(rows.activity, start, len(rows.activity), pack_inline(member, moment.end_rank))
-    return float(max(chance, _TASTE * moment.usual * (stop - start) / (moment.end_rank - since)))
+    # One who does little tends to choose what everyone chooses. So it counts as no less busy than a usual visitor.
+    busy = max(stop - start, log.sittings[math.ceil(math.log2(moment.end_rank - moment.first_rank))])
+    # The longer a sitting, the more it may work through a list that others are shown too.
+    taste = max(_TASTE, math.sqrt(busy))
+    return float(max(chance, taste * moment.usual * busy / (moment.end_rank - since)))
 
 
 @routine
