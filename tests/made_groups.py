@@ -50,4 +50,4 @@ def community_of(vertices, **changes):
 def groups_of(*groups, stopped="done", around=(), **counts):
     """A result that lists these groups. `counts` are those that were found of a kind, if more than are listed."""
     found = dict.fromkeys(KINDS, 0) | Counter(group.kind for group in groups) | counts
-    return hc.Groups(groups, stopped, "the null model", 0.1, found, list(around), [], None, None, 100, False)
+    return hc.Groups(groups, stopped, "the null model", 0.1, found, list(around), [], None, None, False, False)

@@ -106,3 +106,9 @@ def test_searches_that_pause_give_the_same_groups_on_any_threads(monkeypatch):
     alone = list(hc.find_groups(graph, 30, threads=1))
     assert alone
     assert list(hc.find_groups(graph, 30, threads=3)) == alone
+
+
+def test_counting_the_degrees_of_a_graph_that_is_never_stored_keeps_the_time_limit(monkeypatch):
+    graph = hc.plant(3_000_000, 100, rng=0, implicit=True).graph
+    counting_clock(monkeypatch, tick=1)
+    assert hc.find_groups(graph, time_limit=3).verdict.startswith("search incomplete")

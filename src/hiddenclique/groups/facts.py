@@ -83,7 +83,7 @@ class GroupSearchFacts:
     excluded: list[Hashable]
     k: int | None
     max_size: int | None
-    edges: int
+    empty: bool
     timed: bool
 
     @property

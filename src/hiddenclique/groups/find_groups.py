@@ -81,23 +81,24 @@ def find_groups(
     with limits(time_limit, threads, rng) as budget:
         if top is not None:
             top = checks.whole("top", top, 1)
-        whole = as_graph(graph)
-        is_timed = times_of(whole) is not None
-        sizes = _sizes(whole.n, k, max_size)
-        suspects = _suspects(whole, around)
-        excluded = vertices_of(whole, exclude)
-        graph, suspects = _without_idle(whole, excluded, suspects)
-        if k is None:
-            sizes = sizes._replace(most=min(sizes.most, graph.n))
+        graph = as_graph(graph)
+        is_timed = times_of(graph) is not None
+        sizes = _sizes(graph.n, k, max_size)
+        suspects = _suspects(graph, around)
+        excluded = _excluded(graph, exclude, suspects)
         run = new_run(budget, graph.n)
         if on_start:
             on_start(run)
 
         # The search stays None if there is nothing to search, or if the time is up before its graph is in order.
         search = None
+        is_empty = False
         with budget.active():
-            if graph.m and sizes.least <= graph.n:
-                search = GroupSearch.of(graph, suspects, weighted, sizes, budget)
+            rest, suspects_in_rest = _without_idle(graph, excluded, suspects)
+            is_empty = not rest.m
+            if not is_empty and sizes.least <= rest.n:
+                sizes = sizes._replace(most=min(sizes.most, rest.n))
+                search = GroupSearch.of(rest, suspects_in_rest, weighted, sizes, budget)
                 search.is_open = k is None and max_size is None
         ranked = []
         listed = []
@@ -112,10 +113,10 @@ def find_groups(
             seconds=budget.seconds,
             counts={kind: sum(group.kind == kind for group in ranked) for kind in KINDS},
             around=labels_of(graph, suspects),
-            excluded=labels_of(whole, excluded),
+            excluded=labels_of(graph, excluded),
             k=k,
             max_size=max_size,
-            edges=graph.m,
+            empty=is_empty,
             timed=is_timed,
         )
         return budget.hand_back(groups)
@@ -140,10 +141,20 @@ def _suspects(graph: Graph, around: Any) -> Vertices:
     return suspects
 
 
+def _excluded(graph: Graph, exclude: Any, suspects: Vertices) -> Vertices:
+    """The vertices that `exclude` names."""
+    if exclude is None or (isinstance(exclude, tuple | list) and not exclude):
+        # Looking up labels takes time in a large graph, even if there are none.
+        return no_vertices()
+    excluded = vertices_of(graph, exclude)
+    in_both = labels_of(graph, excluded[np.isin(excluded, suspects)])
+    if in_both:
+        raise InputError(f"{in_both[0]!r} is both excluded and a vertex to search around")
+    return excluded
+
+
 def _without_idle(graph: Graph, excluded: Vertices, suspects: Vertices) -> tuple[Graph, Vertices]:
     """The graph without the excluded vertices and those with no edges to others, and the suspects' numbers in it."""
-    for v in np.intersect1d(excluded, suspects).tolist():
-        raise InputError(f"{graph.labels[v]!r} is both excluded and a vertex to search around")
     is_kept = graph.degrees() > (adjacency_of(graph).count_in(excluded) if len(excluded) else 0)
     is_kept[excluded] = False
     is_kept[suspects] = True

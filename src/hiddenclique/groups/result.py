@@ -93,7 +93,7 @@ class Groups(GroupSearchFacts, Findings[Group]):
         excluded: The vertices that were left out.
         k: The size that the caller asked for, if any.
         max_size: The caller's limit on the size, if any.
-        edges: The number of edges that were searched.
+        empty: Whether there was no edge to search.
         timed: Whether the input had times.
     """
 

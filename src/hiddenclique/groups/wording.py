@@ -78,7 +78,7 @@ _UNITS = ("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1)
 
 def verdict(groups: "GroupSearchFacts") -> str:
     """What a search has shown, in one line."""
-    if not groups.edges:
+    if groups.empty:
         return "no links to search"
     coordinated, hidden, communities, candidates = (groups.counts.get(kind, 0) for kind in KINDS)
     significant = coordinated + hidden + communities
@@ -116,7 +116,7 @@ def _few(labels: Sequence[Hashable]) -> str:
 
 def meaning(groups: "GroupSearchFacts") -> list[str]:
     """The sentences that say what the verdict means."""
-    if not groups.edges:
+    if groups.empty:
         return ["There is no link between two different names, so nothing could be searched."]
     coordinated, hidden, communities, candidates = (groups.counts.get(kind, 0) for kind in KINDS)
     sentences = cut_short(groups.stopped, "groups")
