@@ -51,11 +51,12 @@ def evidence_against_like(marks: Marks, side: int, members: tuple[Array, Array],
     count = int(classes.max()) + 1
 
     # The tables have a row for each kind of the block's lines, and a column for each class.
-    kinds, places, heights = np.unique(marks.kinds[side][lines], return_inverse=True, return_counts=True)
+    kinds, heights = np.unique(marks.kinds[side][lines], return_counts=True)
     widths = marks.by_class(side, marks.used[1 - side], classes, count)[kinds].astype(np.float64)
     widths_inside = marks.by_class(side, across, classes, count)[kinds].astype(np.float64)
-    by_kind = _indicators(places, len(kinds)).T.tocsr() @ marks.lines[side][np.flatnonzero(lines)]
-    found = (by_kind @ _indicators(classes, count)).toarray().astype(np.float64)
+    found = np.array(
+        [np.bincount(classes, marks.observed(1 - side, lines & (marks.kinds[side] == kind)), count) for kind in kinds]
+    )
 
     shares = widths_inside / np.maximum(widths, 1)
     pooled_shares = shares.copy()
@@ -76,14 +77,6 @@ def _classes(marks: Marks, side: int, across: Array, inside: Array) -> Array:
     ordered = np.sort(fullness[marks.used[side]])
     step = math.isqrt(len(ordered))
     return np.asarray(np.searchsorted(ordered[step::step], fullness, "right"))
-
-
-def _indicators(classes: Array, count: int) -> Any:
-    """A sparse matrix with a row for each line, and a 1 in the column of its class."""
-    from scipy.sparse import csr_array
-
-    n = len(classes)
-    return csr_array((np.ones(n, np.float32), classes.astype(np.int32), np.arange(n + 1, dtype=np.int32)), (n, count))
 
 
 def _two_samples(cells: float, observed: float, found: Array, shares: Array, sign: int) -> float:

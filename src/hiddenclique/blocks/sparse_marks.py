@@ -25,6 +25,8 @@ _BYTES_PER_LINE = 2000
 _BANDS = 32
 #: The rounds that fit x to the open cells. Each brings the expected marks of one side after the other to the observed.
 _FITTING_ROUNDS = 8
+#: Lines that hold up to this share of the marks are copied and summed. For more, one product with all is quicker.
+_COPIED_SHARE = 0.25
 #: No residual counts as over five standard deviations, however unlikely its cell was.
 _LEAST_VARIANCE = 1 / 25
 
@@ -86,6 +88,8 @@ class Marks:
     def observed(self, side: int, across: Array) -> Array:
         """For each line of a side, its marks in some lines of the other side."""
         check()
+        if self.degrees[1 - side][across].sum() > _COPIED_SHARE * self.lines[side].nnz:
+            return np.asarray(self.lines[side] @ across.astype(np.float32), np.float64)
         chosen = self.lines[1 - side][np.flatnonzero(across)]
         return np.asarray(np.ones(chosen.shape[0], np.float32) @ chosen, np.float64)
 

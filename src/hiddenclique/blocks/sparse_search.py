@@ -108,11 +108,18 @@ class MarkSearch:
         best_merit = 0.0
         # How many times its expected marks each quarter has, with the block first.
         rates = np.array([[_FIRST_RATE**sign, 1], [1, 1]])
+        # For each side: some lines across, and each line's marks in them. A step counts only the lines that changed.
+        counted = [np.zeros_like(used) for used in reversed(self.marks.used)]
+        observed = [np.zeros(len(used)) for used in self.marks.used]
         for step in count():
             side = step % 2
-            if not members[1 - side].any():
+            across = members[1 - side]
+            if not across.any():
                 break
-            members[side], rates, surprise, merit = self._step(side, members[1 - side], rates, sign)
+            observed[side] += self.marks.observed(side, across & ~counted[side])
+            observed[side] -= self.marks.observed(side, counted[side] & ~across)
+            counted[side] = across
+            members[side], rates, surprise, merit = self._step(side, across, observed[side], rates, sign)
             # A start need not have an allowed size, so the first step is never the last.
             is_last = step > 0 and merit <= (1 + _LEAST_GAIN) * best_merit
             if merit > best_merit:
@@ -123,14 +130,16 @@ class MarkSearch:
             rates = rates.T
         return best
 
-    def _step(self, side: int, across: Array, rates: Array, sign: int) -> tuple[Array, Array, float, float]:
+    def _step(
+        self, side: int, across: Array, in_across: Array, rates: Array, sign: int
+    ) -> tuple[Array, Array, float, float]:
         """The best lines of a side for some lines across, with the quarters' new rates, the surprise and the merit.
 
-        The merit is the evidence over the price, and once that passes 1, it grows as the surprise does. By surprise
-        alone, a block that is not yet significant would shrink to nothing.
+        `in_across` is each line's marks in those lines. The merit is the evidence over the price, and once that passes
+        1, it grows as the surprise does. By surprise alone, a block that is not yet significant would shrink away.
         """
         marks = self.marks
-        inside = marks.tallies(side, across, marks.observed(side, across))
+        inside = marks.tallies(side, across, in_across)
         # The axes are: cells, marks or expected marks; within the lines across or outside them; the line.
         tallies = np.stack([inside, marks.totals[side] - inside], axis=1)
         _, observed, expected = tallies
