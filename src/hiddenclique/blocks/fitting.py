@@ -37,6 +37,8 @@ _HEAVIEST = 2
 _MOST_OFFSET = 2.0
 #: Sums keep the most of the height of a block, so another form must leave this many times less misfit.
 _HANDICAP = 2.0
+#: The lowest value is a floor, such as a count of 0 or a limit of detection, if over this share of the cells have it.
+_FLOOR = 0.01
 #: The cells of like mean among which a count is ranked.
 _PEERS = 256
 
@@ -55,14 +57,15 @@ def best_fit(sample: Array, misfit: Callable[[Fit], float]) -> Fit:
     gaps = np.diff(distinct)
     step = float(gaps.min())
 
+    if repeats[0] > max(1, _FLOOR * repeats.sum()):
+        # Sums would put the cells on a floor in an order of their own making.
+        return min([_fit_products(sample, lowest, float(gaps[0])), unfitted], key=misfit)
+
     sums = [_fit_sums(sample, partial(_unrounded, step))]
+    others: list[Fit] = [unfitted]
     if lowest > 0:
         sums.append(_fit_sums(sample, lambda values, _: np.log(np.maximum(values, lowest))))
-    others: list[Fit] = [unfitted]
-    if repeats[0] > 1:
-        # A lowest value that repeats is a floor, such as a count of 0 or a limit of detection.
-        others.append(_fit_products(sample, lowest, float(gaps[0])))
-    elif lowest >= 0:
+    if lowest >= 0:
         others.append(_fit_products(sample, 0.0, step))
     misfits = {fit: misfit(fit) for fit in sums} | {fit: _HANDICAP * misfit(fit) for fit in others}
     return min(misfits, key=misfits.__getitem__)
@@ -73,19 +76,19 @@ def _unrounded(step: float, values: Array, rng: np.random.Generator) -> Array:
     return np.asarray(values + step * (rng.random(values.shape) - 0.5))
 
 
-class _Lines:
+class _Side:
     """The levels and the scales of the lines of one side, as far as they have been fitted."""
 
     def __init__(self, count: int) -> None:
         self.levels = np.zeros(count)
         self.scales = np.zeros(count)
 
-    def residuals(self, values: Array, across: "_Lines", offset: float) -> Array:
+    def residuals(self, values: Array, across: "_Side", offset: float) -> Array:
         """What is left of `values`, which has these lines as its rows, in units of the scales of its columns."""
         left = (values - across.levels - self.levels[:, None]) / across.usable_scales()
         return np.asarray(left - offset * self.scales[:, None])
 
-    def improve(self, values: Array, across: "_Lines", offset: float) -> None:
+    def improve(self, values: Array, across: "_Side", offset: float) -> None:
         """Take a step towards Huber's estimates, given the lines of the other side."""
         current().check()
         scales = across.usable_scales()
@@ -110,7 +113,7 @@ class _Lines:
         return np.where(self.scales > 0, self.scales, self.scales.max() or 1.0)
 
 
-def _improved_offset(values: Array, rows: _Lines, columns: _Lines, offset: float) -> float:
+def _improved_offset(values: Array, rows: _Side, columns: _Side, offset: float) -> float:
     """The offset after a step of least squares. The levels give way, so that typical cells keep their fit."""
     row_scales = rows.usable_scales()
     column_scales = columns.usable_scales()
@@ -118,8 +121,8 @@ def _improved_offset(values: Array, rows: _Lines, columns: _Lines, offset: float
     # This is the part of sᵢ tⱼ that no levels can stand in for, in units of sᵢ tⱼ.
     by_row = 1 - rows.usual_scale() / row_scales
     by_column = 1 - columns.usual_scale() / column_scales
-    step = by_row @ np.nan_to_num(errors) @ by_column / (1 + (by_row @ by_row) * (by_column @ by_column))
-    step = float(np.clip(offset + step, -_MOST_OFFSET, _MOST_OFFSET)) - offset
+    wanted = by_row @ np.nan_to_num(errors) @ by_column / (1 + (by_row @ by_row) * (by_column @ by_column))
+    step = float(np.clip(offset + wanted, -_MOST_OFFSET, _MOST_OFFSET)) - offset
     rows.levels -= step * (row_scales - rows.usual_scale()) * columns.usual_scale()
     columns.levels -= step * column_scales * rows.usual_scale()
     return offset + step
@@ -128,8 +131,8 @@ def _improved_offset(values: Array, rows: _Lines, columns: _Lines, offset: float
 def _fit_sums(sample: Array, transform: Fit) -> Fit:
     """The fit in which levels add up and scales multiply, after the values are transformed."""
     sample = transform(varying_rows(sample), current().rng("ties"))
-    rows = _Lines(sample.shape[0])
-    columns = _Lines(sample.shape[1])
+    rows = _Side(sample.shape[0])
+    columns = _Side(sample.shape[1])
     offset = 0.0
     for _ in range(_ROUNDS):
         rows.improve(sample, columns, offset)
@@ -138,7 +141,7 @@ def _fit_sums(sample: Array, transform: Fit) -> Fit:
 
     def residuals(values: Array, rng: np.random.Generator) -> Array:
         values = transform(varying_rows(values), rng)
-        rows = _Lines(len(values))
+        rows = _Side(len(values))
         for _ in range(_ROW_ROUNDS):
             rows.improve(values, columns, offset)
         return rows.residuals(values, columns, offset)
@@ -167,7 +170,11 @@ def _fit_products(sample: Array, floor: float, step: float) -> Fit:
     def residuals(values: Array, rng: np.random.Generator) -> Array:
         counts = as_counts(values)
         means = _expected(counts, depths)
-        return _among_peers((_unrounded(1, counts, rng) - means) / np.sqrt(means + 1), means)
+        spread_out = _unrounded(1, counts, rng)
+        deviations = (spread_out - means) / np.sqrt(means + 1)
+        # The cells on the floor are equal, and lower than any other, whatever their means are.
+        below_all = np.nanmin(deviations, initial=0) - 1
+        return _among_peers(np.where(counts == 0, below_all + spread_out, deviations), means)
 
     return residuals
 
