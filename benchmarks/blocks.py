@@ -15,7 +15,16 @@ from common import data_folder, header, in_fresh_process, row, run_sections, see
 import hiddenclique as hc
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from noisy_matrices import KINDS, few_samples, noisy_matrix, raised_counts, share_in_common, small_and_high
+from noisy_matrices import (
+    KINDS,
+    SYMMETRIC_KINDS,
+    correlated_modules,
+    few_samples,
+    noisy_matrix,
+    raised_counts,
+    share_in_common,
+    small_and_high,
+)
 
 N, K = 2000, 40
 
@@ -83,8 +92,7 @@ def nothing():
         "Student's t, 3 degrees of freedom": lambda rng: rng.standard_t(3, (r, c)),
         "log-normal": lambda rng: rng.lognormal(size=(r, c)),
         "unequal rows": lambda rng: rng.normal(rng.normal(0, 5, (r, 1)), rng.lognormal(0, 1, (r, 1)), (r, c)),
-        "correlations of noise": lambda rng: np.corrcoef(rng.normal(size=(200, 50))),
-    }
+    } | SYMMETRIC_KINDS
     header("noise", "runs with a block, of 100")
     for name, make in kinds.items():
         row(name, sum(bool(hc.find_blocks(make(np.random.default_rng(seed)))) for seed in seeds(100)))
@@ -128,6 +136,14 @@ def samples():
         row(f"{raised} of {count} samples", *(_recovered(make, 100, raised) for make in makers))
 
 
+def modules():
+    header("five modules in 1000 × 1000 correlations", "all five, of 100", "with another block", "median (s)")
+    runs = [timed(hc.find_blocks, correlated_modules(seed)) for seed in seeds(100)]
+    whole = [sum(len({row // 40 for row in block.rows[2:-2]}) == 1 for block in found) for found, _ in runs]
+    extra = sum(len(found) > 5 for found, _ in runs)
+    row("40 genes each, in 100 samples", whole.count(5), extra, median(seconds for _, seconds in runs))
+
+
 def classes():
     """The titles of these matrices' columns are the classes. HIDDENCLIQUE_MATRICES may name a folder of more."""
     header("matrix", "classes of 6 or more", "with a block", "in the class, of its columns; rank", "seconds")
@@ -157,4 +173,6 @@ def large():
 
 
 if __name__ == "__main__":
-    run_sections(told, not_told, beside_las, nothing, false_blocks, mixtures, missed_blocks, samples, classes, large)
+    run_sections(
+        told, not_told, beside_las, nothing, false_blocks, mixtures, missed_blocks, samples, modules, classes, large
+    )

@@ -108,6 +108,14 @@ KINDS = {
     "negative binomial with 90% zeros": lambda rng: rng.poisson(rng.gamma(0.5, 0.15 * _totals(rng, (1000, 100)))),
     "0/1 with unequal frequencies": lambda rng: (rng.random((500, 200)) < 0.15 * _totals(rng, (500, 200))).astype(int),
 }
+#: The same for symmetric matrices.
+SYMMETRIC_KINDS = {
+    "correlations": lambda rng: np.corrcoef(rng.normal(size=(200, 30))),
+    "sizes of correlations": lambda rng: abs(np.corrcoef(rng.normal(size=(200, 30)))),
+    "their sixth powers": lambda rng: np.corrcoef(rng.normal(size=(200, 60))) ** 6,
+    "covariances": lambda rng: np.cov(rng.normal(size=(200, 50)) * rng.lognormal(size=(200, 1))),
+    "two levels of lines": lambda rng: (half := rng.normal(5.0 * (np.arange(200) < 40), size=(200, 200))) + half.T,
+}
 
 
 def few_samples(seed, raised, samples, height):
@@ -132,6 +140,14 @@ def small_and_high(seed):
     matrix = rng.normal(size=(100, 35)) + rng.uniform(0, 10, (100, 1))
     matrix[:16, :8] += 7
     return matrix
+
+
+def correlated_modules(seed, genes=1000, samples=100, size=40, count=5):
+    """The correlations of genes, in which each of the first `count` runs of `size` genes shares a signal."""
+    rng = np.random.default_rng(seed)
+    values = rng.normal(size=(genes, samples))
+    values[: size * count] += np.repeat(rng.normal(size=(count, samples)), size, axis=0)
+    return np.corrcoef(values)
 
 
 def share_in_common(block, height, width):

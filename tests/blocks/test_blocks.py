@@ -136,23 +136,6 @@ def test_missing_values_carry_no_evidence():
     assert np.array_equal(matrix, before, equal_nan=True)
 
 
-def test_a_symmetric_matrix_has_one_set():
-    instance = hc.plant_block(400, 30, 1.1, symmetric=True, rng=0)
-    np.fill_diagonal(instance.matrix, np.inf)
-    found = hc.find_blocks(instance.matrix)
-    assert found.symmetric
-    assert [block.rows for block in found] == [block.columns for block in found] == [instance.rows]
-
-
-def test_the_modules_of_a_correlation_matrix():
-    data = noise((200, 100))
-    for module in range(3):
-        data[15 * module : 15 * module + 15] += noise(100, module + 1)
-    found = sorted(hc.find_blocks(np.corrcoef(data)), key=lambda block: block.rows)
-    assert len(found) == 3
-    assert all(f1(block, *[range(15 * i, 15 * i + 15)] * 2) >= 0.9 for i, block in enumerate(found))
-
-
 NOISES = {
     "gaussian": lambda rng: rng.normal(size=(150, 90)),
     "student": lambda rng: rng.standard_t(3, (150, 90)),

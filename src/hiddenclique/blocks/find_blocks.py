@@ -13,6 +13,7 @@ from hiddenclique.blocks.scores import Found
 from hiddenclique.blocks.search import BlockSearch
 from hiddenclique.blocks.sparse_blocks import blocks_of_marks
 from hiddenclique.blocks.sparse_marks import marking_of
+from hiddenclique.blocks.symmetric import SymmetricSearch
 from hiddenclique.core import checks, memory
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.budget import limits
@@ -68,20 +69,23 @@ def find_blocks(
         if marking is not None:
             return budget.hand_back(blocks_of_marks(matrix, marking, block_shape, top, budget))
         height, width = matrix.values.shape
-        memory.require(bytes_needed((height, width)), f"ranking its {height:,} by {width:,} values")
+        memory.require(bytes_needed((height, width), matrix.symmetric), f"ranking its {height:,} by {width:,} values")
 
-        search = None
+        search: BlockSearch | SymmetricSearch | None = None
         found: list[Found] = []
         with blas_threads():
             budget.restart_clock()
             with budget.active():
-                search = BlockSearch(Ranking(matrix.values, matrix.symmetric, block_shape))
+                if matrix.symmetric:
+                    search = SymmetricSearch(matrix.values, block_shape)
+                else:
+                    search = BlockSearch(Ranking(matrix.values, False, block_shape))
                 # One more than was asked for tells whether there are more.
                 for block in islice(search, None if top is None else top + 1):
                     found.append(block)
 
         # There is no search if the time ran out during the ranking.
-        transposed = search is not None and search.ranking.transposed
+        transposed = isinstance(search, BlockSearch) and search.ranking.transposed
         listed = tuple(_described(matrix, block, transposed) for block in found[:top])
         blocks = Blocks(
             listed,

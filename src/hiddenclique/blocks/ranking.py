@@ -21,6 +21,8 @@ from hiddenclique.theory.ranks import normal_scores
 _CELL_BYTES = 9
 #: The same if the rows are short, so that their values are kept and sorted too.
 _SHORT_CELL_BYTES = 72
+#: The same if the matrix is symmetric, so that its leads and a copy of the lines that are left are kept too.
+_SYMMETRIC_CELL_BYTES = 25
 #: Normal scores are kept as 16-bit multiples of this.
 _STEP = np.float32(1 / 4096)
 #: The cells that one thread ranks at once.
@@ -33,8 +35,10 @@ _FITTED_ROWS = 500
 _MOST_SCALE = 3.0
 
 
-def bytes_needed(shape: tuple[int, ...]) -> int:
+def bytes_needed(shape: tuple[int, ...], symmetric: bool) -> int:
     """The memory that the search of a matrix needs, besides the matrix."""
+    if symmetric:
+        return math.prod(shape) * _SYMMETRIC_CELL_BYTES
     return math.prod(shape) * (_SHORT_CELL_BYTES if min(shape) < SHORT else _CELL_BYTES)
 
 
@@ -52,8 +56,8 @@ class Ranking:
         self.matrix = matrix
         self.symmetric = symmetric
         self.block_shape = block_shape
-        #: Whether the search has shown that columns differ in level, even if most of them are alike.
-        self.levelled = False
+        #: Whether the columns are known to differ in level, even if most of them are alike.
+        self.levelled = symmetric and rows >= Differing.SOME
 
         self._differing_rows = rows
         self._short = not symmetric and matrix.shape[1] < SHORT

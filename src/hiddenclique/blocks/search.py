@@ -4,10 +4,8 @@ import math
 from collections.abc import Iterator
 from itertools import islice
 
-import numpy as np
-
 from hiddenclique.blocks.corrections import as_the_values_show, without_gaps
-from hiddenclique.blocks.correlations import allowing_for_triangles
+from hiddenclique.blocks.correlations import allowing_for_triangles, are_dependent
 from hiddenclique.blocks.guessing import guessing
 from hiddenclique.blocks.ranking import Ranking
 from hiddenclique.blocks.scores import Found, Scores
@@ -21,7 +19,6 @@ from hiddenclique.blocks.starts import (
     from_short_rows,
     may_be_too_small,
 )
-from hiddenclique.core.arrays import no_vertices
 from hiddenclique.core.budget import current
 
 #: The rounds of guessing for a first block of unknown shape. The first few guesses bring most of the successes.
@@ -47,8 +44,6 @@ class BlockSearch:
         self._has_listed = False
         #: The most rounds of guessing that a block has needed.
         self._rounds_needed = 0
-        #: The rows of the blocks that were set aside.
-        self._taken = no_vertices()
 
     def __iter__(self) -> Iterator[Found]:
         ranking = self.ranking
@@ -76,7 +71,6 @@ class BlockSearch:
                 self.surprise = max(self.surprise, block.surprise)
                 yield block
             ranking.set_aside(block.rows, block.columns)
-            self._taken = np.union1d(self._taken, block.rows)
 
     def _look(self, scores: Scores) -> list[Found]:
         """Blocks from the cheap starts, and if none is significant, from guesses."""
@@ -91,6 +85,9 @@ class BlockSearch:
             found += self._checked(scores, from_samples(scores))
         if _any_significant(found):
             return found
+        # Among dependent entries, a block that is too faint for message passing is never significant.
+        if scores.symmetric and are_dependent(scores):
+            return []
         return self._guess(scores)
 
     def _guess(self, scores: Scores) -> list[Found]:
@@ -133,7 +130,7 @@ class BlockSearch:
         checked = []
         for block in found:
             if scores.symmetric and block.significant:
-                block = allowing_for_triangles(self.ranking, scores, block, self._taken)
+                block = allowing_for_triangles(self.ranking, scores, block)
             if not block.significant:
                 self.surprise = max(self.surprise, block.surprise)
             checked.append(block)
