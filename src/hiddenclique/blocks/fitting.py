@@ -76,19 +76,19 @@ def _unrounded(step: float, values: Array, rng: np.random.Generator) -> Array:
     return np.asarray(values + step * (rng.random(values.shape) - 0.5))
 
 
-class _Side:
+class _FittedSide:
     """The levels and the scales of the lines of one side, as far as they have been fitted."""
 
     def __init__(self, count: int) -> None:
         self.levels = np.zeros(count)
         self.scales = np.zeros(count)
 
-    def residuals(self, values: Array, across: "_Side", offset: float) -> Array:
+    def residuals(self, values: Array, across: "_FittedSide", offset: float) -> Array:
         """What is left of `values`, which has these lines as its rows, in units of the scales of its columns."""
         left = (values - across.levels - self.levels[:, None]) / across.usable_scales()
         return np.asarray(left - offset * self.scales[:, None])
 
-    def improve(self, values: Array, across: "_Side", offset: float) -> None:
+    def improve(self, values: Array, across: "_FittedSide", offset: float) -> None:
         """Take a step towards Huber's estimates, given the lines of the other side."""
         current().check()
         scales = across.usable_scales()
@@ -113,7 +113,7 @@ class _Side:
         return np.where(self.scales > 0, self.scales, self.scales.max() or 1.0)
 
 
-def _improved_offset(values: Array, rows: _Side, columns: _Side, offset: float) -> float:
+def _improved_offset(values: Array, rows: _FittedSide, columns: _FittedSide, offset: float) -> float:
     """The offset after a step of least squares. The levels give way, so that typical cells keep their fit."""
     row_scales = rows.usable_scales()
     column_scales = columns.usable_scales()
@@ -131,8 +131,8 @@ def _improved_offset(values: Array, rows: _Side, columns: _Side, offset: float) 
 def _fit_sums(sample: Array, transform: Fit) -> Fit:
     """The fit in which levels add up and scales multiply, after the values are transformed."""
     sample = transform(varying_rows(sample), current().rng("ties"))
-    rows = _Side(sample.shape[0])
-    columns = _Side(sample.shape[1])
+    rows = _FittedSide(sample.shape[0])
+    columns = _FittedSide(sample.shape[1])
     offset = 0.0
     for _ in range(_ROUNDS):
         rows.improve(sample, columns, offset)
@@ -141,7 +141,7 @@ def _fit_sums(sample: Array, transform: Fit) -> Fit:
 
     def residuals(values: Array, rng: np.random.Generator) -> Array:
         values = transform(varying_rows(values), rng)
-        rows = _Side(len(values))
+        rows = _FittedSide(len(values))
         for _ in range(_ROW_ROUNDS):
             rows.improve(values, columns, offset)
         return rows.residuals(values, columns, offset)
