@@ -116,7 +116,7 @@ def labelled():
     header("the first ten groups", "precision", "labelled accounts", "base rate at their activity", "seconds")
     for name, log in public_logs().items():
         if log.bad:
-            found, seconds = timed(log.search)
+            found, seconds = timed(log.search, top=10)
             row(name, *precision(log, map(log.accounts_of, found)), seconds)
 
 

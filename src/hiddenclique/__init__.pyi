@@ -35,6 +35,7 @@ from .models.plant_into import plant_into as plant_into
 from .models.planted import Instance as Instance
 from .models.planted import plant as plant
 from .reports.export import export_groups as export_groups
+from .reports.links import write_links as write_links
 from .reports.write_report import write_report as write_report
 from .solver.find import find as find
 from .solver.find import find_independent_set as find_independent_set

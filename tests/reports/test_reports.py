@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import sys
 from xml.etree import ElementTree
 
@@ -73,16 +74,20 @@ def test_the_verdict_counts_what_was_found_and_not_what_is_listed(facts, verdict
 @pytest.mark.parametrize(
     ("changes", "said", "unsaid"),
     [
-        ({}, "45 links inside where 2.5 are expected; its members are strangers", "heavier"),
-        ({"overlap": 1.3}, "contacts is 1.3", "too few"),
-        ({"overlap": None}, "too few have outside links", "overlap"),
+        ({}, "45 links inside where 2.5 are expected; outside it its members are strangers", "heavier"),
+        ({"overlap": 1.3}, "a little closer than strangers (their contacts overlap by 1.3", "too few"),
+        ({"overlap": None}, "too few of its members have outside links", "overlap"),
         ({"heaviness": 0.5}, "45 links", "heavier"),
         ({"heaviness": 0.9}, "and a typical one is heavier than 90%", "by weight"),
         ({"heaviness": 0.999, "expected_edges": 46}, "by weight: a typical link is heavier than over 99%", "100%"),
-        ({"hidden": False, "strangers_p": 1e-9, "overlap": 4.2}, "contacts is 4.2", "are strangers"),
+        (
+            {"hidden": False, "strangers_p": 1e-9, "overlap": 4.2},
+            "the same circles (their contacts overlap by 4.2",
+            "are strangers",
+        ),
         ({"hidden": False, "strangers_p": 1e-9, "independent": 3}, "3 of the 10 have a usual number", "overlap"),
         ({"hidden": False, "overlap": 1.4}, "has many groups like that", "same circles"),
-        ({"hidden": False, "significant": False, "log10_p": 0}, "no evidence of its own", "chance"),
+        ({"hidden": False, "significant": False, "variant": True}, "a variant of a significant group", "chance"),
         ({"hidden": False, "significant": False}, "too little to rule out chance", "strangers"),
     ],
 )
@@ -90,6 +95,13 @@ def test_the_sentence_follows_the_figures(changes, said, unsaid):
     sentence = wording.why(group_of(range(10), **changes))
     assert said in sentence
     assert unsaid not in sentence
+
+
+@pytest.mark.parametrize("overlap", [0.8, 1.5, 2.5])
+def test_one_overlap_has_one_meaning_whatever_the_kind(overlap):
+    groups = group_of(range(10), overlap=overlap), community_of(range(10), overlap=overlap, strangers_p=0.5)
+    hidden, community = (re.search(r"outside it .*\)", wording.why(group))[0] for group in groups)
+    assert hidden == community
 
 
 def test_repr_is_short_whatever_the_groups():
@@ -160,7 +172,7 @@ def test_a_failure_leaves_the_old_file(tmp_path, write, name, members, cause):
 def test_the_options_reach_the_search(run):
     keys = "around", "top", "candidates", "weighted"
     assert run(CONTACTS)[0] == 0
-    assert [run.asked[key] for key in keys] == [None, 10, False, True]
+    assert [run.asked[key] for key in keys] == [None, "auto", False, True]
     run(CONTACTS, "--around", "ebony-kite", "--around", "faded-lynx", "--top", "all", "--candidates", "--unweighted")
     assert [run.asked[key] for key in keys] == [["ebony-kite", "faded-lynx"], None, True, False]
 

@@ -120,6 +120,9 @@ class BlocksPresenter(Presenter):
 
         return members_of(self.found)
 
+    def write_report(self, path: str, name: str) -> None:
+        hc.write_report(self.searched, self.found, path, name=name)
+
     def figure(self) -> Any:
         return hc.plots.heat_map(self.searched, self.found)
 

@@ -79,13 +79,15 @@ def cliques(
 
 def _required_vertices(graph: "hc.Graph", names: list[str] | None) -> list[int]:
     """The vertices that --containing names. A note says so if no clique can hold them all."""
-    from hiddenclique.cli.names import Names
+    from hiddenclique.cli.names import label_for
     from hiddenclique.graph.graph import adjacency_of
     from hiddenclique.graph.labels import labels_of, vertices_of
+    from hiddenclique.io.names import Names
 
     if not names:
         return []
-    vertices = vertices_of(graph, map(Names(graph).label, names))
+    known = Names(graph)
+    vertices = vertices_of(graph, [label_for(known, name) for name in names])
     strangers = labels_of(graph, adjacency_of(graph).missing_edge(vertices))
     if strangers:
         first, second = strangers

@@ -64,6 +64,7 @@ def check_outputs(
     *,
     graph: str | None = None,
     truth: str | None = None,
+    links: str | None = None,
 ) -> None:
     """Refuse, before any long work, an output that cannot be written or would spoil an input or another output.
 
@@ -89,6 +90,7 @@ def check_outputs(
         "the graph": files.STANDARD_OUTPUT if graph == "-" else graph,
         "--truth": truth,
         "--csv": csv,
+        "--links": links,
         "--plot": plot,
         "--report": report,
         "--export": export,
@@ -104,7 +106,7 @@ def _check_extensions(plot: str | None, report: str | None, export: str | None) 
 
         picture_format(plot)
     if report is not None:
-        from hiddenclique.reports.page import check_page_name
+        from hiddenclique.reports.html import check_page_name
 
         check_page_name(report)
     if export is not None:

@@ -7,10 +7,8 @@ import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import hiddenclique as hc
 from hiddenclique.core import clock
 from hiddenclique.core.display import csv_bytes, harmless
 from hiddenclique.core.errors import MissingGlyphsWarning
@@ -124,14 +122,6 @@ def write_csv(path: str, rows: Iterable[Iterable[object]]) -> None:
 
     with whole_file(path) as stream:
         stream.write(csv_bytes(rows))
-
-
-def write_report(searched: Any, found: Any, path: str, file: str) -> None:
-    """A web page on what was found in an input file."""
-    name = "standard input" if file == "-" else Path(file).name
-    with progress(f"writing {path}"):
-        hc.write_report(searched, found, path, name=name)
-    note(f"wrote {path}")
 
 
 def draw(figure: Callable[[], Any], path: str) -> None:

@@ -4,12 +4,13 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import typer
 
 import hiddenclique as hc
-from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, draw, progress, write_csv, write_report
+from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, draw, note, progress, write_csv
 from hiddenclique.findings.member_table import MemberTable
 
 if TYPE_CHECKING:
@@ -61,6 +62,10 @@ class Presenter(ABC):
         """What `--csv` writes."""
 
     @abstractmethod
+    def write_report(self, path: str, name: str) -> None:
+        """Write the page of `--report`, on the input of this name."""
+
+    @abstractmethod
     def figure(self) -> Any:
         """What `--plot` draws."""
 
@@ -85,6 +90,8 @@ class Presenter(ABC):
         if asked.csv:
             write_csv(asked.csv, self.members().to_lists())
         if asked.report:
-            write_report(self.searched, self.found, asked.report, self.file)
+            with progress(f"writing {asked.report}"):
+                self.write_report(asked.report, "standard input" if self.file == "-" else Path(self.file).name)
+            note(f"wrote {asked.report}")
         if asked.plot and self.found.stopped != "interrupted":
             draw(self.figure, asked.plot)

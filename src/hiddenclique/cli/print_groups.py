@@ -6,6 +6,7 @@ from hiddenclique.cli.output import print_table
 from hiddenclique.cli.print_findings import WIDTH, print_findings, print_wrapped
 from hiddenclique.core.display import harmless, listed, shortened
 from hiddenclique.groups import wording
+from hiddenclique.groups.kinds import NOTABLE
 
 if TYPE_CHECKING:
     from hiddenclique.groups.result import Group, Groups
@@ -22,13 +23,16 @@ _NAMED = 8
 _LONGEST_NAME = 60
 
 
-def print_groups(groups: "Groups") -> None:
-    """The verdict and its meaning, then the first groups, then what is left out."""
+def print_groups(groups: "Groups", in_common: list[list[str]]) -> None:
+    """The verdict and its meaning, then the first groups, then what is left out.
+
+    `in_common` has further sentences for each group.
+    """
     print_findings(
         verdict=groups.verdict,
         meaning=wording.meaning(groups),
         headlines=[_headline(rank, group) for rank, group in enumerate(groups[:_LINES], 1)],
-        explain=lambda rank: _explain(groups[rank - 1], table=rank == 1),
+        explain=lambda rank: _explain(groups[rank - 1], in_common[rank - 1], table=rank == 1),
         advice=_advice(groups),
         null_model=groups.null_model,
     )
@@ -37,7 +41,7 @@ def print_groups(groups: "Groups") -> None:
 def print_group(rank: int, group: "Group", table: bool) -> None:
     """One group: its figures, why it stands out, and its members by name or in a table."""
     print(_headline(rank, group))
-    _explain(group, table)
+    _explain(group, [], table)
 
 
 def _headline(rank: int, group: "Group") -> str:
@@ -55,8 +59,8 @@ def _advice(groups: "Groups") -> list[str]:
     return [unlisted, f"To get them all, {steps}."]
 
 
-def _explain(group: "Group", table: bool) -> None:
-    print_wrapped(wording.why(group), indent="  ", later_indent="  ")
+def _explain(group: "Group", in_common: list[str], table: bool) -> None:
+    print_wrapped(" ".join([wording.why(group), *in_common]), indent="  ", later_indent="  ")
     if table:
         _print_member_table(group)
     else:
@@ -74,7 +78,7 @@ def _print_member_table(group: "Group") -> None:
 
 def _print_names(group: "Group") -> None:
     """The best-linked members, in lines that break only between names."""
-    most = _NAMED_HIDDEN if group.kind in ("coordinated", "hidden") else _NAMED
+    most = _NAMED_HIDDEN if group.kind in NOTABLE else _NAMED
     names = [shortened(harmless(group.vertices[i]), _LONGEST_NAME) for i in group.best_linked()[:most]]
     pieces = [listed([name]) for name in names]
     if group.size > most:

@@ -3,16 +3,27 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Hashable, Iterable, Sequence
 from html import escape
 
-#: The start of a cell that a spreadsheet would run. A sign is harmless where the rest of the cell is a number.
-_FORMULA = re.compile(r"\s*(?:[=@]|[-+](?![\d.]+(?:e[-+]?\d+)?\Z))|[\t\r]")
+#: The start of a cell that a spreadsheet would run. A sign is harmless where the rest of the cell is a number. The
+#: report's script uses this pattern too.
+FORMULA = re.compile(r"\s*(?:[=@]|[-+](?![\d.]+(?:e[-+]?\d+)?(?![\s\S])))|[\t\r]")
+#: These have no width, but belong to the spelling of Persian and Indic names.
+_JOINERS = "\u200c\u200d"
 
 
 def harmless(text: object) -> str:
-    """Text with its control characters spelled out."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in str(text))
+    """Text with its control characters spelled out. Spaces of any width stay as they are."""
+    written = str(text)
+    if written.isprintable():
+        return written
+    return "".join(c if _is_plain(c) else c.encode("unicode_escape").decode() for c in written)
+
+
+def _is_plain(character: str) -> bool:
+    return character.isprintable() or character in _JOINERS or unicodedata.category(character) == "Zs"
 
 
 def shortened(text: str, longest: int) -> str:
@@ -29,7 +40,7 @@ def listed(labels: Iterable[Hashable]) -> str:
     names = []
     for label in labels:
         name = harmless(label)
-        if " " in name or '"' in name:
+        if '"' in name or any(map(str.isspace, name)):
             name = '"' + name.replace('"', '""') + '"'
         names.append(name)
     return " ".join(names)
@@ -67,14 +78,14 @@ def _html_row(tag: str, cells: Iterable[object]) -> str:
 
 def guarded(text: str) -> str:
     """Text for a spreadsheet. What it would run as a formula gets an apostrophe, as does what looks guarded already."""
-    return f"'{text}" if _FORMULA.match(text.lstrip("'")) else text
+    return f"'{text}" if FORMULA.match(text.lstrip("'")) else text
 
 
 def unguarded(texts: list[str]) -> list[str]:
     """The texts before they were `guarded`. If one is a live formula, they never were."""
-    if any(map(_FORMULA.match, texts)):
+    if any(map(FORMULA.match, texts)):
         return texts
-    return [text[1:] if _FORMULA.match(text.lstrip("'")) else text for text in texts]
+    return [text[1:] if FORMULA.match(text.lstrip("'")) else text for text in texts]
 
 
 def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:

@@ -12,6 +12,11 @@ class MemberTable(NamedTuple):
     #: Each member's values, by the titles of the columns.
     rows: list[dict[str, Any]]
 
+    def with_columns(self, more: Mapping[str, list[str]]) -> "MemberTable":
+        """The table with further columns at its end."""
+        rows = [row | {title: values[i] for title, values in more.items()} for i, row in enumerate(self.rows)]
+        return MemberTable({**self.columns, **dict.fromkeys(more)}, rows)
+
     def to_lists(self) -> list[list[Any]]:
         """The titles, and then each row's values in the same order."""
         titles = list(self.columns)

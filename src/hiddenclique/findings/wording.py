@@ -1,7 +1,10 @@
 """The phrases that the sentences about groups and about blocks have in common."""
 
-#: What the term "log10 p" means. It follows the meaning of "significant", which names the chance.
-LOG10_P = "A bound on that chance, as a power of ten: -6 is one in a million. It allows for the whole search."
+#: What the term "log10 p" means.
+LOG10_P = (
+    "A bound on the chance that random data hold anything so striking, as a power of ten: -6 is one in a million. It "
+    "allows for the whole search."
+)
 #: A share this near to 0 or 1 is not rounded, because "0%" or "100%" would claim too much.
 _LEAST_SHARE = 0.01
 

@@ -138,15 +138,20 @@ class Graph:
         return scipy.sparse.csr_array((values, (rows, columns)), shape=(self.n, self.n))
 
 
-def from_table(table: Edges, sides: Array | None = None, vertex_weights: Array | None = None) -> Graph:
-    """The graph of a table that has no loops. It keeps the table only if that says more than the graph does."""
+def from_table(
+    table: Edges, sides: Array | None = None, vertex_weights: Array | None = None, directed: bool = False
+) -> Graph:
+    """The graph of a table that has no loops. It keeps the table only if that says more than the graph does.
+
+    A table whose rows are `directed` always does.
+    """
     adjacency = from_edges(len(table.labels), table.tails, table.heads)
     has_repeats = len(table) > adjacency.m
     has_weights = table.weights is not None and bool((table.weights != 1).any())
     kept = None
     if has_repeats or has_weights:
         kept = table
-    elif table.is_timed and len(table):
+    elif (table.is_timed or directed) and len(table):
         # Weights that are all 1 are none, with times as without.
         kept = replace(table, columns={name: values for name, values in table.columns.items() if name != WEIGHT})
     return Graph(adjacency, table.labels, sides=sides, vertex_weights=vertex_weights, table=kept)
@@ -158,7 +163,7 @@ def adjacency_of(graph: Graph) -> Adjacency:
 
 
 def table_of(graph: Graph) -> Edges | None:
-    """The table that the graph was built from, if it has weights, repeats or times."""
+    """The table that the graph was built from, if it has directions, weights, repeats or times."""
     return graph._table
 
 

@@ -33,9 +33,11 @@ def candidates_beyond(search: GroupSearch, groups: list[MeasuredSet]) -> list[Me
     search.budget.stage = "looking for candidates"
     listed = {tuple(group.found.vertices.tolist()) for group in groups}
     sets = [np.array(members) for members in _cohesive_sets(search) if members not in listed]
+    scored = search.refiner.score(sets)
     # A set that passes for significant here is a variant of a listed group, whose evidence it must not claim again.
-    scored = [ScoredSet(found.vertices, 0.0) if found.significant else found for found in search.refiner.score(sets)]
-    return with_ties(search, scored)
+    modest = [ScoredSet(found.vertices, 0.0) if found.significant else found for found in scored]
+    pairs = zip(with_ties(search, modest), scored, strict=True)
+    return [candidate._replace(variant=found.significant) for candidate, found in pairs]
 
 
 def _cohesive_sets(search: GroupSearch) -> list[Members]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from hiddenclique.graph.graph import side_titles_of
 from hiddenclique.graph.labels import labels_of
-from hiddenclique.groups.facts import Moment
+from hiddenclique.groups.facts import Moment, Unlisted
 from hiddenclique.groups.measured_set import MeasuredSet
 from hiddenclique.groups.result import Group
 from hiddenclique.groups.search import GroupSearch
@@ -31,6 +31,14 @@ def described(search: GroupSearch, group: MeasuredSet) -> Group:
     if not len(ranks):
         return by_links
     return replace(by_links, start=time_of(log, ranks.min()), end=time_of(log, ranks.max()))
+
+
+def named(search: GroupSearch, group: MeasuredSet) -> Unlisted:
+    """Only the kind and the members of a group."""
+    members = group.found.vertices
+    return Unlisted(
+        group.kind, labels_of(search.source, search.order[members[np.argsort(search.label_ranks[members])]])
+    )
 
 
 def _by_links(search: GroupSearch, group: MeasuredSet) -> Group:
@@ -64,6 +72,7 @@ def _by_links(search: GroupSearch, group: MeasuredSet) -> Group:
         side_titles=titles,
         strangers_p=group.strangers_p,
         share=float(np.mean(links / np.maximum(1, degrees))),
+        variant=group.variant,
     )
 
 

@@ -40,7 +40,7 @@ def plain_scores_of(graph: Graph) -> Array | None:
     It is None if all the edges are alike.
     """
     table = table_of(graph)
-    # A table may be kept for its times alone.
+    # A table may be kept for its times or its directions alone.
     if not table or (table.weights is None and len(table) == graph.m):
         return None
     # Rounding hides the order in which a pair's rows were added up.

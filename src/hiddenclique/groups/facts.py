@@ -22,6 +22,13 @@ class Moment(NamedTuple):
     accounts: list[Hashable]
 
 
+class Unlisted(NamedTuple):
+    """A group that was found but is beyond `top`."""
+
+    kind: str
+    vertices: list[Hashable]
+
+
 @dataclass(frozen=True)
 class GroupFacts:
     """What is known of one group."""
@@ -47,6 +54,7 @@ class GroupFacts:
     start: datetime | None = None
     end: datetime | None = None
     moments: list[Moment] = field(default_factory=list)
+    variant: bool = False
 
     @property
     def kind(self) -> str:
@@ -85,6 +93,7 @@ class GroupSearchFacts:
     max_size: int | None
     empty: bool
     timed: bool
+    unlisted: list[Unlisted] = field(default_factory=list, repr=False)
 
     @property
     def total(self) -> int:

@@ -1,7 +1,7 @@
 """`find_groups`: the suspiciously tight groups of a network."""
 
 from collections.abc import Callable, Hashable, Iterable
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -16,8 +16,8 @@ from hiddenclique.graph.labels import labels_of, vertices_of
 from hiddenclique.groups import wording
 from hiddenclique.groups.candidates import candidates_beyond
 from hiddenclique.groups.coordinated import coordinated_sets
-from hiddenclique.groups.description import described
-from hiddenclique.groups.kinds import KINDS
+from hiddenclique.groups.description import described, named
+from hiddenclique.groups.kinds import KINDS, NOTABLE
 from hiddenclique.groups.measured_set import MeasuredSet, with_overlaps
 from hiddenclique.groups.ranking import most_surprising_first, rank
 from hiddenclique.groups.refiner import SMALLEST_GROUP, ScoredSet, Sizes
@@ -27,6 +27,8 @@ from hiddenclique.groups.sources import significant_sets
 from hiddenclique.groups.timing.moments import TimedSet
 from hiddenclique.io.objects import as_graph
 
+#: By default at least so many groups are listed.
+_USUAL_TOP = 10
 #: A search that was cut short ranks only so many of its most surprising sets, so as to end promptly.
 _RANKED_IN_HASTE = 500
 #: Unless the caller sets a limit, only a dense group has more members than this.
@@ -39,7 +41,7 @@ def find_groups(
     *,
     around: Iterable[Hashable] | Hashable | None = None,
     exclude: Iterable[Hashable] | Hashable = (),
-    top: int | None = 10,
+    top: int | Literal["auto"] | None = "auto",
     candidates: bool = False,
     weighted: bool = True,
     time_limit: float | None = 30.0,
@@ -59,7 +61,8 @@ def find_groups(
         k: List only groups of exactly this size.
         around: A label or several. Look only near these vertices, for the groups that hold any of them.
         exclude: A label or several, such as known hubs. They are left out, with all their edges.
-        top: The most groups to list, or None for all. It changes neither the search nor the counts.
+        top: The most groups to list, or None for all. "auto" lists ten, or all the coordinated and hidden ones if
+            those are more. It changes neither the search nor the counts.
         candidates: Also list tight groups that are too small to be significant.
         weighted: Whether heavy edges, and edges that the input repeats, count as evidence.
         time_limit: Seconds, not counting compilation; None for no limit.
@@ -79,7 +82,7 @@ def find_groups(
     (True, True)
     """
     with limits(time_limit, threads, rng) as budget:
-        if top is not None:
+        if top not in (None, "auto"):
             top = checks.whole("top", top, 1)
         graph = as_graph(graph)
         is_timed = times_of(graph) is not None
@@ -102,9 +105,12 @@ def find_groups(
                 search.is_open = k is None and max_size is None
         ranked = []
         listed = []
+        unlisted = []
         if search is not None:
             ranked = _search_and_rank(search, run, candidates)
-            listed = [described(search, group) for group in with_overlaps(search, ranked[:top])]
+            most = max(_USUAL_TOP, sum(group.kind in NOTABLE for group in ranked)) if top == "auto" else top
+            listed = [described(search, group) for group in with_overlaps(search, ranked[:most])]
+            unlisted = [named(search, group) for group in ranked[len(listed) :]]
         used_weights = search is not None and search.weighted
         groups = Groups(
             groups=tuple(listed),
@@ -118,6 +124,7 @@ def find_groups(
             max_size=max_size,
             empty=is_empty,
             timed=is_timed,
+            unlisted=unlisted,
         )
         return budget.hand_back(groups)
 

@@ -22,6 +22,8 @@ class MeasuredSet(NamedTuple):
     overlap: Overlap | None = None
     #: For a coordinated group, its accounts and their moments.
     timed: TimedSet | None = None
+    #: Whether it is a candidate that owes its evidence to a significant group.
+    variant: bool = False
 
     @property
     def size(self) -> int:

@@ -19,7 +19,7 @@ from hiddenclique.native.pool import spread_range
 #: A larger set counts as this many members. Otherwise the slightest bias of the search would tell it from a random set.
 _MOST_COUNTED = 64
 #: No member counts as having fewer outside links than this share of the vertices, so that one cannot decide alone.
-_RAREST = 0.01
+_RAREST = 0.025
 #: A member is independent if it has so many links outside, and more than this share of its side have in all.
 _FEWEST_OUTSIDE = 2
 _ORDINARY = 0.1

@@ -68,6 +68,7 @@ class Group(GroupFacts):
         start: The time of the group's first row, in UTC. It is None if the input has no times.
         end: That of its last row.
         moments: For a coordinated group, each occasion's `target`, `start`, `end` and `accounts`, the earliest first.
+        variant: Whether it is a candidate that would be significant only by the evidence of a group that it overlaps.
     """
 
     def __repr__(self) -> str:
@@ -95,6 +96,7 @@ class Groups(GroupSearchFacts, Findings[Group]):
         max_size: The caller's limit on the size, if any.
         empty: Whether there was no edge to search.
         timed: Whether the input had times.
+        unlisted: The `kind` and the `vertices` of each group beyond `top`, in the order of their ranks.
     """
 
     groups: tuple[Group, ...]

@@ -34,17 +34,24 @@ KINDS = {
         "A tight group whose members share their outside contacts too, or have few of them, or that is like many "
         "others here. A team looks like this, and so can a ring that keeps to itself.",
     ),
-    "candidate": ("candidate", "A tight group that is not significant: chance alone could have made one like it."),
+    "candidate": (
+        "candidate",
+        "A tight group that is not significant by itself: chance alone could have made one like it, or it is a "
+        "variant of a significant group.",
+    ),
 }
 #: The other terms that the sentences and tables use.
 TERMS = {
-    "expected": "What a random network would have, if each name kept its usual number of links.",
-    "significant": "Such a random network would hold a group this striking less than once in 100 tries.",
+    "links": "The pairs of members that are linked.",
+    "expected": "The links that a random network would have there, if each name kept its usual number of links.",
+    "significant": "A random network like this one would hold a group this striking less than once in 100 tries.",
     "log10 p": LOG10_P,
     "density": "The share of the possible links among the members that are present.",
     "share": "How much of a member's whole activity lies in the group, on average. Accounts that do little else are "
     "more likely to have been made for it.",
-    "moment": "One occasion on which several members acted on the same target.",
+    "moments": "The occasions on which several members acted on the same target.",
+    "links inside": "The other members that it is linked to.",
+    "links outside": "The names outside the group that it is linked to.",
     "overlap": "How close the members are through their outside contacts, scored against random names in the same "
     "network. Strangers score about 1, and the members of a community often 2 or more.",
 }
@@ -56,7 +63,7 @@ _LONGEST_NAME = 120
 _NAMED_SUSPECTS = 3
 _LONGEST_SUSPECT = 30
 #: What the standing out of each kind does not prove.
-_CAVEATS = {
+CAVEATS = {
     "coordinated": "This does not prove any wrongdoing. Friends who go out together, and programs that follow one "
     "source, look the same.",
     "hidden": "This does not prove a common purpose or any wrongdoing, and it says nothing certain of any one member. "
@@ -70,8 +77,9 @@ _HEAVY = 0.65
 _MANY_EDGES = 1.5
 #: Fewer expected edges than this would be shown as 0.0 or rounded up.
 _FEWEST_EXPECTED = 0.1
-#: An overlap over this is given as the reason why a group's members are no strangers. Otherwise their few links are.
-_OVERLAPPING = 1.3
+#: From these overlaps up, a group's members are closer outside it than strangers, who score about 1.
+_A_LITTLE_CLOSER = 1.3
+_SAME_CIRCLES = 2.0
 #: The units in which a length of time is given, with their seconds.
 _UNITS = ("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1)
 
@@ -137,7 +145,7 @@ def meaning(groups: "GroupSearchFacts") -> list[str]:
     if communities:
         sentences.append("A community is any other tight group: a team or a topic, or a ring that keeps to itself.")
     if candidates:
-        sentences.append("A candidate is a tight group that chance alone could have made.")
+        sentences.append("A candidate is a tight group that chance could have made, or a variant of another group.")
     if sizes := _sizes(groups):
         sentences.append(f"The search was told to look only for groups{sizes}, and says nothing of others.")
     if groups.around:
@@ -177,7 +185,7 @@ def unlisted(groups: "GroupSearchFacts", shown: int) -> str:
     return f"{subject} not shown: {', '.join(phrases)}."
 
 
-def _membership(group: "GroupFacts") -> str:
+def membership(group: "GroupFacts") -> str:
     """A group's size, with that of each side if it has two."""
     members = counted(group.size, "member")
     if group.sides is None:
@@ -192,7 +200,7 @@ def headline(group: "GroupFacts") -> str:
     """A group's kind and main figures."""
     noun, _ = KINDS[group.kind]
     measure = counted(len(group.moments), "moment") if group.moments else f"density {group.density:.2f}"
-    return f"{noun}, {_membership(group)}, {measure}, log10 p = {group.log10_p:.1f}"
+    return f"{noun}, {membership(group)}, {measure}, log10 p = {group.log10_p:.1f}"
 
 
 def period(group: "GroupFacts") -> str:
@@ -220,22 +228,28 @@ def figures(group: "GroupFacts") -> dict[str, str]:
     }
 
 
+def member_columns(group: "GroupFacts") -> dict[str, Sequence[float]]:
+    """The members' own figures, by the title of each."""
+    moments: dict[str, Sequence[float]] = {"moments": group.moments_of_members()} if group.moments else {}
+    return moments | {
+        "links inside": group.links,
+        "expected": group.expected_links,
+        "links outside": group.outside_links,
+    }
+
+
 def member_table(group: "GroupFacts", most: int) -> tuple[list[str], list[list[str]]]:
     """The titles and rows of a table of the `most` best-linked members."""
-    titles = ["member", "links inside", "expected", "links outside"]
-    if group.moments:
-        titles.insert(1, "moments")
+    columns = member_columns(group)
+    titles = ["member", *columns]
     if group.sides is not None:
         titles.insert(1, "side")
-    moments = group.moments_of_members()
     rows = []
     for i in group.best_linked()[:most]:
-        name = shortened(harmless(group.vertices[i]), _LONGEST_NAME)
-        row = [name, f"{group.links[i]:,}", f"{group.expected_links[i]:,.2f}", f"{group.outside_links[i]:,}"]
-        if group.moments:
-            row.insert(1, f"{moments[i]:,}")
+        row = [shortened(harmless(group.vertices[i]), _LONGEST_NAME)]
         if group.sides is not None:
-            row.insert(1, (group.side_titles.singular if group.side_titles else SIDES)[group.sides[i]])
+            row.append((group.side_titles.singular if group.side_titles else SIDES)[group.sides[i]])
+        row += [f"{values[i]:,.2f}" if title == "expected" else f"{values[i]:,}" for title, values in columns.items()]
         rows.append(row)
     return titles, rows
 
@@ -246,11 +260,6 @@ def why(group: "GroupFacts") -> str:
     if group.moments:
         return f"{_timing(group)}. That is {percent(group.share)} of all that they do{when}."
     return f"{_evidence(group)}; {_reason_for_kind(group)}. It holds {percent(group.share)} of a member's links{when}."
-
-
-def caveat(group: "GroupFacts") -> str:
-    """What a group's standing out does not prove."""
-    return _CAVEATS[group.kind]
 
 
 def _evidence(group: "GroupFacts") -> str:
@@ -296,18 +305,28 @@ def _within(seconds: float) -> str:
 
 def _reason_for_kind(group: "GroupFacts") -> str:
     """The clause on why a group is hidden, a community or a candidate. It follows the rule in `hidden_rule.py`."""
+    if group.variant:
+        return "it is a variant of a significant group, whose evidence is not counted again"
     if not group.significant:
-        return "that is too little to rule out chance" if group.log10_p else "it has no evidence of its own"
+        return "that is too little to rule out chance"
+    closeness = _closeness(group)
+    is_low = group.overlap is None or round(group.overlap, 1) < _A_LITTLE_CLOSER
     if group.hidden:
-        return f"its members are strangers outside it: {_overlap(group)}"
+        return closeness if is_low else f"{closeness}, but {counted(group.size, 'random name')} could be as close"
     if group.strangers_p >= LEAST_STRANGERS_P:
-        return "its members could be strangers outside it, but this network has many groups like that"
-    if group.overlap is not None and group.overlap > _OVERLAPPING:
-        return f"its members move in the same circles: {_overlap(group)}"
+        return f"{closeness}, but this network has many groups like that"
+    if not is_low:
+        return f"{closeness}, and {counted(group.size, 'random name')} would hardly keep so much to themselves"
     return f"its members have few links outside it: {group.independent:,} of the {group.size:,} have a usual number"
 
 
-def _overlap(group: "GroupFacts") -> str:
+def _closeness(group: "GroupFacts") -> str:
+    """The clause on the overlap, whose words depend on nothing but the figure that it gives."""
     if group.overlap is None:
-        return "too few have outside links to compare their contacts"
-    return f"the overlap of their outside contacts is {group.overlap:.1f}, where that of strangers is about 1"
+        return "too few of its members have outside links to compare their contacts"
+    words = "are strangers"
+    if round(group.overlap, 1) >= _SAME_CIRCLES:
+        words = "move in the same circles"
+    elif round(group.overlap, 1) >= _A_LITTLE_CLOSER:
+        words = "are a little closer than strangers"
+    return f"outside it its members {words} (their contacts overlap by {group.overlap:.1f}, and strangers' by about 1)"

@@ -57,7 +57,7 @@ def assemble(
         edges = edges.rows(kept)
     if sides is not None and (origin.two_sided is False or (sides[edges.tails] == sides[edges.heads]).any()):
         sides = None
-    graph = from_table(edges, sides, vertex_weights)
+    graph = from_table(edges, sides, vertex_weights, directed=bool(np.any(directed)))
     repeats = len(edges) - graph.m
     if repeats:
         origin.notes.append(f"merged {counted(repeats, 'repeated or reversed edge')}")

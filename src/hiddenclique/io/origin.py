@@ -6,6 +6,7 @@ from numbers import Integral
 from typing import Literal
 
 from hiddenclique.core import checks
+from hiddenclique.core.display import harmless
 from hiddenclique.core.errors import FormatError, InputError
 
 
@@ -58,7 +59,8 @@ class Origin:
 def shown(text: object, most: int = 60) -> str:
     """Text from an input, made short and harmless for a message."""
     text = text.decode(errors="replace") if isinstance(text, bytes) else str(text)
-    return repr(text if len(text) <= most else text[: most - 3] + "...")
+    quote = '"' if "'" in text else "'"
+    return quote + harmless(text if len(text) <= most else text[: most - 3] + "...") + quote
 
 
 def no_graph(other_causes: str = ", or holds only comments") -> FormatError:

@@ -45,8 +45,7 @@ class Heat(NamedTuple):
 def heat(matrix: Matrix, ranked: str, rows: Vertices, columns: Vertices, pixels: int = _PIXELS) -> Heat:
     """A picture of a matrix with some rows and columns first. Values are ranked as the search ranked them."""
     if ranked == "columns":
-        flipped = Matrix(matrix.values.T, matrix.columns, matrix.rows, matrix.symmetric)
-        scores, (width, height) = heat(flipped, "rows", columns, rows, pixels)
+        scores, (width, height) = heat(_flipped(matrix), "rows", columns, rows, pixels)
         return Heat(scores.T, (height, width))
     row_bins, height = _bins(rows, matrix.values.shape[0], pixels)
     column_bins, width = _bins(columns, matrix.values.shape[1], pixels)
@@ -56,16 +55,26 @@ def heat(matrix: Matrix, ranked: str, rows: Vertices, columns: Vertices, pixels:
     bin_starts = np.cumsum([0, *map(len, column_bins[:-1])])
     scores = np.empty((len(row_bins), len(column_bins)))
     for y, lines in enumerate(row_bins):
-        strip = _sampled_scores(matrix, lines, column_order)
+        strip = _scores(matrix, lines[:: math.ceil(len(lines) / _ROWS_TO_A_PIXEL)], column_order)
         sums = np.add.reduceat(np.nansum(strip, axis=0), bin_starts)
         counts = np.add.reduceat(np.count_nonzero(~np.isnan(strip), axis=0), bin_starts)
         scores[y] = sums / np.where(counts, counts, np.nan)
     return Heat(scores, (height, width))
 
 
-def _sampled_scores(matrix: Matrix, rows: Vertices, columns: Vertices) -> Array:
-    """The normal scores in some columns of a few of a pixel's rows. A symmetric matrix's diagonal is missing."""
-    rows = rows[:: math.ceil(len(rows) / _ROWS_TO_A_PIXEL)]
+def close_up(matrix: Matrix, ranked: str, rows: Vertices, columns: Vertices) -> Array:
+    """The normal scores of the cells where a few rows and columns cross."""
+    if ranked == "columns":
+        return close_up(_flipped(matrix), "rows", columns, rows).T
+    return _scores(matrix, rows, np.arange(matrix.values.shape[1]))[:, columns]
+
+
+def _flipped(matrix: Matrix) -> Matrix:
+    return Matrix(matrix.values.T, matrix.columns, matrix.rows, matrix.symmetric)
+
+
+def _scores(matrix: Matrix, rows: Vertices, columns: Vertices) -> Array:
+    """The normal scores in some columns of a few rows. A symmetric matrix's diagonal is missing."""
     if is_sparse(matrix.values):
         return normal_scores(matrix.values[rows][:, columns].toarray().astype(np.float64))
     values = matrix.values[rows].astype(np.float64)

@@ -1,4 +1,4 @@
-"""Where a group's members, their neighbours and their labels go. Matplotlib and the report's SVG both draw this.
+"""Where a group's members, their neighbours and their labels go.
 
 The members stand in two columns, which bend into a circle unless the graph is two-sided. Each has a row to itself,
 with its label pointing outward, so no two labels can meet. The neighbours stand in a line above and a line below.
@@ -73,8 +73,7 @@ class Layout:
     """A picture of a group. The first `members` of its vertices are members, and the rest are neighbours.
 
     Attributes:
-        names: Each vertex's own label.
-        points: Its x and y.
+        points: Each vertex's x and y.
         labels: Its label as drawn.
         sides: Each member's side, or 0 for all if the graph is not two-sided.
         inside: The links among the members, as pairs of positions in `points`.
@@ -84,7 +83,6 @@ class Layout:
     """
 
     members: int
-    names: list[Hashable]
     points: Array
     labels: list[Label]
     sides: Array
@@ -93,12 +91,11 @@ class Layout:
     dot: float
     caption: str
 
-    def extent(self, neighbour_labels: bool) -> tuple[float, float]:
+    def extent(self) -> tuple[float, float]:
         """Half of the width and half of the height that the picture needs."""
         widths = [label.reach for label in self.labels[: self.members]]
         heights = [np.abs(self.points[:, 1]).max(initial=_LEAST_HALF_HEIGHT)]
-        if neighbour_labels:
-            heights += [label.reach for label in self.labels[self.members :]]
+        heights += [label.reach for label in self.labels[self.members :]]
         return max([_LEAST_HALF_WIDTH, *widths]) + _GAP, max(heights) + 2 * _GAP
 
     @property
@@ -143,7 +140,6 @@ def arrange(graph: Graph, members: Vertices, rows: int, neighbours: int) -> Layo
     among_members = pairs[:, 1] < k
     return Layout(
         members=k,
-        names=names,
         points=np.vstack([member_points, neighbour_points]),
         labels=labels,
         sides=np.zeros(k, np.int8) if graph.sides is None else graph.sides[vertices],

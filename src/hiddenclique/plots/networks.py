@@ -36,7 +36,7 @@ def network(graph: Any, found: Any, ax: Any = None, *, neighbours: int = 30) -> 
         text = ScaledText(label, "black" if i < layout.members else _NEIGHBOUR_TEXT)
         ax.add_artist(text)
         text.set_clip_on(False)
-    width, height = layout.extent(neighbour_labels=True)
+    width, height = layout.extent()
     ax.set(aspect="equal", xlim=(-width, width), ylim=(-height, height), title=layout.caption)
     ax.set_axis_off()
     return ax

@@ -5,12 +5,12 @@ from typing import Any
 
 from hiddenclique.core.errors import InputError
 from hiddenclique.graph.graph import Graph
+from hiddenclique.groups.members import member_numbers
 from hiddenclique.groups.result import Groups
-from hiddenclique.io.objects import as_graph
-from hiddenclique.io.reading import Reading
 from hiddenclique.io.source import suffix_of
+from hiddenclique.io.vertex_facts import as_facts
 from hiddenclique.io.writing import Written, write_graphml
-from hiddenclique.reports.members import member_numbers
+from hiddenclique.reports.searched import graph_of
 
 
 def check_export_name(path: str | os.PathLike[str]) -> None:
@@ -19,7 +19,7 @@ def check_export_name(path: str | os.PathLike[str]) -> None:
         raise InputError(f"an export's name must end in .graphml, and {path} does not")
 
 
-def export_groups(graph: Any, groups: Groups, path: str | os.PathLike[str]) -> Written:
+def export_groups(graph: Any, groups: Groups, path: str | os.PathLike[str], *, about: Any = None) -> Written:
     """Write the whole graph as GraphML, with the listed groups as attributes of its vertices.
 
     Each vertex has its `label`; the rank of its first `group`, or 0; that group's `kind`, or "none"; all of its
@@ -29,6 +29,7 @@ def export_groups(graph: Any, groups: Groups, path: str | os.PathLike[str]) -> W
         graph: The graph that was searched, or the `Reading` that `load` gave.
         groups: What `find_groups` returned.
         path: A name that ends in `.graphml`. The file appears whole or not at all.
+        about: Facts about the vertices, as `write_report` takes them. Each column becomes an attribute.
 
     Returns:
         A record of the file, whose `notes` say what it could not keep.
@@ -37,8 +38,11 @@ def export_groups(graph: Any, groups: Groups, path: str | os.PathLike[str]) -> W
         InputError: If the file cannot be written, a member is not in the graph, or XML cannot hold a label.
     """
     check_export_name(path)
-    graph = graph.graph if isinstance(graph, Reading) else as_graph(graph)
-    return write_graphml(graph, path, _attributes(graph, groups))
+    graph = graph_of(graph)
+    attributes = _attributes(graph, groups)
+    if about is not None:
+        attributes |= as_facts(about, graph).of(graph.labels, beside=[*attributes, "weight", "bipartite"])
+    return write_graphml(graph, path, attributes)
 
 
 def _attributes(graph: Graph, groups: Groups) -> dict[str, Any]:

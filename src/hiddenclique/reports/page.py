@@ -1,57 +1,89 @@
-"""One self-contained web page about the findings of a search. Nothing here knows what kind of thing a finding is."""
+"""What a report holds, as plain data. Nothing here knows what kind of thing a finding is.
 
-import base64
-import hashlib
-import os
-from collections.abc import Hashable
-from dataclasses import dataclass
-from functools import cache
-from importlib import resources
+The page's script gets these fields as JSON, under the same names. A name is always given by its place in `Page.names`.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from itertools import accumulate
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Literal
 
-from hiddenclique.core.display import harmless, shortened
-from hiddenclique.core.errors import InputError
-from hiddenclique.core.files import whole_file
+# These limits keep the page to some megabytes, which a browser opens at once and an email can carry.
+#: The most findings on a page.
+_FINDINGS = 3000
+#: The most members that they may have in all. As many again may be named of the findings that are left out.
+_MEMBERS = 150_000
+#: Up to this many names, the page holds them all. It can then tell a name that is in no finding from a mistyped one.
+MOST_NAMES = 200_000
+#: The most labelled rows, and columns, of a picture. More are not legible on a phone.
+PICTURE_LINES = 20
 
-if TYPE_CHECKING:
-    from jinja2 import Environment
 
-# These limits keep the page to a few megabytes, which a browser opens at once and an email can carry.
-#: The most findings that get a row in the table of findings.
-_LISTED = 3000
-#: The most members that those findings may have in all.
-_LISTED_MEMBERS = 150_000
-#: The most findings that also get a picture and a member table.
-_DETAILED = 200
-#: The most rows of all member tables together.
-_DETAILED_MEMBERS = 15_000
-#: The most rows of one member table.
-MEMBER_ROWS = 1000
-#: The longest name that is shown whole.
-_LONGEST_NAME = 120
+@dataclass(frozen=True)
+class Column:
+    """A column of a listing. The title of a `fact` is the user's own, and so is no term to explain."""
+
+    title: str
+    type: Literal["name", "number", "text", "fact"]
+    values: Sequence[Any]
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A table that the reader can sort, copy and download. If it is `of_members`, its first column names them."""
+
+    title: str
+    columns: list[Column]
+    of_members: bool = True
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A grid of coloured cells.
+
+    Attributes:
+        legend: The key of its `Legend`.
+        cells: For each row, a symbol for each cell. A space is an empty cell.
+        rows: The labels down its side. A label is a name or a text, and the number of cells that it spans.
+        columns: The same along its top.
+        frame: The numbers of rows and of columns to draw a frame around, from the corner.
+    """
+
+    legend: str
+    cells: list[str]
+    rows: list[tuple[int | str, int]]
+    columns: list[tuple[int | str, int]]
+    frame: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True)
+class Legend:
+    """What one kind of picture shows. `symbols` has each symbol's class in the style sheet, and its meaning."""
+
+    title: str
+    caption: str
+    symbols: dict[str, tuple[str, str]]
 
 
 @dataclass(frozen=True)
 class Detail:
-    """A finding's own section of the page.
+    """What the reader sees on opening a finding. `figures` are its measures by their titles."""
 
-    Attributes:
-        sentence: Why the finding stands out.
-        caveat: What that does not prove.
-        picture: SVG from `rendered`. Any other text is escaped.
-        caption: What the picture shows.
-        titles: The titles of the member table.
-        rows: Its rows, in the order of the finding's `names`. Each starts with the member's name.
-    """
+    paragraphs: list[str]
+    figures: dict[str, str]
+    pictures: list[Picture]
+    listings: list[Listing]
 
-    sentence: str
+
+@dataclass(frozen=True)
+class Kind:
+    """What a kind of finding is called, what it is, what it does not prove, and whether to draw the eye to it."""
+
+    noun: str
+    meaning: str
     caveat: str
-    picture: str
-    caption: str
-    titles: list[str]
-    rows: list[list[str]]
+    notable: bool
 
 
 @dataclass(frozen=True)
@@ -59,18 +91,16 @@ class Finding:
     """One thing that a search found.
 
     Attributes:
-        title: What the page calls it.
-        notable: Whether to draw the eye to it.
-        facts: Its row in the table of findings, by the title of each column. The first is shown as a badge.
-        names: Its members, which the reader can search for.
-        detail: Its section, or None if it has only a row in the table.
+        kind: The key of its `Kind`.
+        members: Its members, those that say most about it first.
+        summary: Its size and time, in a phrase.
+        measures: Its cells in the table of findings by their titles. Each is a text, and the value that it sorts by.
     """
 
-    title: str
-    notable: bool
-    facts: dict[str, str]
-    names: list[Hashable]
-    detail: Detail | None
+    kind: str
+    members: list[int]
+    summary: str = ""
+    measures: dict[str, tuple[str, float | str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -83,9 +113,14 @@ class Page:
         verdict: What the search has shown, in one line.
         meaning: The sentences that explain the verdict.
         incomplete: Whether the search was cut short.
+        names: The names that the page holds, as harmless text.
+        has_all_names: Whether those are all the names of the input.
+        findings: The findings that can be opened, and their `details`.
+        unlisted: Those that come next, of which the page has only the kind and the members.
         total: How many things were found, on the page or not.
         omissions: Sentences on what was found but is not on the page.
-        about: Sections on the input, the search and the terms. Under each heading are terms and their texts.
+        terms: The meaning of each word that is the title of a measure or a column, or that a sentence uses.
+        about: Sections on the input and the search. Under each heading are terms and their texts.
     """
 
     title: str
@@ -93,79 +128,24 @@ class Page:
     verdict: str
     meaning: list[str]
     incomplete: bool
+    names: list[str]
+    has_all_names: bool
     findings: list[Finding]
+    details: list[Detail]
+    unlisted: list[Finding]
     total: int
     omissions: list[str]
+    kinds: dict[str, Kind]
+    legends: dict[str, Legend]
+    terms: dict[str, str]
     about: dict[str, list[tuple[str, str]]]
 
 
-def within_limits(sizes: list[int]) -> tuple[int, int]:
-    """Of findings with so many members, how many fit in the table of findings, and how many get a `Detail`."""
-    listed = _fitting(sizes[:_LISTED], _LISTED_MEMBERS)
-    table_rows = [min(size, MEMBER_ROWS) for size in sizes[: min(listed, _DETAILED)]]
-    return listed, _fitting(table_rows, _DETAILED_MEMBERS)
+def how_many_fit(sizes: list[int]) -> int:
+    """Of findings with so many members, how many a page can hold. The first is taken in any case."""
+    return how_many_can_be_named(sizes[:_FINDINGS])
 
 
-def _fitting(sizes: list[int], room: int) -> int:
-    """How many of the first sizes fit in `room` together. The first is taken in any case."""
-    return sum(i == 0 or total <= room for i, total in enumerate(accumulate(sizes)))
-
-
-def undetailed(noun: str, detailed: int) -> str:
-    """The sentence which says that only so many of the listed findings have a `Detail`."""
-    return (
-        f"To keep this page small, pictures and member tables stop after {noun} {detailed:,}. "
-        f"The search covers every {noun} in the table above."
-    )
-
-
-def shown_name(name: Hashable) -> str:
-    """A member's name as text for the page."""
-    return shortened(harmless(name), _LONGEST_NAME)
-
-
-def check_page_name(path: str | os.PathLike[str]) -> None:
-    """Refuse a file name that a browser would not open as a page."""
-    if Path(path).suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"a report's name must end in .html, and {path} does not")
-
-
-def _asset(name: str) -> str:
-    return (resources.files(__package__) / "templates" / name).read_text(encoding="utf-8")
-
-
-@cache
-def _environment() -> "Environment":
-    import jinja2
-
-    loader = jinja2.FunctionLoader(_asset)
-    return jinja2.Environment(
-        loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-
-
-def rendered(template: str, **values: Any) -> str:
-    """A template with its values escaped. The result can go into another template without being escaped again."""
-    from markupsafe import Markup
-
-    return Markup(_environment().get_template(template).render(**values))
-
-
-def _allowed(code: str) -> str:
-    """How a Content-Security-Policy allows one inline script or style sheet, and no other."""
-    digest = hashlib.sha256(code.encode()).digest()
-    return f"'sha256-{base64.b64encode(digest).decode()}'"
-
-
-def write_page(page: Page, path: str | os.PathLike[str]) -> None:
-    """Write the page. The file appears whole or not at all."""
-    style = _asset("page.css")
-    script = _asset("search.js")
-    policy = (
-        f"default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(script)}; "
-        "base-uri 'none'; form-action 'none'"
-    )
-    index = [list(map(str, finding.names)) for finding in page.findings]
-    text = rendered("page.html", page=page, style=style, script=script, policy=policy, index=index)
-    with whole_file(path) as stream:
-        stream.write(str(text).encode())
+def how_many_can_be_named(sizes: list[int]) -> int:
+    """The same if the page is to hold only their members."""
+    return sum(i == 0 or total <= _MEMBERS for i, total in enumerate(accumulate(sizes)))

@@ -21,7 +21,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _NOT_IN_ID = re.compile(r"[^\w.:-]|[^-.0-9:A-Z_a-z\xc0-\u1fff\u3001-\ud7ff]|_(?=x[0-9A-F]{4})")
 #: A parser would read a bare carriage return as a line feed.
 _RETURN = {"\r": "&#13;"}
-#: Facts about the vertices: under each plain word, a whole number or a text for every vertex.
+#: Facts about the vertices: under each title, a whole number or a text for every vertex.
 Attributes: TypeAlias = Mapping[str, Sequence[int | str]]
 
 
@@ -110,6 +110,8 @@ def _as_id(name: str) -> str:
 
 def write(graph: Graph, attributes: Attributes | None = None) -> Iterator[bytes]:
     """The file's bytes, in pieces."""
+    from xml.sax.saxutils import quoteattr
+
     labels = list(map(str, graph.labels))
     for label in labels:
         if _NOT_XML.search(label):
@@ -128,9 +130,9 @@ def write(graph: Graph, attributes: Attributes | None = None) -> Iterator[bytes]
     yield b'<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
     if weighted:
         yield b'<key id="weight" for="edge" attr.name="weight" attr.type="double"/>\n'
-    for key, values in columns.items():
+    for title, values in columns.items():
         kind = "int" if all(isinstance(value, int) for value in values) else "string"
-        yield f'<key id="{key}" for="node" attr.name="{key}" attr.type="{kind}"/>\n'.encode()
+        yield f'<key id="{_as_id(title)}" for="node" attr.name={quoteattr(title)} attr.type="{kind}"/>\n'.encode()
     yield b'<graph edgedefault="undirected">\n' + "".join(_nodes(names, columns)).encode()
     ending = "" if weighted else "/>\n"
     openings = (f"<edge source={name}" for name in names)
@@ -146,7 +148,7 @@ def _nodes(names: list[str], columns: Attributes) -> list[str]:
     if not columns:
         return [f"<node id={name}/>\n" for name in names]
     data = []
-    for key, values in columns.items():
+    for key, values in zip(map(_as_id, columns), columns.values(), strict=True):
         elements = {value: f'<data key="{key}">{escape(str(value), _RETURN)}</data>' for value in set(values)}
         data.append([elements[value] for value in values])
     return [f"<node id={name}>{''.join(facts)}</node>\n" for name, *facts in zip(names, *data, strict=True)]

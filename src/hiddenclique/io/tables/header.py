@@ -45,7 +45,7 @@ def without_header(origin: Origin, table: Table) -> Table:
     if start:
         origin.notes.append(f"skipped {counted(start, 'title row')}")
     header = row if has_header else titles
-    origin.notes.append(f"header {shown((table.delimiter or ',').join(header))}" if header else "no header")
+    origin.notes.append(f"header {shown(', '.join(header))}" if header else "no header")
     if has_header:
         data = top.rows_under(start)
         if top.names_rows(start):

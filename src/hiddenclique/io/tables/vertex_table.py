@@ -14,7 +14,7 @@ from hiddenclique.io.tables.numbers import exact_numbers, kind_of
 from hiddenclique.io.tables.table import Table
 
 #: Words in the titles of a column of names, and of a column of numbers that may serve as weights.
-_NAME_WORDS = titles.GENERIC | titles.NOUNS | {"vertices", "bid"}
+NAME_WORDS = titles.GENERIC | titles.NOUNS | {"vertices", "bid"}
 _AMOUNT_WORDS = titles.AMOUNTS | {"price", "cost", "profit", "revenue", "size"}
 #: A row that starts with one of these holds titles, even if the next title is a number, such as a year.
 _NAME_TITLES = {"vertex", "node", "id", "name"}
@@ -58,7 +58,7 @@ def weights_by_name(origin: Origin, table: Table, known: Set[str]) -> dict[str, 
     if (named, weighed) != (0, 1) or len(columns) > 2:
         origin.notes.append(f"names in column {named + 1}, weights in {weighed + 1}")
 
-    if _starts_with_pandas_titles(table, _names(table, named, known), known):
+    if _starts_with_pandas_titles(table, names_in(table, named, known), known):
         table = table[1:]
     filled = table.filled(named)
     if not filled.all():
@@ -66,7 +66,7 @@ def weights_by_name(origin: Origin, table: Table, known: Set[str]) -> dict[str, 
         table = table[filled]
     weights: dict[str, int | float] = {}
     values = exact_numbers(origin, table, weighed).tolist()
-    for row, (name, value) in enumerate(zip(_names(table, named, known), values, strict=True)):
+    for row, (name, value) in enumerate(zip(names_in(table, named, known), values, strict=True)):
         if name not in known and _TOTAL.fullmatch(name):
             origin.notes.append(f"ignored the row {shown(name)}")
         elif weights.setdefault(name, value) != value and not math.isnan(value):
@@ -82,7 +82,7 @@ def _starts_with_pandas_titles(table: Table, names: list[str], known: Set[str]) 
     return vertices_are_words or "0" in names[1:]
 
 
-def _names(table: Table, column: int, known: Set[str]) -> list[str]:
+def names_in(table: Table, column: int, known: Set[str]) -> list[str]:
     """A column as names. A program that holds a whole table as floats writes the vertex 7 as 7.0."""
     cells = table.cells(column)
     if known.isdisjoint(cells) and all(re.fullmatch(r"(-?\d+\.0)?", cell) for cell in cells):
@@ -100,9 +100,9 @@ def _name_column(table: Table, columns: list[int], known: Set[str]) -> int:
     def evidence(column: int) -> tuple[bool, int, bool, bool]:
         return (
             not _titled(table, column, titles.WEIGHTS),
-            len(known & set(_names(table, column, known))),
+            len(known & set(names_in(table, column, known))),
             not _titled(table, column, _AMOUNT_WORDS),
-            _titled(table, column, _NAME_WORDS),
+            _titled(table, column, NAME_WORDS),
         )
 
     scores = {column: evidence(column) for column in columns}
@@ -129,6 +129,6 @@ def _weight_column(table: Table, columns: list[int]) -> int:
 
 
 def _holds_amounts(table: Table, column: int) -> bool:
-    is_id = _titled(table, column, _NAME_WORDS) and not _titled(table, column, _AMOUNT_WORDS)
+    is_id = _titled(table, column, NAME_WORDS) and not _titled(table, column, _AMOUNT_WORDS)
     is_row_number = table.has_titles and not table.title(column)
     return any(map(_is_number, table.sample(column))) and not is_id and not is_row_number

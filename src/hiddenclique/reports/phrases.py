@@ -1,0 +1,42 @@
+"""The words of a report's controls and answers. The page's script has none of its own.
+
+A word in braces is filled in where the phrase is used. {noun} is "group" or "block", and {Noun} has a capital.
+"""
+
+PHRASES = {
+    "title": "{Noun} {rank}",
+    "who": "{names} and {count} more",
+    "findings": "The {noun}s",
+    "rank": "{noun}",
+    "kind": "kind",
+    "some members": "who",
+    "also in": "also in",
+    "name": "name",
+    "is in": "is in",
+    "all kinds": "All kinds",
+    "filtered": "The table shows {shown} of the {count} {noun}s on this page.",
+    "show more": "Show more ({count} left)",
+    "sort": "Sort by {title}",
+    "copy": "Copy the names",
+    "copy rows": "Copy the rows",
+    "copied": "Copied all {count}.",
+    "not copied": "The browser did not allow copying. Download the list instead.",
+    "download": "Download as CSV",
+    "back": "← All {noun}s",
+    "previous": "Previous",
+    "next": "Next",
+    "not listed": "{title} ({kind}; not listed on this page)",
+    "listed": "{title} ({kind})",
+    "in none": "no {noun}",
+    "in none here": "no {noun} that this page knows of",
+    "exact": "Found “{query}”.",
+    "exact in none": "“{query}” is in the data, but in {none}.",
+    "others": "Other names that contain it: {count}.",
+    "partial": "No name is exactly “{query}”. Names that contain it: {count}.",
+    "unknown": "The data have no name “{query}”.",
+    "unknown here": "No member is called “{query}”. The data have too many other names for this page to hold.",
+    "close": "Did you mean one of these?",
+    "printed findings": "This printout has the first {shown} of the {count} {noun}s on the page.",
+    "printed rows": "This printout has the first {shown} of {count} rows. The page has more.",
+    "printed whole": "This printout is the whole report. It ignores the search and the filter that were on the screen.",
+}
