@@ -10,7 +10,7 @@ SECTIONS = {
     "Searching": "find find_groups find_blocks find_independent_set partition",
     "Listing and counting": "maximal_cliques cliques count_maximal_cliques count_cliques",
     "Single steps": "complete decode certify",
-    "Reading and writing": "read load as_graph complement write load_matrix write_report export_groups",
+    "Reading and writing": "read load as_graph complement write load_matrix write_report write_links export_groups",
     "Models": "plant plant_into plant_semirandom plant_camouflaged plant_block plant_partition communities chung_lu",
     "Sweeps": "sweep load_sweep curves phase_diagram replay",
     "Classes": "Graph Matrix Result Groups Group Blocks Block Instance BlockInstance PartitionInstance",

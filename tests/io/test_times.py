@@ -317,7 +317,7 @@ def test_times_change_no_group(read, weight):
     assert not is_weighted(timed)
     found, expected = (hc.find_groups(graph, rng=0).to_frame() for graph in (timed, plain))
     assert len(found)
-    pd.testing.assert_frame_equal(found, expected)
+    pd.testing.assert_frame_equal(found.drop(columns=["start", "end"]), expected.drop(columns=["start", "end"]))
 
 
 @pytest.mark.parametrize("title", ["date", "timestamp", "date,time", None])

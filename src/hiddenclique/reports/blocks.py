@@ -14,12 +14,12 @@ from hiddenclique.plots.heat import REACH, close_up, heat
 from hiddenclique.reports.page import (
     MOST_NAMES,
     PICTURE_LINES,
-    Column,
     Detail,
     Finding,
     Kind,
     Legend,
     Listing,
+    ListingColumn,
     Page,
     Picture,
     how_many_fit,
@@ -149,11 +149,13 @@ def _listing(block: Block, side: int, names: _LineNames) -> Listing:
     """The table of a block's rows, or of its columns."""
     part = slice(len(block.rows), None) if side else slice(len(block.rows))
     columns = [
-        Column(_AXES[side], "name", names.places(block, side)),
-        Column("position", "number", [line + 1 for line in _lines(block, side)]),
+        ListingColumn(_AXES[side], "name", names.places(block, side)),
+        ListingColumn("position", "number", [line + 1 for line in _lines(block, side)]),
     ]
     for title, means in ("mean inside", block.means_inside), ("mean outside", block.means_outside):
-        columns.append(Column(title, "number", ["" if m is None else float(f"{m:.{_DIGITS}g}") for m in means[part]]))
+        columns.append(
+            ListingColumn(title, "number", ["" if m is None else float(f"{m:.{_DIGITS}g}") for m in means[part]])
+        )
     return Listing(counted(block.shape[side], _AXES[side]), columns)
 
 

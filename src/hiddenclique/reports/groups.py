@@ -22,11 +22,11 @@ from hiddenclique.reports import group_pictures
 from hiddenclique.reports.page import (
     MOST_NAMES,
     PICTURE_LINES,
-    Column,
     Detail,
     Finding,
     Kind,
     Listing,
+    ListingColumn,
     Page,
     Picture,
     how_many_can_be_named,
@@ -165,12 +165,12 @@ class _Describer:
         if group.sides is not None:
             side = group.sides[places[0]]
             singular, plural = _side_nouns(self._graph, side)
-        columns = [Column(singular, "name", self.names(members[places]))]
+        columns = [ListingColumn(singular, "name", self.names(members[places]))]
         if self._facts:
             texts = self._facts.of(group.vertices[i] for i in places)
-            columns += [Column(title, "fact", values) for title, values in texts.items() if any(values)]
+            columns += [ListingColumn(title, "fact", values) for title, values in texts.items() if any(values)]
         for title, values in wording.member_columns(group).items():
-            columns.append(Column(title, "number", [round(values[i], 2) for i in places]))
+            columns.append(ListingColumn(title, "number", [round(values[i], 2) for i in places]))
         return Listing(counted(len(places), singular, plural), columns)
 
     def _rows(self, evidence: Evidence) -> Listing:
@@ -185,9 +185,9 @@ class _Describer:
             )
         titles = ("between", "and") if table_of(self._graph) is None else ("from", "to")
         ends = evidence.rows.tails, evidence.rows.heads
-        columns = [Column(title, "name", self.names(end)) for title, end in zip(titles, ends, strict=True)]
+        columns = [ListingColumn(title, "name", self.names(end)) for title, end in zip(titles, ends, strict=True)]
         for title, values in evidence.columns().items():
-            columns.append(Column(title, "text" if title == "time" else "number", values))
+            columns.append(ListingColumn(title, "text" if title == "time" else "number", values))
         return Listing(f"The evidence: {counted(count, 'row')}", columns, of_members=False, note=note)
 
 

@@ -20,7 +20,7 @@ PICTURE_LINES = 20
 
 
 @dataclass(frozen=True)
-class Column:
+class ListingColumn:
     """A column of a listing. The title of a `fact` is the user's own, and so is no term to explain."""
 
     title: str
@@ -33,7 +33,7 @@ class Listing:
     """A table that the reader can sort, copy and download. If it is `of_members`, its first column names them."""
 
     title: str
-    columns: list[Column]
+    columns: list[ListingColumn]
     of_members: bool = True
     note: str = ""
 
