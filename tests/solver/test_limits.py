@@ -19,7 +19,6 @@ from hiddenclique.native import pool
 from hiddenclique.native.pool import spread
 from hiddenclique.solver.exact import eigenvalue_bound
 from hiddenclique.solver.independent import bounds_kernel, reduction_kernel
-from hiddenclique.solver.local import annealing_kernel
 from hiddenclique.solver.methods import semidefinite
 
 
@@ -133,7 +132,7 @@ def test_the_passes_before_an_independent_search_look_at_the_clock_between_slice
     monkeypatch.setattr(sparse, "_VISITED_AT_ONCE", 1000)
     monkeypatch.setattr("hiddenclique.solver.independent.reduction.SLICE_WORK", 40_000)
     passes = [
-        (annealing_kernel, "fill"),
+        (bounds_kernel, "fill"),
         (bounds_kernel, "cover"),
         (reduction_kernel, "explore"),
         (reduction_kernel, "enter_in_rows"),

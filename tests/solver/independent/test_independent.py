@@ -12,7 +12,7 @@ import hiddenclique as hc
 from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.graph.complement import Complement
 from hiddenclique.graph.graph import Graph, adjacency_of
-from hiddenclique.solver.independent.reduction import Reduction
+from hiddenclique.solver.independent.reduction import reduced, unreduced
 
 
 def best_by_cliques(graph, weights):
@@ -45,18 +45,71 @@ def thin_graphs(count):
         yield matrix, weights
 
 
+def assert_right(reduction, graph, weights, best):
+    """The rest has the same optimum, and both its best set and the empty one lead back to independent sets."""
+    rest = reduction.rest
+    inner = best_by_cliques(Graph(rest.graph), rest.weights)
+    assert reduction.offset + inner.weight == best
+    for vertices, least in (inner.vertices, best), ([], reduction.offset):
+        lifted = reduction.lifted(np.isin(np.arange(rest.graph.n), vertices))
+        assert graph.edges_in(lifted) == 0
+        assert least <= Incumbent(graph.n, weights).value_of(lifted) <= best
+
+
 def test_reductions_keep_the_optimum_and_the_way_back():
     for matrix, weights in thin_graphs(1500):
-        graph = reference.sparse(matrix)
-        best = best_by_cliques(graph, weights).weight
+        graph = adjacency_of(reference.sparse(matrix))
+        best = best_by_cliques(matrix, weights).weight
         incumbent = Incumbent(len(matrix), weights)
-        reduction = Reduction(adjacency_of(graph), weights, incumbent)
-        rest = reduction.rest()
-        inner = best_by_cliques(Graph(rest.graph), rest.weights)
-        assert reduction.offset + inner.weight == best <= incumbent.upper_bound
-        lifted = reduction.lifted(rest.vertices[inner.vertices])
-        assert (graph.edges_in(lifted), incumbent.value_of(lifted)) == (0, best)
-        assert weights is not None or rest.graph.degrees().min(initial=3) >= 3
+        reduction = reduced(graph, weights, incumbent)
+        assert best <= incumbent.upper_bound
+        assert_right(reduction, graph, weights, best)
+        for level in 2, 8:
+            if reduction.rest.graph.n:
+                reduction = reduction.further(level)
+                assert_right(reduction, graph, weights, best)
+
+
+def by_brute_force(matrix, weights):
+    """The best weight within each subset of the vertices, from that of smaller subsets."""
+    best = np.zeros(1, np.int64)
+    for v, weight in enumerate(weights):
+        neighbours = sum(1 << u for u in np.flatnonzero(matrix[v, :v]).tolist())
+        best = np.append(best, np.maximum(best, weight + best[np.arange(len(best)) & ~neighbours]))
+    return best[-1]
+
+
+@pytest.mark.parametrize("rule", ["confinement", "struction"])
+@pytest.mark.parametrize("heaviest", [1, 3, 200])
+def test_each_new_rule_by_itself_against_brute_force(monkeypatch, rule, heaviest):
+    left_out = {"confinement": "make_structions", "struction": "sweep"}[rule]
+    monkeypatch.setattr(f"hiddenclique.solver.independent.reduction._Round.{left_out}", lambda *_, **__: 0)
+    rng = np.random.default_rng(heaviest)
+    changed = 0
+    for seed in range(700):
+        matrix = reference.random_matrix(int(rng.integers(6, 17)), rng.uniform(0.15, 0.6), seed)
+        weights = rng.integers(1, heaviest + 1, len(matrix))
+        graph = adjacency_of(reference.sparse(matrix))
+        reduction = unreduced(graph, weights).further(int(rng.integers(12)))
+        assert_right(reduction, graph, weights, by_brute_force(matrix, weights))
+        changed += reduction.rest.graph.n != graph.n
+    assert changed > 400
+
+
+def test_the_cases_of_confinement_keep_the_optimum_where_many_sets_tie():
+    # Geometric graphs have many best sets. A rule that removes vertices on a tie must leave one of them.
+    for seed in range(60):
+        graph = adjacency_of(reference.sparse(nx.to_numpy_array(nx.random_geometric_graph(130, 0.19, seed=seed)) > 0))
+        reduction = reduced(graph, None, Incumbent(graph.n))
+        if reduction.rest.graph.n:
+            best = reduction.offset + best_by_cliques(Graph(reduction.rest.graph), None).size
+            assert_right(reduction.further(3), graph, None, best)
+
+
+def test_a_large_weighted_geometric_graph_is_proved():
+    graph = nx.random_geometric_graph(3000, 0.035, seed=0)
+    result = hc.find_independent_set(graph, weights=np.random.default_rng(0).integers(1, 201, 3000), time_limit=None)
+    assert (result.optimal, graph.subgraph(result.vertices).size()) == (True, 0)
 
 
 def test_the_search_is_right_and_its_bound_holds_at_any_time_limit(monkeypatch):
@@ -73,15 +126,13 @@ def test_the_search_is_right_and_its_bound_holds_at_any_time_limit(monkeypatch):
 def test_reducing_in_small_slices_leaves_the_same_graph(monkeypatch):
     def rests():
         for matrix, weights in thin_graphs(100):
-            reduction = Reduction(adjacency_of(reference.sparse(matrix)), weights, Incumbent(len(matrix), weights))
-            rest = reduction.rest()
-            yield reduction.offset, rest.vertices.tolist(), rest.cuts.tolist(), rest.graph.targets.tolist()
+            reduction = reduced(adjacency_of(reference.sparse(matrix)), weights, Incumbent(len(matrix), weights))
+            rest = reduction.rest
+            yield reduction.offset, rest.weights.tolist(), rest.cuts.tolist(), rest.graph.targets.tolist()
 
     def one_vertex_at_a_time(degrees):
         return (slice(v, v + 1) for v in range(len(degrees)))
 
-    # The rows are packed anew before every sweep.
-    monkeypatch.setattr("hiddenclique.solver.independent.reduction._FULL", 0)
     whole = list(rests())
     monkeypatch.setattr("hiddenclique.solver.independent.reduction.slices", one_vertex_at_a_time)
     monkeypatch.setattr("hiddenclique.solver.independent.reduction.SLICE_WORK", 7)
@@ -90,7 +141,7 @@ def test_reducing_in_small_slices_leaves_the_same_graph(monkeypatch):
 
 
 def test_many_pieces_and_a_goal():
-    pieces = [nx.random_regular_graph(5, 30, seed) for seed in range(6)]
+    pieces = [nx.random_regular_graph(8, 30 + 10 * seed, seed) for seed in range(6)]
     sizes = [best_by_cliques(piece, None).size for piece in pieces]
     union = hc.as_graph(nx.disjoint_union_all(pieces))
     result = hc.find_independent_set(union, time_limit=None)
@@ -106,7 +157,7 @@ def test_large_two_sided_graphs_are_proved():
         assert (result.size, result.optimal) == (best, True)
 
 
-def test_annealing_beats_greed_on_a_graph_too_large_to_complement():
+def test_local_search_beats_greed_on_a_graph_too_large_to_complement():
     graph = hc.as_graph(nx.random_regular_graph(6, 30_000, 0))
     greedy = hc.find_independent_set(graph, time_limit=1e-9)
     result = hc.find_independent_set(graph, int(1.15 * greedy.size), start=greedy.vertices, time_limit=None)

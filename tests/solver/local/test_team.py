@@ -1,4 +1,4 @@
-"""What the teams of walkers and of annealers have in common."""
+"""What the teams of walkers and of chainers have in common."""
 
 import pickle
 
@@ -10,7 +10,7 @@ from hiddenclique.core.budget import Budget
 from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.graph.graph import adjacency_of
 from hiddenclique.native.pool import spread
-from hiddenclique.solver.local.annealing import Annealing
+from hiddenclique.solver.local.chains import Chains
 from hiddenclique.solver.local.walk import Walk
 from hiddenclique.solver.problem import Problem
 
@@ -18,13 +18,13 @@ N = 150
 MATRIX = reference.random_matrix(N, 0.1, 0)
 WEIGHTS = 1 + np.arange(N) % 9
 #: Each of these searches the independent sets of `MATRIX`.
-KINDS = ["walkers", "weighted walkers", "annealers"]
+KINDS = ["walkers", "weighted walkers", "chainers"]
 
 
 def team_and_incumbent(kind):
     weights = None if kind == "walkers" else WEIGHTS
-    if kind == "annealers":
-        team = Annealing(adjacency_of(reference.sparse(MATRIX)), weights, seed=1)
+    if kind == "chainers":
+        team = Chains(adjacency_of(reference.sparse(MATRIX)), weights, np.zeros(N, bool), seed=1)
     else:
         complement = reference.dense(~MATRIX & ~np.eye(N, dtype=bool))
         team = Walk(Problem(adjacency_of(complement), weights=weights), seed=1)

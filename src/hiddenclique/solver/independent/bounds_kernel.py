@@ -1,10 +1,10 @@
-"""Two bounds on an independent set: by a matching, and by cliques that cover the graph.
+"""Bounds on an independent set: from above by a matching and by cliques, and from below by a greedy set.
 
 Computes: a largest matching between a left and a right copy of the vertices, by Pothen and Fan's depth-first phases.
 It solves the linear relaxation of the problem. When it is complete, the vertices that its last phase reached only on
 the left are in some largest independent set (Nemhauser and Trotter), and of the rest at most half are.
 
-It also computes a greedy cover by cliques, each of which holds at most one member of the set.
+It also computes a greedy cover by cliques, each of which holds at most one member of the set, and a greedy set.
 
 Needs: for the matching a `ShrinkingGraph`, and for the cover sparse rows in ascending order.
 
@@ -158,3 +158,13 @@ def cover(offsets: Array, neighbours: Array, order: Vertices, rest: Array, paid:
                 candidates[kept] = x
                 kept += _adjacent(offsets, neighbours, member, x)
             count = kept
+
+
+@kernel
+def fill(offsets: Array, neighbours: Array, order: Vertices, chosen: Array) -> None:
+    """Go through `order`, and choose each vertex that has no chosen neighbour."""
+    for v in order:
+        i = offsets[v]
+        while i < offsets[v + 1] and not chosen[neighbours[i]]:
+            i += 1
+        chosen[v] = i == offsets[v + 1]

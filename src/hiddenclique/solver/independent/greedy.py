@@ -10,7 +10,6 @@ from hiddenclique.native.keys import pack, second_of
 from hiddenclique.recovery.cleaning import add_in_order
 from hiddenclique.solver.independent import bounds_kernel
 from hiddenclique.solver.independent.reduction import ReducedGraph
-from hiddenclique.solver.local import annealing_kernel
 from hiddenclique.solver.problem import Problem
 
 #: A weight of 0 counts as this in a ratio, which puts its vertex after those that weigh anything.
@@ -35,16 +34,16 @@ def made_maximal(problem: Problem, vertices: Vertices) -> Vertices:
     return np.flatnonzero(chosen)
 
 
-def greedy_sets(rest: ReducedGraph, known: Vertices) -> Array:
+def greedy_sets(rest: ReducedGraph, known: Array | None = None) -> Array:
     """Flags of the best of some greedy sets in each component.
 
-    They prefer nothing, either side, and the vertices of a known set. In a two-sided component a side is often best.
+    They prefer nothing, either side, and the flags of a known set. In a two-sided component a side is often best.
     """
     graph = rest.graph
     order = _cheapest_first(graph, rest.weights, np.arange(graph.n))
     preferences = [np.ones(graph.n, np.bool_), rest.sides, ~rest.sides]
-    if len(known):
-        preferences.append(np.isin(rest.vertices, known))
+    if known is not None:
+        preferences.append(known)
     best = np.zeros(graph.n, np.bool_)
     for preferred in preferences:
         chosen = np.zeros(graph.n, np.bool_)
@@ -55,7 +54,7 @@ def greedy_sets(rest: ReducedGraph, known: Vertices) -> Array:
     return best
 
 
-def greedy_bounds(rest: ReducedGraph, weighted: bool) -> Array:
+def greedy_bounds(rest: ReducedGraph) -> Array:
     """A bound for each component, from a cover by cliques, of which an independent set has at most one vertex each."""
     graph = rest.graph
     order = _cheapest_first(graph, None, np.arange(graph.n))
@@ -64,11 +63,7 @@ def greedy_bounds(rest: ReducedGraph, weighted: bool) -> Array:
     scratch = np.empty(graph.n, np.int64)
     for some in slices(graph.degrees()[order]):
         bounds_kernel.cover(graph.offsets, graph.targets, order[some], uncovered, paid, scratch)
-    bounds = _totals(rest, paid)
-    if weighted:
-        return bounds
-    # Without weights, the reductions leave no component of which more than half is independent.
-    return np.asarray(np.minimum(bounds, np.diff(rest.cuts) // 2))
+    return _totals(rest, paid)
 
 
 def weights_of(rest: ReducedGraph, chosen: Array) -> Array:
@@ -85,7 +80,7 @@ def _totals(rest: ReducedGraph, values: Array) -> Array:
 def _fill(graph: SparseAdjacency, order: Vertices, chosen: Array) -> None:
     """Go through `order`, and choose each vertex that has no chosen neighbour."""
     for some in slices(graph.degrees()[order]):
-        annealing_kernel.fill(graph.offsets, graph.targets, order[some], chosen)
+        bounds_kernel.fill(graph.offsets, graph.targets, order[some], chosen)
 
 
 def _cheapest_first(graph: Adjacency, weights: Array | None, vertices: Vertices) -> Vertices:

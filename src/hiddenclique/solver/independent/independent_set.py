@@ -15,9 +15,11 @@ from hiddenclique.graph.complement import Complement
 from hiddenclique.graph.convert import complement_of
 from hiddenclique.graph.sparse import SparseAdjacency, as_sparse
 from hiddenclique.solver.engine_run import EngineRun
+from hiddenclique.solver.exact.tiny import TINY, settle_at_once
+from hiddenclique.solver.independent.elimination import Elimination
 from hiddenclique.solver.independent.greedy import greedy_bounds, greedy_sets, weights_of
-from hiddenclique.solver.independent.reduction import Reduction
-from hiddenclique.solver.local.annealing import Annealing
+from hiddenclique.solver.independent.reduction import SHRINKING_ROUNDS, Reduction, reduced
+from hiddenclique.solver.local.chains import Chains
 from hiddenclique.solver.portfolio import Portfolio
 from hiddenclique.solver.problem import Problem
 from hiddenclique.solver.scheduling import Share
@@ -33,8 +35,14 @@ _MOST_COMPLEMENTED = 2048
 _MOST_RANDOM = 20_000
 #: That takes at least this mean degree.
 _PASSING_DEGREE = 30
-#: Annealing's share beside those engines. It leads, because it is the best local search on a thin graph.
-_ANNEALING_SHARE = 1.5
+#: The share of the chains beside those engines. They lead, because they are the best local search on a thin graph.
+_CHAINS_SHARE = 1.5
+#: The share of further reductions, which are the only way to a proof for most thin graphs.
+_ELIMINATION_SHARE = 3.0
+#: A round of reductions is undone unless it leaves at most this share of the graph's size.
+_WORTH_A_ROUND = 0.97
+#: After a round of so much work, the run gets a set, in case the time runs out in the next.
+_LONG_ROUND = 1e8
 #: A component's work in one visit, after which the others have their turn.
 _VISIT_WORK = 2e7
 #: The work for each vertex of turning a set of the reduced graph into one of the original.
@@ -60,13 +68,28 @@ def independent_set(problem: Problem, run: EngineRun) -> Vertices:
     assert isinstance(problem.graph, Complement)
     run.budget.stage = "reducing"
     run.trace["regime"] = "independent set"
-    reduction = Reduction(as_sparse(problem.graph.original), problem.weights, run.incumbent)
-    standings = _Standings(reduction, run)
+    standings = _Standings(_shrunk(problem, run), run)
     try:
         _visit_in_turn(standings, problem, run)
     finally:
         standings.report()
     return run.best
+
+
+def _shrunk(problem: Problem, run: EngineRun) -> Reduction:
+    """The graph after the rounds that make it no larger, for as long as they help."""
+    assert isinstance(problem.graph, Complement)
+    reduction = reduced(as_sparse(problem.graph.original), problem.weights, run.incumbent)
+    for level in range(SHRINKING_ROUNDS):
+        if not reduction.rest.graph.n:
+            break
+        if reduction.work > _LONG_ROUND:
+            run.incumbent.offer(reduction.lifted(greedy_sets(reduction.rest)), "reductions")
+        further = reduction.further(level)
+        if further.rest.size > _WORTH_A_ROUND * reduction.rest.size:
+            break
+        reduction = further
+    return reduction
 
 
 class _Standings:
@@ -75,18 +98,20 @@ class _Standings:
     def __init__(self, reduction: Reduction, run: EngineRun) -> None:
         self._reduction = reduction
         self._incumbent = run.incumbent
-        self.rest = reduction.rest()
+        self.rest = reduction.rest
         self.sizes = np.diff(self.rest.cuts)
         run.trace |= {"vertices left": self.rest.graph.n, "pieces": len(self.sizes)}
 
         #: A flag for each vertex that is left, which says whether it is in its component's best set.
-        self.chosen = greedy_sets(self.rest, run.incumbent.best)
+        self.chosen = greedy_sets(self.rest, reduction.kept(run.incumbent.best))
         self.values = weights_of(self.rest, self.chosen)
         self._found_by = "reductions"
         # The first set is offered at once, because the time may run out while the bounds are found.
         self._report_set()
 
-        self.bounds = greedy_bounds(self.rest, reduction.weighted)
+        self.bounds = greedy_bounds(self.rest)
+        if reduction.is_halved:
+            self.bounds = np.minimum(self.bounds, self.sizes // 2)
         self._reason = "a cover by cliques, or a matching" if self.rest.graph.n else "reductions"
         self._report_bound()
 
@@ -124,7 +149,7 @@ class _Standings:
         self._report_bound()
 
     def _report_set(self) -> None:
-        self._incumbent.offer(self._reduction.lifted(self.rest.vertices[self.chosen]), self._found_by)
+        self._incumbent.offer(self._reduction.lifted(self.chosen), self._found_by)
 
     def _report_bound(self) -> None:
         self._incumbent.tighten(self._reduction.offset + int(self.bounds.sum()), self._reason)
@@ -163,24 +188,28 @@ class _ComponentSearch:
         graph = standings.subgraph(i)
         span = standings.span(i)
         weights = standings.rest.weights[span]
-        problem_weights = None if whole.weights is None else weights
+        problem_weights = None if (weights == 1).all() else weights
         self.incumbent = Incumbent(graph.n, problem_weights)
         self.incumbent.offer(np.flatnonzero(standings.chosen[span]))
         self.incumbent.tighten(int(standings.bounds[i]), "")
 
         # Only a component that is searched alone knows how large its own set must be.
         k = None
-        if alone and whole.k is not None and whole.k > standings.value:
+        if alone and whole.k is not None and whole.k > standings.value and problem_weights is None:
             k = min(graph.n, self.incumbent.value + whole.k - standings.value)
         is_complemented = _suits_clique_engines(graph)
         complement = complement_of(graph) if is_complemented else Complement(graph)
         problem = Problem(complement, k, prove=whole.prove or not alone, weights=problem_weights)
 
-        # The workers keep to one problem until it is over, and annealing has no pieces to lend them.
+        # The workers keep to one problem until it is over, and the chains have no pieces to lend them.
         cluster = run.cluster if alone and is_complemented else None
         self._run = EngineRun(run.budget, self.incumbent, trace=run.trace, checkpoint=run.checkpoint, cluster=cluster)
-        shares = [Share(Annealing(graph, weights, run.budget.seed), _ANNEALING_SHARE)]
-        if is_complemented:
+        shares = [
+            Share(Chains(graph, weights, standings.chosen[span], run.budget.seed), _CHAINS_SHARE),
+            Share(Elimination(graph, weights), _ELIMINATION_SHARE),
+        ]
+        is_settled = graph.n <= TINY and run.checkpoint is None and settle_at_once(problem, self.incumbent)
+        if is_complemented and not is_settled:
             shares += Portfolio(problem, self._run).shares
         self._schedule = self._run.schedule(shares, problem)
 

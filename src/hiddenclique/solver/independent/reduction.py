@@ -1,4 +1,4 @@
-"""A graph after the rules of `reduction_kernel.py`, and the way back from its independent sets."""
+"""Reducing a graph in rounds, and the way back from the independent sets of what is left."""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,20 +11,35 @@ from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.core.budget import SLICE_WORK, check
 from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.graph.sparse import SparseAdjacency, slices
-from hiddenclique.solver.independent import bounds_kernel, reduction_kernel, shrinking_kernel
+from hiddenclique.solver.independent import bounds_kernel, reduction_kernel, shrinking_kernel, struction_kernel
 
-#: A pass over a large graph is repeated only if it removed more than one vertex in this many.
-_WORTH_REPEATING = 2000
-#: The rows are packed anew when they have used this share of their room.
-_FULL = 0.75
-#: They then get room for this many times their entries, so that they are seldom packed again.
-_ROOM_FACTOR = 3
+#: The cheap rules are tried again if they changed more than one vertex in this many. Later rounds see to the rest.
+_WORTH_SWEEPING = 4
+#: The same for a crown, which no later round takes.
+_WORTH_A_CROWN = 2000
+#: Rows that are packed anew get room for this many times their entries, so that they are seldom packed again.
+_ROOM_FACTOR = 4
 #: The memory of the shrinking graph, the matching and the rest, for each vertex.
 _VERTEX_BYTES = 120.0
 #: The same for each edge.
 _EDGE_BYTES = 40.0
 #: The work for an entry of a row, in nanoseconds. In a large graph its vertex is seldom in the cache.
 _ENTRY_WORK = 40
+#: The same on average, for the turns of engines.
+_USUAL_ENTRY_WORK = 5
+#: Cheap structions that shrink the graph most leave the smallest rest. So the first round takes only vertices of up to
+#: this degree, and structions of up to this growth. Each later round multiplies the one and adds to the other.
+_FIRST_DEGREE = 12
+_DEGREE_FACTOR = 1.25
+_FIRST_GROWTH = 0.7
+_GROWTH_STEP = 0.1
+#: The rounds in which no struction makes the graph larger.
+SHRINKING_ROUNDS = 4
+#: In the later rounds, the test of confinement follows ever longer demands, up to this length.
+_LONGEST_DEMAND = 4
+#: A round may add this many vertices for each that it starts with, and these few besides.
+_SPARE_FACTOR = 3
+_FEW_SPARE = 1000
 
 
 class ReducedGraph(NamedTuple):
@@ -33,30 +48,91 @@ class ReducedGraph(NamedTuple):
     graph: SparseAdjacency
     weights: Array
     cuts: Array
-    #: Each vertex's number in the original graph, and its side if its piece is two-sided.
-    vertices: Vertices
+    #: Each vertex's side, if its piece is two-sided.
     sides: Array
 
+    @property
+    def size(self) -> int:
+        """The edges and the vertices, in one number."""
+        return self.graph.m + struction_kernel.VERTEX_SIZE * self.graph.n
 
-class Reduction:
-    """Applies the rules until they change nothing. The incumbent gets the bounds on the way."""
 
-    def __init__(self, graph: SparseAdjacency, weights: Array | None, incumbent: Incumbent) -> None:
-        memory.require(_VERTEX_BYTES * graph.n + _EDGE_BYTES * graph.m, "reducing the graph")
-        self.weighted = weights is not None
-        if weights is None:
-            weights = np.ones(graph.n, np.int64)
+class _Way(NamedTuple):
+    """What one round did: of its `n` vertices, it left those in `order`, by the rules in its `log`."""
+
+    n: int
+    order: Vertices
+    log: Array
+    #: The vertices that it started with. The others are those of its structions.
+    given: int
+
+
+class Reduction(NamedTuple):
+    """A graph after some rounds of rules. Its best set weighs `offset` more than that of the `rest`."""
+
+    rest: ReducedGraph
+    offset: int = 0
+    ways: tuple[_Way, ...] = ()
+    #: Whether at most half of each piece can be independent.
+    is_halved: bool = False
+    #: The work of the last round.
+    work: float = 0.0
+
+    def lifted(self, chosen: Array) -> Vertices:
+        """An independent set of the original graph, from the flags of one of the rest."""
+        for way in reversed(self.ways):
+            flags = np.zeros(way.n + 1, np.bool_)
+            flags[way.order] = chosen
+            reduction_kernel.lift(way.log, flags)
+            chosen = flags[: way.given]
+        return np.flatnonzero(chosen)
+
+    def kept(self, vertices: Vertices) -> Array:
+        """The flags of those vertices of the rest that are among some of the original graph."""
+        for way in self.ways:
+            vertices = np.flatnonzero(np.isin(way.order, vertices))
+        return np.isin(np.arange(self.rest.graph.n), vertices)
+
+    def further(self, level: int) -> "Reduction":
+        """This after one more round, which has structions. The first has the level 0."""
+        graph = self.rest.graph
+        round_ = _Round(graph, self.rest.weights, _SPARE_FACTOR * graph.n + _FEW_SPARE)
+        round_.sweep(weighted=True, longest_demand=min(2 + level, _LONGEST_DEMAND))
+        round_.make_structions(int(_FIRST_DEGREE * _DEGREE_FACTOR**level), _FIRST_GROWTH + _GROWTH_STEP * level)
+        rest, way = round_.outcome()
+        return Reduction(rest, self.offset + round_.offset, (*self.ways, way), work=round_.work)
+
+
+def reduced(graph: SparseAdjacency, weights: Array | None, incumbent: Incumbent) -> Reduction:
+    """A graph after a first round, which has only the cheap rules. The incumbent gets the bounds on the way."""
+    round_ = _Round(graph, np.ones(graph.n, np.int64) if weights is None else weights, spare=0)
+    round_.apply_cheap_rules(weights is not None, incumbent)
+    rest, way = round_.outcome()
+    return Reduction(rest, round_.offset, (way,), is_halved=weights is None, work=round_.work)
+
+
+def unreduced(graph: SparseAdjacency, weights: Array) -> Reduction:
+    """A connected graph with positive weights, after no round."""
+    return Reduction(ReducedGraph(graph, weights, cuts=np.array([0, graph.n]), sides=np.zeros(graph.n, np.bool_)))
+
+
+class _Round:
+    """A graph on which the rules are at work."""
+
+    def __init__(self, graph: SparseAdjacency, weights: Array, spare: int) -> None:
+        memory.require(_VERTEX_BYTES * (graph.n + spare) + _EDGE_BYTES * graph.m, "reducing the graph")
         degrees = graph.degrees() - graph.count_in(np.flatnonzero(weights == 0))
         check()
-        self._graph = shrinking_kernel.new_shrinking_graph(graph.offsets, graph.targets, weights, degrees)
-        self._reduce(incumbent)
+        self._given = graph.n
+        self._graph = shrinking_kernel.new_shrinking_graph(graph.offsets, graph.targets, weights, degrees, spare)
+        self.work = 0.0
 
     def _get(self, field: str) -> int:
         return int(self._graph.status[field][0])
 
     @property
     def offset(self) -> int:
-        """The weight that `lifted` adds to a set, at least."""
+        """The weight that the rules have secured."""
         return self._get("offset")
 
     @property
@@ -64,30 +140,45 @@ class Reduction:
         """The number of vertices that are left."""
         return int(np.count_nonzero(self._graph.weights))
 
-    def _reduce(self, incumbent: Incumbent) -> None:
+    def apply_cheap_rules(self, weighted: bool, incumbent: Incumbent) -> None:
         """Sweep for as long as that helps. Without weights, then take a crown, and start again if that helped."""
         while True:
-            while self._matters(self._sweep()):
+            while self.sweep(weighted, longest_demand=1) > self.left // _WORTH_SWEEPING:
                 incumbent.tighten(self.offset + int(self._graph.weights.sum()), "reductions")
-            if self.weighted or not self.left:
+            if weighted or not self.left:
                 return
             crown = self._crown()
             for some in slices(self._graph.lengths[crown]):
                 reduction_kernel.take(self._graph, crown[some])
             incumbent.tighten(self.offset + self.left // 2, "a matching")
-            if not self._matters(len(crown)):
+            if len(crown) <= self.left // _WORTH_A_CROWN:
                 return
 
-    def _matters(self, changes: int) -> bool:
-        return changes > self.left // _WORTH_REPEATING
+    def sweep(self, weighted: bool, longest_demand: int) -> int:
+        """Try the cheap rules on each vertex. Returns the number of changes."""
+        return self._swept(reduction_kernel.sweep, weighted, longest_demand)
 
-    def _sweep(self) -> int:
-        """Try the rules on each vertex. Returns the number of changes."""
-        if self._get("used") > _FULL * len(self._graph.arena):
-            self._repack()
+    def make_structions(self, most_degree: int, most_growth: float) -> None:
+        """Try the struction on each vertex, and again wherever something has changed."""
+        self._graph.status["urgent_degree"] = self._graph.n
+        self._graph.waits[: self._given] = True
+        around = struction_kernel.new_surroundings()
+        while self._swept(struction_kernel.sweep, around, most_degree, most_growth):
+            pass
+
+    def _swept(self, kernel: Callable[..., bool], *options: object) -> int:
+        """Run a kernel's sweep from the first vertex. Returns the number of changes."""
         self._graph.status["cursor"] = 0
         self._graph.status["changes"] = 0
-        _in_slices(partial(reduction_kernel.sweep, self._graph, self.weighted))
+
+        def advance(budget: int) -> bool:
+            if self._get("used") > shrinking_kernel.FULL * len(self._graph.arena):
+                self._repack()
+            is_over = kernel(self._graph, *options, budget)
+            self.work += _USUAL_ENTRY_WORK * self._get("work")
+            return is_over
+
+        _in_slices(advance)
         return self._get("changes")
 
     def _repack(self) -> None:
@@ -96,7 +187,7 @@ class Reduction:
         entries = int(graph.degrees[graph.weights > 0].sum())
         arena = np.empty(_ROOM_FACTOR * entries + shrinking_kernel.SPARE_ENTRIES, np.int32)
         used = 0
-        for some in slices(graph.lengths):
+        for some in slices(graph.lengths[: self._get("vertices")]):
             used = shrinking_kernel.repack(graph, arena, used, some.start, some.stop)
         graph.status["used"] = used
         graph.status["arena_size"] = len(arena)
@@ -123,18 +214,20 @@ class Reduction:
         only_left = reached_left & ~reached_right
         return np.flatnonzero(only_left[: self._graph.n] & (self._graph.weights > 0))
 
-    def rest(self) -> ReducedGraph:
-        """The graph that is left."""
+    def outcome(self) -> tuple[ReducedGraph, _Way]:
+        """The graph that is left, and the way back from it."""
         components = reduction_kernel.new_components(self._graph.n)
         _in_slices(partial(reduction_kernel.explore, self._graph, components))
         order = components.order[: self.left]
         piece_starts = np.flatnonzero(np.diff(components.piece[order], prepend=-1))
-        return ReducedGraph(
+        rest = ReducedGraph(
             graph=self._renumbered(order),
             weights=self._graph.weights[order],
             cuts=np.append(piece_starts, len(order)),
-            vertices=order,
             sides=components.side[order],
+        )
+        return rest, _Way(
+            self._get("vertices"), order.copy(), self._graph.log[: self._get("logged")].copy(), self._given
         )
 
     def _renumbered(self, order: Vertices) -> SparseAdjacency:
@@ -148,13 +241,6 @@ class Reduction:
         for some in slices(graph.lengths[order]):
             reduction_kernel.enter_in_rows(graph, order[some], numbers, cursors, targets)
         return SparseAdjacency(offsets, targets)
-
-    def lifted(self, vertices: Vertices) -> Vertices:
-        """An independent set of the original graph, from one of what is left, in the original's numbers."""
-        chosen = np.zeros(self._graph.n, np.bool_)
-        chosen[vertices] = True
-        reduction_kernel.lift(self._graph.log[: self._get("logged")], chosen)
-        return np.flatnonzero(chosen)
 
 
 def _in_slices(advance: Callable[[int], bool]) -> None:

@@ -10,8 +10,7 @@ graph. Without weights every vertex weighs 1, and goes on doing so. For a vertex
   vertex of degree 2.
 - Square, without weights. If v lies on a cycle of four with few other neighbours, a best set holds one of its two
   diagonals. The neighbours of one are linked to those of the other. These are Xiao and Nagamochi's twins and desks.
-- Confinement (Xiao and Nagamochi). If every best set with v can trade a member for a vertex outside it, v is removed.
-  With weights only its first step holds, which is that a neighbour dominates v.
+- Confinement, which `confinement_kernel.py` tests. If some best set does without v, it is removed.
 
 It also computes the connected pieces of the smaller graph, and its sparse rows.
 
@@ -28,10 +27,13 @@ import numpy as np
 from hiddenclique.core.arrays import Array, Vertices
 from hiddenclique.native.jit import inline, kernel, routine
 from hiddenclique.native.scalars import Status, at, new_status, pointers
+from hiddenclique.solver.independent.confinement_kernel import is_unconfined
 from hiddenclique.solver.independent.shrinking_kernel import (
+    HUB,
     LOG_TAIL,
     ShrinkingGraph,
     adjacent,
+    end_entry,
     gather,
     link,
     list_unmarked,
@@ -39,10 +41,6 @@ from hiddenclique.solver.independent.shrinking_kernel import (
     row_of,
 )
 
-#: A rule does not read a row that is this many times as long as that of its vertex.
-_HUB = 1000
-#: The most vertices that the test of confinement assumes to be in the set.
-_MOST_ASSUMED = 16
 #: A corner of a square has at least this degree. One of less is left to the simpler rules.
 _LEAST_CORNER_DEGREE = 3
 #: The square rule holds only if a diagonal has at most this many neighbours beside the square.
@@ -56,11 +54,7 @@ _SQUARE_LOG = 2 * (_MOST_BESIDE + LOG_TAIL)
 @inline
 def _close_entry(graph: ShrinkingGraph, count: int, u: int, v: int) -> None:
     """End an entry of the log, whose `count` vertices have been written, and remove v."""
-    tail = at(graph.log, graph.status.logged + count)
-    tail[0] = count
-    tail[1] = u
-    tail[2] = v
-    graph.status.logged += count + LOG_TAIL
+    end_entry(graph, count, u, v)
     graph.status.offset += graph.weights[v]
     lower(graph, v, graph.weights[v])
 
@@ -132,7 +126,7 @@ def _count_gaps(graph: ShrinkingGraph, degree: int) -> int:
         graph.marks[x] = 0
         # The longest row is not read, because the others have counted its edges.
         length = graph.lengths[x] if i + 1 < degree else 0
-        if length > _HUB * degree:
+        if length > HUB * degree:
             return -1
         row = row_of(graph, x)
         for j in range(length):
@@ -223,7 +217,7 @@ def _try_squares(graph: ShrinkingGraph, v: int) -> None:
         return
     for i in range(graph.degrees[v]):
         a = graph.near[i]
-        if graph.lengths[a] >= _HUB:
+        if graph.lengths[a] >= HUB:
             continue
         for entry in range(graph.lengths[a]):
             w = row_of(graph, a)[entry]
@@ -235,72 +229,8 @@ def _try_squares(graph: ShrinkingGraph, v: int) -> None:
                     return
 
 
-@inline
-def _unmarked_neighbours(graph: ShrinkingGraph, u: int) -> tuple[int, int]:
-    """How many neighbours of u are not marked, counted no further than 2; and the last of those, or -1."""
-    row = row_of(graph, u)
-    count = 0
-    last = -1
-    for i in range(graph.lengths[u]):
-        graph.status.work += 1
-        if graph.marks[row[i]] != graph.status.stamp and graph.weights[row[i]]:
-            count += 1
-            last = row[i]
-            if count > 1:
-                break
-    return count, last
-
-
-@inline
-def _assume(graph: ShrinkingGraph, member: int, size: int) -> int:
-    """Add a member to the set S of `_is_unconfined`, whose `size` neighbours are in `near`. Returns their new number.
-
-    S and its neighbours are marked, and a neighbour's count is 1 if it is adjacent to several members.
-    """
-    stamp = graph.status.stamp
-    graph.marks[member] = stamp
-    row = row_of(graph, member)
-    for i in range(graph.lengths[member]):
-        x = row[i]
-        graph.counts[x] = graph.marks[x] == stamp
-        if graph.weights[x] and not graph.counts[x]:
-            graph.marks[x] = stamp
-            graph.near[size] = x
-            size += 1
-    return size
-
-
-@routine
-def _is_unconfined(graph: ShrinkingGraph, v: int, weighted: bool) -> bool:
-    """Whether some best set does without v.
-
-    Suppose that all hold v, and so a set S that starts as v alone. A vertex u with one neighbour in S could replace it,
-    unless u has a neighbour in the set beyond S. If only one vertex could be that neighbour, it joins S. If none could,
-    the supposition fails.
-    """
-    size = graph.degrees[v]
-    gather(graph, v)
-    graph.marks[v] = graph.status.stamp
-    for assumed in range(1, _MOST_ASSUMED):
-        forced = -1
-        for j in range(size):
-            u = graph.near[j]
-            if graph.counts[u] or graph.degrees[u] > size + 1 or graph.weights[u] < graph.weights[v]:
-                continue
-            beyond, last = _unmarked_neighbours(graph, u)
-            if beyond == 0:
-                return True
-            if beyond == 1 and (forced < 0 or graph.degrees[last] < graph.degrees[forced]):
-                forced = last
-        if forced < 0 or weighted or graph.lengths[forced] > _HUB:
-            break
-        size = _assume(graph, forced, size)
-        graph.status.work += size * assumed
-    return False
-
-
 @kernel
-def sweep(graph: ShrinkingGraph, weighted: bool, budget: int) -> bool:
+def sweep(graph: ShrinkingGraph, weighted: bool, longest_demand: int, budget: int) -> bool:
     """Go on trying the rules on each vertex, for about `budget` entries of rows. Returns whether the sweep is over.
 
     Urgent vertices come first, and get only the two cheap rules.
@@ -308,7 +238,7 @@ def sweep(graph: ShrinkingGraph, weighted: bool, budget: int) -> bool:
     graph = pointers(graph)
     status = graph.status
     status.work = 0
-    while status.work < budget and (status.waiting or status.cursor < graph.n):
+    while status.work < budget and (status.waiting or status.cursor < status.vertices):
         urgent = status.waiting > 0
         if urgent:
             status.waiting -= 1
@@ -322,11 +252,11 @@ def sweep(graph: ShrinkingGraph, weighted: bool, budget: int) -> bool:
         reduced = _transfer_or_fold(graph, v)
         if reduced or urgent:
             continue
-        if _is_unconfined(graph, v, weighted):
+        if is_unconfined(graph, v, longest_demand):
             lower(graph, v, graph.weights[v])
         elif not weighted and _LEAST_CORNER_DEGREE <= graph.degrees[v] <= _MOST_CORNER_DEGREE:
             _try_squares(graph, v)
-    return not status.waiting and status.cursor == graph.n
+    return not status.waiting and status.cursor == status.vertices
 
 
 @kernel
@@ -343,7 +273,7 @@ def lift(log: Array, chosen: Array) -> None:
     """Turn the flags of an independent set of the reduced graph into those of one of the original.
 
     The log is read backwards. An entry's v joins the set, unless its u or one of its other vertices is chosen. In that
-    case u joins, if the entry has one.
+    case u joins, if the entry has one. An entry with no v has -1 there, which is the spare last flag.
     """
     end = len(log)
     while end:

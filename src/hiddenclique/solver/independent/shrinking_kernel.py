@@ -27,8 +27,14 @@ _NEW_EDGES = 64
 _GATHER_WORK = 8
 #: An arena has this many entries beyond its share, so that a small graph never runs out.
 SPARE_ENTRIES = 1 << 16
+#: The entries of the log for each spare vertex.
+_LOG_FOR_SPARE = 8
+#: The rows are packed anew when they have used this share of the arena.
+FULL = 0.75
 #: An entry of the log ends with three numbers.
 LOG_TAIL = 3
+#: A rule does not read a longer row than this, or than this many times the row of its vertex.
+HUB = 1000
 
 
 class ShrinkingGraph(NamedTuple):
@@ -36,6 +42,7 @@ class ShrinkingGraph(NamedTuple):
 
     #: `new_shrinking_graph` describes the fields.
     status: Status
+    #: The number of vertices, with the spare ones, which weigh 0 until a struction uses them.
     n: int
     #: Each vertex's weight, which is 0 once it is removed, and its number of neighbours that are not removed.
     weights: Array
@@ -57,10 +64,15 @@ class ShrinkingGraph(NamedTuple):
     log: Array
 
 
-def new_shrinking_graph(offsets: Array, neighbours: Array, weights: Array, degrees: Array) -> ShrinkingGraph:
-    """A copy of sparse rows. `degrees` counts only the neighbours whose weight is not 0."""
-    n = len(weights)
+def new_shrinking_graph(
+    offsets: Array, neighbours: Array, weights: Array, degrees: Array, spare: int
+) -> ShrinkingGraph:
+    """A copy of sparse rows, with room for `spare` more vertices. `degrees` leaves out the neighbours of weight 0."""
+    vertices = len(weights)
+    n = vertices + spare
+    offsets = np.pad(offsets, (0, spare), "edge")
     size = 2 * len(neighbours) + SPARE_ENTRIES
+    log_size = size + _LOG_FOR_SPARE * spare
     arena = np.empty(size, np.int32)
     arena[: len(neighbours)] = neighbours
     lengths = np.diff(offsets).astype(np.int32)
@@ -68,7 +80,11 @@ def new_shrinking_graph(offsets: Array, neighbours: Array, weights: Array, degre
     first = np.concatenate([np.flatnonzero(degrees == degree) for degree in range(_URGENT_AT_FIRST, -1, -1)])
     urgent = np.empty(n, np.int32)
     urgent[: len(first)] = first
+    waits = np.zeros(n, np.uint8)
+    waits[first] = True
     status = new_status(
+        vertices=vertices,  # that are or were in use
+        urgent_degree=_URGENT,  # up to which a vertex that changes is urgent
         offset=0,  # the weight that the rules have secured
         changes=0,  # to the vertices and their weights
         cursor=0,  # the next vertex of the sweep
@@ -76,26 +92,26 @@ def new_shrinking_graph(offsets: Array, neighbours: Array, weights: Array, degre
         used=len(neighbours),  # the entries of `arena`
         logged=0,  # the entries of `log`
         arena_size=size,
-        log_size=size,  # but for a tail for each vertex
+        log_size=log_size,  # but for a tail for each vertex
         stamp=0,
         work=0,  # the entries of rows that were read
     )
     return ShrinkingGraph(
         status=status,
         n=n,
-        weights=weights.copy(),
-        degrees=degrees.astype(np.int32),
+        weights=np.pad(weights, (0, spare)),
+        degrees=np.pad(degrees.astype(np.int32), (0, spare)),
         starts=offsets[:-1].copy(),
         lengths=lengths,
         rooms=lengths.copy(),
         arena=arena,
         urgent=urgent,
-        waits=(degrees <= _URGENT_AT_FIRST).astype(np.uint8),
+        waits=waits,
         marks=np.zeros(n, np.int64),
-        counts=np.zeros(n, np.int32),
+        counts=np.zeros(n, np.int64),
         near=np.zeros(n, np.int32),
-        far=np.zeros(n, np.int32),
-        log=np.empty(size + LOG_TAIL * n, np.int32),
+        far=np.zeros(2 * n, np.int32),
+        log=np.empty(log_size + LOG_TAIL * n, np.int32),
     )
 
 
@@ -106,9 +122,9 @@ def row_of(graph: ShrinkingGraph, v: int) -> Pointer:
 
 
 @inline
-def _wake(graph: ShrinkingGraph, v: int) -> None:
+def wake(graph: ShrinkingGraph, v: int) -> None:
     """Put v on the stack of urgent vertices, if its degree is low and it is not there."""
-    if graph.degrees[v] <= _URGENT and not graph.waits[v]:
+    if graph.degrees[v] <= graph.status.urgent_degree and not graph.waits[v]:
         graph.waits[v] = True
         graph.urgent[graph.status.waiting] = v
         graph.status.waiting += 1
@@ -119,15 +135,25 @@ def lower(graph: ShrinkingGraph, v: int, amount: int) -> None:
     """Take some weight off v, and remove it if none is left."""
     graph.weights[v] = max(0, graph.weights[v] - amount)
     graph.status.changes += 1
-    _wake(graph, v)
+    wake(graph, v)
     if graph.weights[v]:
         return
     row = row_of(graph, v)
     for i in range(graph.lengths[v]):
         if graph.weights[row[i]]:
             graph.degrees[row[i]] -= 1
-            _wake(graph, row[i])
+            wake(graph, row[i])
     graph.status.work += graph.lengths[v]
+
+
+@inline
+def end_entry(graph: ShrinkingGraph, count: int, u: int, v: int) -> None:
+    """End an entry of the log, whose `count` vertices have been written."""
+    tail = at(graph.log, graph.status.logged + count)
+    tail[0] = count
+    tail[1] = u
+    tail[2] = v
+    graph.status.logged += count + LOG_TAIL
 
 
 @routine
@@ -178,7 +204,7 @@ def adjacent(graph: ShrinkingGraph, a: int, b: int) -> bool:
 
 
 @routine
-def _reserve(graph: ShrinkingGraph, v: int, more: int) -> bool:
+def reserve(graph: ShrinkingGraph, v: int, more: int) -> bool:
     """Make room for `more` entries in v's row. Returns whether the arena had it."""
     status = graph.status
     needed = graph.lengths[v] + more
@@ -196,7 +222,7 @@ def _reserve(graph: ShrinkingGraph, v: int, more: int) -> bool:
 
 
 @inline
-def _append(graph: ShrinkingGraph, v: int, neighbour: int) -> None:
+def append(graph: ShrinkingGraph, v: int, neighbour: int) -> None:
     graph.arena[graph.starts[v] + graph.lengths[v]] = neighbour
     graph.lengths[v] += 1
     graph.degrees[v] += 1
@@ -208,17 +234,17 @@ def link(graph: ShrinkingGraph, some: Pointer, count: int, far_count: int) -> bo
     if (count - 1) * (far_count - 1) > _NEW_EDGES:
         return False
     for i in range(count):
-        if not _reserve(graph, some[i], far_count):
+        if not reserve(graph, some[i], far_count):
             return False
     for j in range(far_count):
-        if not _reserve(graph, graph.far[j], count):
+        if not reserve(graph, graph.far[j], count):
             return False
     for i in range(count):
         for j in range(far_count):
             a, b = some[i], graph.far[j]
             if not adjacent(graph, a, b):
-                _append(graph, a, b)
-                _append(graph, b, a)
+                append(graph, a, b)
+                append(graph, b, a)
     return True
 
 

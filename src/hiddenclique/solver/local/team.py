@@ -58,6 +58,9 @@ class Team(Engine, Generic[Member]):
     def _best_set(self, member: Member) -> Vertices:
         """The set that holds a member's record."""
 
+    def _pool_results(self) -> None:
+        """Let the members combine what they have found. Most teams have nothing to combine."""
+
     @cached_property
     def _member_seeds(self) -> list[int]:
         return list(stream(self._seed, self._tag).integers(SEED_LIMIT, size=MOST_THREADS).tolist())
@@ -76,6 +79,7 @@ class Team(Engine, Generic[Member]):
         try:
             spread(advance, len(self._members), work)
         finally:
+            self._pool_results()
             leader = max(self._members, key=lambda member: member.record)
             if leader.record > incumbent.value:
                 incumbent.offer(self._best_set(leader), "local-search")
