@@ -1,17 +1,25 @@
-"""The heaviest clique, listing and counting, and independent sets. `programs.py` has the optional peers."""
+"""The heaviest clique, listing and counting, certificates, and independent sets. `programs.py` has the optional peers."""
 
 import csv
+import ctypes
+import math
+import os
 import tempfile
+from functools import partial
+from itertools import product
 from pathlib import Path
 from statistics import geometric_mean, median
 
 import numpy as np
-from common import FIRST_SEED, data_folder, header, in_fresh_process, row, run_sections, timed
+import scipy.sparse
+from common import FIRST_SEED, data_folder, header, public_graphs, row, run_sections, seeds, timed
 from programs import HBBMC, PIVOTER, TSM, WE_GOT_YOU_COVERED
+from scipy.spatial.distance import pdist, squareform
 
 import hiddenclique as hc
 from hiddenclique.graph.adjacency import all_edges
 from hiddenclique.graph.graph import adjacency_of
+from hiddenclique.solver.certificates import checker
 
 #: A proof that is stopped counts as having taken this long.
 LIMIT = 60
@@ -79,26 +87,64 @@ def independent():
         row(name, result.size, result.optimal, alone, whole, theirs)
 
 
-def covers():
-    header("30 s on one thread", "known", "found", "bound", "vertices left by the reductions", "seconds")
-    for name, graph, cover in _known("covers"):
-        # The known size only ends the search, which otherwise runs to its limit.
-        result = hc.find_independent_set(graph, graph.n - cover, threads=1, rng=FIRST_SEED)
-        row(name, graph.n - cover, result.size, result.upper_bound, result.trace["vertices left"], result.seconds)
+def _graphs(*names):
+    return {name: hc.read(data_folder() / name) for name in names}
 
 
-def _huge(mean_degree, exponent):
-    graph = hc.chung_lu(20_000_000 // mean_degree, mean_degree, exponent, rng=FIRST_SEED)
-    result, seconds = timed(hc.find_independent_set, graph, time_limit=10)
-    return graph.n, graph.m, result.size, result.upper_bound, result.trace.get("vertices left", ""), seconds
+def best_cliques():
+    header("seconds on one thread", "proof", "maximum cliques", "their number", "min_size", "top 10")
+    names = "p_hat300-3.clq.b", "brock200_1.clq.b", "C125.9.clq", "sanr400_0.5.clq.b", "p_hat500-3.clq.b"
+    graphs = _graphs(*(f"dimacs/{name}" for name in names), "real/Email-Enron.txt", "weighted/brock200_2.clq")
+    for name, graph in (graphs | _graphs("weighted/C250.9.clq")).items():
+        result, proof = timed(hc.find, graph, prove=True, threads=1)
+        best, seconds = timed(lambda graph=graph: list(hc.maximum_cliques(graph, threads=1)))
+        sized = "" if result.weighted else timed(hc.count_maximal_cliques, graph, result.size, threads=1)[1]
+        row(name, proof, seconds, len(best), sized, timed(hc.top_cliques, graph, threads=1)[1])
 
 
-def huge():
-    header("exponent", "n", "m", "size", "bound", "left", "seconds, with a limit of 10", "peak with generation (GB)")
-    for mean_degree, exponent in (20, 2.2), (20, 2.5), (6, 2.5):
-        figures, peak = in_fresh_process(_huge, mean_degree, exponent)
-        row(exponent, *figures, peak)
+def certificates():
+    header("one thread", "search and writing (s)", "MB", "checking (s)")
+    names = [entry["file"] for entry in public_graphs() if entry["file"].startswith("real/") and int(entry["n"]) > 900]
+    for name, graph in _graphs(*names, "dimacs/brock200_1.clq.b", "dimacs/p_hat300-3.clq.b").items():
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "proof")
+            result, seconds = timed(hc.find, graph, certificate=path, threads=1)
+            labels = list(map(str, graph.labels))
+            edges = [(labels[u], labels[v]) for u, v in np.column_stack(all_edges(adjacency_of(graph))).tolist()]
+            (_, value), checking = timed(checker.check, path, edges, {})
+            assert value == result.size
+            row(name, seconds, path.stat().st_size / 1e6, checking)
+
+
+def consistency_matrix(n, outliers, seed):
+    """Which matches between two clouds of points in a unit cube keep their distance, with noise of at most 0.01."""
+    rng = np.random.default_rng(seed)
+    before = rng.random((n, 3))
+    after = before + rng.uniform(-1, 1, (n, 3)) * 0.01 / np.sqrt(3)
+    wrong = rng.permutation(n)[: int(outliers * n)]
+    after[wrong] = rng.random((len(wrong), 3)) * (1, 5)[seed % 2]
+    return squareform(np.abs(pdist(before) - pdist(after)) <= 0.02)
+
+
+def _pmc(matrix):
+    """PMC's size and seconds. The variable PMC names a library whose `largest(n, offsets, neighbours)` calls it."""
+    rows = scipy.sparse.csr_array(matrix)
+    offsets, neighbours = rows.indptr.astype(np.int64), rows.indices.astype(np.int32)
+    return timed(ctypes.CDLL(os.environ["PMC"]).largest, len(matrix), offsets.ctypes, neighbours.ctypes)
+
+
+def registration():
+    header("n", "outliers", "density", "ours from the array (ms)", "with `exact`", "PMC from its lists (ms)")
+    for n, outliers, seed in product((1000, 5000, 10_000), (0.9, 0.99), seeds(2)):
+        matrix = consistency_matrix(n, outliers, seed)
+        times = [_median_seconds(partial(hc.find, matrix, method=name, threads=1)) for name in ("auto", "exact")]
+        size, seconds = _pmc(matrix) if "PMC" in os.environ else (None, math.nan)
+        assert size in (None, hc.find(matrix).size)
+        row(n, outliers, float(matrix.mean()), *(1000 * own for own in [*times, seconds]))
 
 
 if __name__ == "__main__":
-    run_sections(heaviest, counting, independent, covers, huge)
+    small = hc.plant(100, 0, 0.8, rng=0).graph
+    for given in None, np.arange(100):
+        hc.top_cliques(small, weights=given)
+    run_sections(heaviest, counting, best_cliques, certificates, registration, independent)

@@ -37,6 +37,8 @@ from .models.planted import plant as plant
 from .reports.export import export_groups as export_groups
 from .reports.links import write_links as write_links
 from .reports.write_report import write_report as write_report
+from .solver.best_cliques import maximum_cliques as maximum_cliques
+from .solver.best_cliques import top_cliques as top_cliques
 from .solver.find import find as find
 from .solver.find import find_independent_set as find_independent_set
 from .solver.listing.cliques import cliques as cliques

@@ -65,7 +65,9 @@ def test_a_lane_resumes(n, p, sparse, weighted):
     def advance(lane):
         member_weight = 3 if weighted else 1
         turn = branch_and_bound_kernel.Turn(member_weight * len(lane.clique()), 3 * n, 200_000 * n // 60)
-        outcome = branch_and_bound_kernel.search(pickle.loads(pickle.dumps(graph)), bounds, weights, None, lane, turn)
+        outcome = branch_and_bound_kernel.search(
+            pickle.loads(pickle.dumps(graph)), bounds, weights, None, None, lane, turn
+        )
         return outcome, lanes.tasks_of(lane)
 
     assert_resumes(lane, advance, 30)

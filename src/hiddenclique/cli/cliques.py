@@ -12,6 +12,7 @@ import typer
 import hiddenclique as hc
 from hiddenclique.cli import options
 from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, discard_output, note, print_table, progress
+from hiddenclique.cli.weights import Unweighted, WeightsOption, check_choice, chosen_weights, note_own_weights
 from hiddenclique.core.display import counted, listed
 
 
@@ -21,6 +22,10 @@ def cliques(
     file: options.File,
     k: Annotated[int | None, typer.Option("-k", metavar="K", help="All cliques of this size, maximal or not.")] = None,
     min_size: Annotated[int | None, typer.Option(metavar="K", help="Only maximal cliques of at least K.")] = None,
+    maximum: Annotated[bool, typer.Option("--maximum", help="Only the largest, or heaviest, cliques.")] = False,
+    top: Annotated[int | None, typer.Option(metavar="N", help="Only the N best maximal cliques, in order.")] = None,
+    weights: WeightsOption = None,
+    unweighted: Unweighted = False,
     containing: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only cliques with this vertex.")] = None,
     count: Annotated[bool, typer.Option("--count", help="Print only how many there are.")] = False,
     by_size: Annotated[bool, typer.Option("--by-size", help="Count all cliques of each size, up to -k.")] = False,
@@ -36,14 +41,23 @@ def cliques(
 
     if min_size is not None and (k is not None or by_size):
         raise hc.InputError("--min-size is for maximal cliques, and -k and --by-size for all cliques: give only one")
-    options.check_outputs([file])
-    graph = reader.read(file).graph
-    query = _Query(
-        graph=relabelled(graph, range(graph.n)),
-        k=k,
-        min_size=1 if min_size is None else min_size,
-        limits={"containing": _required_vertices(graph, containing), "time_limit": time_limit, "threads": threads},
-    )
+    wants_best = maximum or top is not None
+    if wants_best and (k is not None or min_size is not None or containing or by_size or (maximum and top is not None)):
+        raise hc.InputError("--maximum and --top each choose the cliques by themselves: give no other such option")
+    if weights and not wants_best:
+        raise hc.InputError("--weights counts only with --maximum or --top")
+    check_choice(weights, unweighted)
+    options.check_outputs([file, weights] if weights else [file])
+    reading = reader.read(file)
+    limits: dict[str, Any] = {"time_limit": time_limit, "threads": threads}
+    if wants_best:
+        reading, limits["weights"] = chosen_weights(reading, weights, unweighted)
+        if limits["weights"] is None:
+            note_own_weights(reading, "clique")
+    else:
+        limits["containing"] = _required_vertices(reading.graph, containing)
+    graph = reading.graph
+    query = _Query(relabelled(graph, range(graph.n)), k, 1 if min_size is None else min_size, maximum, top, limits)
 
     printer = _CliquePrinter(graph, as_json)
     facts: dict[str, Any] = {"count": None, "complete": False, "stopped": "done"}
@@ -73,7 +87,7 @@ def cliques(
         print_table(["size", "cliques"], [[str(size), str(number)] for size, number in facts["sizes"].items()])
     elif count and not as_json:
         print(facts["count"])
-    noun = "clique" if by_size or k is not None else "maximal clique"
+    noun = "clique" if by_size or k is not None else "maximum clique" if maximum else "maximal clique"
     note(f"{counted(facts['count'], noun)} in all")
 
 
@@ -111,15 +125,24 @@ class _Query:
     graph: "hc.Graph"
     k: int | None
     min_size: int
-    #: The arguments that every function for listing or counting takes.
+    #: Whether only the best are wanted, or how many of the best.
+    maximum: bool
+    top: int | None
+    #: The further arguments of the function that lists or counts them.
     limits: dict[str, Any]
 
     def cliques(self) -> Iterator[list[Any]]:
+        if self.maximum:
+            return hc.maximum_cliques(self.graph, **self.limits)
+        if self.top is not None:
+            return iter(hc.top_cliques(self.graph, self.top, **self.limits))
         if self.k is None:
             return hc.maximal_cliques(self.graph, self.min_size, **self.limits)
         return hc.cliques(self.graph, self.k, **self.limits)
 
     def count(self) -> int:
+        if self.maximum or self.top is not None:
+            return sum(1 for _ in self.cliques())
         if self.k is not None:
             return self.count_by_size().get(self.k, 0)
         with progress("counting"):

@@ -39,6 +39,9 @@ def find(
     unweighted: Unweighted = False,
     start: Annotated[str | None, typer.Option(metavar="FILE", help="Begin from a known clique.")] = None,
     checkpoint: Annotated[str | None, typer.Option(metavar="FILE", help="Save progress here, and resume.")] = None,
+    certificate: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Write a proof that `verify` checks with no search.")
+    ] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Search on a dask cluster.")] = None,
     time_limit: options.TimeLimit = 30.0,
     threads: options.Threads = None,
@@ -58,7 +61,8 @@ def find(
     check_choice(weights, unweighted)
     if [file, weights, start].count("-") > 1:
         raise hc.InputError("only one of the files can be standard input")
-    options.check_outputs([name for name in (file, weights, start) if name], plot=plot, checkpoint=checkpoint)
+    inputs = [name for name in (file, weights, start) if name]
+    options.check_outputs(inputs, plot=plot, checkpoint=checkpoint, certificate=certificate)
     reading, given_weights = chosen_weights(reader.read(file), weights, unweighted)
     graph = reading.graph
     noun = wording.noun_for(complement)
@@ -82,6 +86,7 @@ def find(
                 weights=given_weights,
                 start=known,
                 checkpoint=checkpoint,
+                certificate=certificate,
                 executor=client,
                 on_start=watch,
                 **method_options,
@@ -98,6 +103,8 @@ def find(
         note_own_weights(reading, noun, None if result.weighted else reason)
     if checkpoint and result.stopped != "done" and not save_failure:
         note(f"the progress is saved in {checkpoint}; the same command goes on from there")
+    if result.trace.get("certificate"):
+        note(f"wrote {certificate}")
     if as_json:
         _print_json(result, reading, complement)
     else:
@@ -114,6 +121,8 @@ def find(
         raise typer.Exit(BAD_INPUT)
     if shortfall := wording.shortfall(result, noun, k, q):
         note(shortfall)
+        raise typer.Exit(NOT_REACHED)
+    if certificate and not result.trace.get("certificate"):
         raise typer.Exit(NOT_REACHED)
 
 

@@ -65,6 +65,7 @@ def check_outputs(
     graph: str | None = None,
     truth: str | None = None,
     links: str | None = None,
+    certificate: str | None = None,
 ) -> None:
     """Refuse, before any long work, an output that cannot be written or would spoil an input or another output.
 
@@ -91,6 +92,7 @@ def check_outputs(
         "--truth": truth,
         "--csv": csv,
         "--links": links,
+        "--certificate": certificate,
         "--plot": plot,
         "--report": report,
         "--export": export,

@@ -1,6 +1,7 @@
 """`hiddenclique verify`."""
 
 import json
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -24,6 +25,9 @@ def verify(
     complement: options.Complement = False,
     weights: WeightsOption = None,
     unweighted: Unweighted = False,
+    certificate: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Check by this file of `find` that the set is the best.")
+    ] = None,
     time_limit: options.TimeLimit = 30.0,
     threads: options.Threads = None,
 ) -> None:
@@ -40,12 +44,16 @@ def verify(
     checks.time_limit(time_limit)
     if threads is not None:
         checks.whole("threads", threads, 1)
-    options.check_outputs([name for name in (file, solution, weights) if name])
+    options.check_outputs([name for name in (file, solution, weights, certificate) if name])
+    if certificate is not None and not Path(certificate).is_file():
+        raise hc.InputError(f"the certificate {certificate} is no file")
     as_read = reader.read(file)
     reading, given_weights = chosen_weights(as_read, weights, unweighted)
     names, claims = read_solution(solution, set(map(str, reading.graph.labels)))
     if claims.get("complement"):
         complement = True
+    if certificate is not None:
+        claims["optimal"] = True
     noun = noun_for(complement)
 
     # The weights are those that `find` would use, unless the solution says that it is about size.
@@ -65,7 +73,7 @@ def verify(
     vertices = _vertices_named(names, graph, noun)
     claimed = ClaimedSet(graph, vertices, complement, None if given_weights is False else Weights.of(given_weights))
     with progress("checking") as watch:
-        verification = verify(claimed, claims, time_limit, threads, watch)
+        verification = verify(claimed, claims, time_limit, threads, watch, certificate)
     print(verification.headline)
     for status, field, reason in verification.verdicts:
         line = f"{status}: {field} = {json.dumps(claims[field])}"

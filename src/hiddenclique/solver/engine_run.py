@@ -1,5 +1,6 @@
 """The run that `find` gives to a method. It alone knows the checkpoint and the cluster."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from hiddenclique.core.run import Run
@@ -18,6 +19,8 @@ class EngineRun(Run):
     checkpoint: Checkpoint | None = None
     #: The workers on which the engines may run.
     cluster: Cluster | None = None
+    #: Is told the nodes of the proof after each turn.
+    on_nodes: Callable[[int], None] | None = None
 
     def new_proof(self, problem: Problem) -> Proof:
         """The engine that proves a problem. With a checkpoint, it goes on where the file left it."""
@@ -27,9 +30,14 @@ class EngineRun(Run):
 
     def schedule(self, shares: list[Share], problem: Problem) -> Schedule:
         """The turns of some engines on this machine, between which the progress is saved."""
-        if self.checkpoint is None:
-            return Schedule(shares, problem, self)
-        return Schedule(shares, problem, self, after_turn=self.checkpoint.save_if_due)
+
+        def after_turn() -> None:
+            if self.checkpoint is not None:
+                self.checkpoint.save_if_due()
+            if self.on_nodes is not None:
+                self.on_nodes(sum(share.engine.counts.get("nodes", 0) for share in shares))
+
+        return Schedule(shares, problem, self, after_turn)
 
     def take_turns(self, shares: list[Share], problem: Problem) -> None:
         """Run some engines until the problem is settled or one has finished, on the workers as long as those serve."""

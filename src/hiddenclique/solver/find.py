@@ -17,8 +17,10 @@ from hiddenclique.graph.complement import Complement
 from hiddenclique.graph.graph import Graph, adjacency_of
 from hiddenclique.graph.labels import labels_of, vertices_of
 from hiddenclique.io.vertex_weights import as_weights, with_weights
+from hiddenclique.solver.certificates.request import CertificateRequest
 from hiddenclique.solver.cluster.cluster import Cluster
 from hiddenclique.solver.conclusion import pose
+from hiddenclique.solver.cores import Cores
 from hiddenclique.solver.independent.independent_set import is_thin
 from hiddenclique.solver.methods.table import Method, method_named
 from hiddenclique.solver.plan import Plan
@@ -40,6 +42,7 @@ def find(
     weights: Any = None,
     start: Iterable[Hashable] | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
+    certificate: str | os.PathLike[str] | None = None,
     executor: Executor | None = None,
     clean: bool = False,
     guess: int = 0,
@@ -68,6 +71,8 @@ def find(
             only the mapping has is a vertex with no edges.
         start: The labels of a known clique, which the answer will be no worse than.
         checkpoint: A file in which the search saves its progress. If it exists, the search goes on from it.
+        certificate: A file for evidence that the answer is the best, which `hiddenclique verify` checks with no search.
+            It implies `prove`. If there can be none, a warning says why, and `trace["certificate"]` is false.
         executor: Any `concurrent.futures.Executor`, or a dask client, whose workers then share the search.
         clean: Add the cleaning step after the method.
         guess: Run the method on the common neighbours of each clique of this size, in random order.
@@ -87,12 +92,14 @@ def find(
     chosen = method_named(method)
     with limits(time_limit, threads, rng) as budget:
         graph, weights = with_weights(graph, weights)
-        problem = pose(graph, k, p, q, prove)
+        problem = pose(graph, k, p, q, prove or certificate is not None)
         scaled = _weights(graph, problem, chosen, weights)
         if scaled is not None:
             problem = replace(problem, weights=scaled.whole)
         if checkpoint is not None and not (chosen.proves and problem.q == 1):
             raise NotApplicableError("a checkpoint saves a proof, so it needs the method auto or exact, and q = 1")
+        if certificate is not None and not (chosen.proves and k is None):
+            raise NotApplicableError("a certificate needs the method auto or exact, and no k")
         if clean not in (True, False):
             raise InputError(f"clean must be true or false, not {clean!r}")
         plan = Plan(
@@ -101,6 +108,7 @@ def find(
             weights=scaled,
             start=None if start is None else _known_clique(graph, problem, chosen, start),
             checkpoint=checkpoint,
+            certificate=None if certificate is None else CertificateRequest(certificate, problem, graph.labels),
             cluster=None if executor is None else _cluster(executor, chosen),
             method=chosen,
             solve=chosen.solver(k is not None, problem.q, options),
@@ -137,12 +145,19 @@ def _weights(graph: Graph, problem: Problem, method: Method, weights: Any) -> We
         raise InputError("k asks for a clique of some size, and weights ask for the heaviest: give only one of them")
     if about_size:
         raise NotApplicableError(f"{method.name} cannot use weights: use auto, exact or local-search")
+    return weights_for(graph, weights)
+
+
+def weights_for(graph: Graph, weights: Any) -> Weights | None:
+    """The weights that `with_weights` gave, or else the graph's own, ready for a search."""
+    if weights is False or (weights is None and graph.vertex_weights is None):
+        return None
     if weights is None:
         weights = as_weights(graph.vertex_weights, graph.labels)
     scaled = Weights.of(weights)
     # The core numbers limit the size of a clique, but take a pass over the graph. So they are the second resort.
     may_overflow = heaviest_sum(scaled.whole, graph.n) > HEAVIEST
-    if may_overflow and heaviest_sum(scaled.whole, problem.cores.degeneracy + 1) > HEAVIEST:
+    if may_overflow and heaviest_sum(scaled.whole, Cores(adjacency_of(graph)).degeneracy + 1) > HEAVIEST:
         raise InputError("the weights of a set could add up to more than 64 bits hold: give them as floats")
     return scaled
 

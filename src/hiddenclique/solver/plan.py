@@ -15,6 +15,7 @@ from hiddenclique.graph.convert import complement_of
 from hiddenclique.graph.graph import Graph
 from hiddenclique.recovery.cleaning import maximal
 from hiddenclique.solver.assistance import Solver, with_cleaning, with_guessing, with_proof
+from hiddenclique.solver.certificates.request import CertificateRequest
 from hiddenclique.solver.cluster.cluster import Cluster
 from hiddenclique.solver.conclusion import conclude
 from hiddenclique.solver.engine_run import EngineRun
@@ -37,6 +38,7 @@ class Plan:
     #: A clique that the answer must be no worse than.
     start: Vertices | None
     checkpoint: str | os.PathLike[str] | None
+    certificate: CertificateRequest | None
     cluster: Cluster | None
     method: Method
     #: The method's function, with its options set.
@@ -54,11 +56,15 @@ class Plan:
         run = EngineRun(budget, Incumbent(problem.graph.n, problem.weights), cluster=self.cluster)
         if self.start is not None:
             run.incumbent.offer(self.start, "start")
+        if self.certificate is not None:
+            run.on_nodes = self.certificate.watch
         if self.checkpoint is None:
-            return self._search(problem, run, on_start)
-        with opened(self.checkpoint, self.asked, problem.graph, run.incumbent) as checkpoint:
-            run.checkpoint = checkpoint
-            return checkpoint.save_after(partial(self._search, problem, run, on_start))
+            result = self._search(problem, run, on_start)
+        else:
+            with opened(self.checkpoint, self.asked, problem.graph, run.incumbent) as checkpoint:
+                run.checkpoint = checkpoint
+                result = checkpoint.save_after(partial(self._search, problem, run, on_start))
+        return result if self.certificate is None else self.certificate.fulfil(result, run.best)
 
     def _problem_to_search(self) -> Problem:
         """The problem that was asked, with a complement stored as a bit matrix unless the reductions take it."""

@@ -13,10 +13,11 @@ from hiddenclique.core.display import listed
 from hiddenclique.core.errors import Interrupted, TooLargeError
 from hiddenclique.core.run import Run
 from hiddenclique.core.weights import TOLERANCE, Weights
-from hiddenclique.graph.adjacency import Adjacency
+from hiddenclique.graph.adjacency import Adjacency, all_edges
 from hiddenclique.graph.complement import Complement
 from hiddenclique.graph.graph import Graph, adjacency_of
 from hiddenclique.graph.labels import labels_of, vertices_of
+from hiddenclique.solver.certificates import checker
 from hiddenclique.solver.find import find, find_independent_set
 from hiddenclique.solver.wording import noun_for, with_article
 from hiddenclique.theory import significance
@@ -124,9 +125,18 @@ def verify(
     time_limit: float,
     threads: int | None,
     on_start: Callable[[Run], object],
+    certificate: str | None = None,
 ) -> Verification:
-    """Judge a set and the claims about it, by their fields. The other arguments are for the searches, as in `find`."""
+    """Judge a set and the claims about it, by their fields. The other arguments are for the searches, as in `find`.
+
+    With a `certificate` there is no search, and the set must be the best by that.
+    """
     prover = _Prover(claimed, time_limit, threads, on_start)
+    if certificate is not None:
+        try:
+            prover.rely_on(_certified_value(claimed, certificate))
+        except ValueError as fault:
+            return Verification(False, f"not proved: the certificate is rejected, because {fault}", [], False)
     verdicts = [*_on_counts(claimed, claims), *_on_significance(claimed, claims), *prover.verdicts(claims)]
     refuted = [verdict.field for verdict in verdicts if verdict.status == "refuted"]
     # A set is taken to be offered as a clique unless the file says that it is none.
@@ -138,6 +148,18 @@ def verify(
     else:
         headline = f"verified: {claimed.description()}"
     return Verification(not (is_false_clique or refuted), headline, verdicts, prover.interrupted)
+
+
+def _certified_value(claimed: ClaimedSet, path: str) -> int | float:
+    """The best value by a certificate. A `ValueError` says why it is rejected."""
+    names = list(map(str, claimed.graph.labels))
+    tails, heads = all_edges(adjacency_of(claimed.graph))
+    edges = ((names[u], names[v]) for u, v in zip(tails.tolist(), heads.tolist(), strict=True))
+    whole = claimed.weights.whole.tolist() if claimed.weights else [1] * len(names)
+    sets, value = checker.check(path, edges, dict(zip(names, whole, strict=True)))
+    if (sets == "independent sets") != claimed.complement:
+        raise ValueError(f"it is about {'independent sets' if not claimed.complement else 'cliques'}")
+    return claimed.weights.unscaled(value) if claimed.weights else value
 
 
 def _on_counts(claimed: ClaimedSet, claims: dict[str, Any]) -> Iterator[Verdict]:
@@ -198,6 +220,12 @@ class _Prover:
         self._obstacle = "the time limit ran out"
         self.interrupted = False
 
+    def rely_on(self, best: float) -> None:
+        """Take the best value as proved and reached, and make no search."""
+        self._value = self._bound = best
+        self._best = []
+        self._time_left = 0.0
+
     def verdicts(self, claims: dict[str, Any]) -> Iterator[Verdict]:
         """The verdicts on `upper_bound` and `optimal`. A false `optimal` means "not proved", so it claims nothing."""
         if "upper_bound" in claims:
@@ -218,7 +246,8 @@ class _Prover:
 
         measure = "weight" if self._claimed.weights else "size"
         if not _within(self._value, most):
-            reason = f"there is {self._claimed.kind} of {measure} {self._value}: {listed(self._best)}"
+            reason = f"there is {self._claimed.kind} of {measure} {self._value}"
+            reason += f": {listed(self._best)}" if self._best else ", by the certificate"
             return Verdict("refuted", field, reason)
         if _within(self._bound, most):
             return Verdict("confirmed", field)

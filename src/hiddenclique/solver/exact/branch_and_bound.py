@@ -16,8 +16,8 @@ from hiddenclique.core.weights import HEAVIEST
 from hiddenclique.native.bits import row_words
 from hiddenclique.native.pool import MOST_THREADS, spread
 from hiddenclique.solver.engine import Answer, Engine, Piece
-from hiddenclique.solver.exact import branch_and_bound_kernel, lanes
-from hiddenclique.solver.exact.branch_and_bound_kernel import Lane, Turn, new_lane
+from hiddenclique.solver.exact import lanes
+from hiddenclique.solver.exact.branch_and_bound_kernel import Lane, Turn, new_lane, search
 from hiddenclique.solver.exact.recolouring_kernel import Homes, new_homes
 from hiddenclique.solver.exact.remainder import Part, Remainder
 from hiddenclique.solver.problem import Problem
@@ -173,7 +173,7 @@ class BranchAndBound(Engine):
         def take_turn(i: int) -> None:
             lane = self._lanes[busy[i]]
             homes = self._homes[busy[i]]
-            work[i] = branch_and_bound_kernel.search(self._ordered, self._bounds, self._weights, homes, lane, turn)
+            work[i] = search(self._ordered, self._bounds, self._weights, homes, None, lane, turn)
 
         try:
             spread(take_turn, len(busy), len(busy) * self._turn)

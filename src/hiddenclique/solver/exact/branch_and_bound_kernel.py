@@ -32,6 +32,7 @@ from hiddenclique.solver.exact.tasks_kernel import (
     new_loader,
     take_last,
 )
+from hiddenclique.solver.exact.transcript_kernel import Transcript, is_full, write, write_ranks
 from hiddenclique.solver.exact.weighted_colouring_kernel import WeightSplit, colour_by_weight, new_weight_split
 
 #: The depth of a lane that has nothing loaded, and the candidates of one that has not been given a part.
@@ -303,11 +304,18 @@ def _keep_clique(lane: Lane, depth: int) -> None:
 
 @kernel
 def search(
-    graph: OrderedGraph, bounds: Array, weights: Array | None, homes: Homes | None, lane: Lane, turn: Turn
+    graph: OrderedGraph,
+    bounds: Array,
+    weights: Array | None,
+    homes: Homes | None,
+    transcript: Transcript | None,
+    lane: Lane,
+    turn: Turn,
 ) -> int:
     """Go on with a lane's search for one turn, and return the work done. `weights` has one for each place.
 
     With `homes`, which belong to the lane, the order is that of a good colouring, and the members of a task keep it.
+    A `transcript`, which needs weights, records the search, and ends the turn when it is full.
 
     Each pass of the loop makes one node of the search tree, one level below `depth`: either the root of a new task or
     part, or the next branch of the node at `depth`. The node is then pruned, or entered, or is a new best clique.
@@ -320,6 +328,8 @@ def search(
     work = 0
     nodes = 0
     while work < turn.budget and best < turn.goal:
+        if transcript is not None and is_full(transcript):
+            break
         if depth == _NONE and status.given == _NONE:
             task = status.task
             if task < 0:
@@ -338,6 +348,8 @@ def search(
             work += cost
             matrix = _matrix_of(lane, n)
             count = n
+            if transcript is not None:
+                write_ranks(transcript, lane.places, n)
         else:
             matrix = _matrix_of(lane, n)
             v = take_last(at(lane.branches, depth * matrix.stride), matrix.words)
@@ -345,6 +357,8 @@ def search(
                 depth -= 1
                 continue
             lane.path[depth] = v
+            if transcript is not None:
+                write(transcript, v)
             value = lane.values[depth] + (1 if weights is None else lane.split.weights[v])
             count = _make_child(matrix, lane, depth, v)
 
@@ -358,7 +372,7 @@ def search(
                 work += _prune_by_size(matrix, homes, lane, depth, count, best - value)
             else:
                 branches = at(lane.branches, depth * matrix.stride)
-                work += colour_by_weight(matrix, lane.palette, lane.split, branches, count, best - value)
+                work += colour_by_weight(matrix, lane.palette, lane.split, transcript, branches, count, best - value)
         elif value > best:
             best = value
             _keep_clique(lane, depth)

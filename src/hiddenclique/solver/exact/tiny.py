@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from hiddenclique.core.arrays import Array, Vertices
+from hiddenclique.core.arrays import Array, Bits, Vertices
 from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.core.weights import HEAVIEST
 from hiddenclique.solver.exact import branch_and_bound_kernel
@@ -33,7 +33,12 @@ def _unchanged_order(n: int) -> tuple[Vertices, Array]:
     return np.arange(n), np.arange(n, dtype=np.int32)
 
 
-def _idle_lane(graph: OrderedGraph, weighted: bool) -> Lane:
+def tiny_graph(bits: Bits) -> OrderedGraph:
+    """A tiny graph as the search takes it."""
+    return OrderedGraph(*_unchanged_order(len(bits)), bits, _NO_OFFSETS, _NO_LATER)
+
+
+def idle_lane(graph: OrderedGraph, weighted: bool) -> Lane:
     """A lane for any tiny graph that has found nothing."""
     try:
         lane = _idle_lanes[weighted].pop()
@@ -45,14 +50,13 @@ def _idle_lane(graph: OrderedGraph, weighted: bool) -> Lane:
 
 def settle_at_once(problem: Problem, incumbent: Incumbent) -> bool:
     """Give the whole graph to one lane, for one turn. Returns whether that settled the problem."""
-    order, place = _unchanged_order(problem.graph.n)
-    graph = OrderedGraph(order, place, problem.graph.to_bits(), _NO_OFFSETS, _NO_LATER)
+    graph = tiny_graph(problem.graph.to_bits())
     weighted = problem.weights is not None
-    lane = _idle_lane(graph, weighted)
-    lane.give(_NO_FIXED, order)
+    lane = idle_lane(graph, weighted)
+    lane.give(_NO_FIXED, graph.order)
     # The goal does not raise the floor, so that the best clique is found even if it falls short of the goal.
     turn = Turn(incumbent.value, problem.goal or HEAVIEST, _MOST_WORK)
-    branch_and_bound_kernel.search(graph, _NO_BOUNDS, problem.weights, None, lane, turn)
+    branch_and_bound_kernel.search(graph, _NO_BOUNDS, problem.weights, None, None, lane, turn)
     clique = lane.clique()
     clique.sort()
     incumbent.offer(clique, "exact")

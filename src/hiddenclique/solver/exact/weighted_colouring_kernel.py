@@ -26,6 +26,7 @@ from hiddenclique.solver.exact.colouring_kernel import (
     start_class,
     table_width,
 )
+from hiddenclique.solver.exact.transcript_kernel import Transcript, write, write_list
 
 #: The work of putting a vertex into a class, in nanoseconds.
 _MEMBER_WORK = 8
@@ -90,7 +91,13 @@ def _fill_class(
 
 @inline
 def _split_weights(
-    matrix: TaskMatrix, palette: Palette, split: WeightSplit, width: int, left: Pointer, limit: int
+    matrix: TaskMatrix,
+    palette: Palette,
+    split: WeightSplit,
+    transcript: Transcript | None,
+    width: int,
+    left: Pointer,
+    limit: int,
 ) -> tuple[int, int]:
     """Fill classes that together weigh `limit` at most. Returns their number, and that of their members."""
     for w in range(matrix.words):
@@ -104,6 +111,8 @@ def _split_weights(
     placed = 0
     while True:
         count, class_weight = _fill_class(matrix, palette, split, width, classes, limit)
+        if transcript is not None:
+            write_list(transcript, split.members, count)
         if not count:
             return classes, placed
         for j in range(count):
@@ -135,16 +144,22 @@ def _pay(palette: Palette, split: WeightSplit, involved: int, v: int) -> None:
 
 @routine
 def colour_by_weight(
-    matrix: TaskMatrix, palette: Palette, split: WeightSplit, left: Pointer, count: int, limit: int
+    matrix: TaskMatrix,
+    palette: Palette,
+    split: WeightSplit,
+    transcript: Transcript | None,
+    left: Pointer,
+    count: int,
+    limit: int,
 ) -> int:
     """Remove from the `count` candidates in the row `left` a part that holds no clique heavier than `limit`.
 
-    Returns the work done.
+    Returns the work done. A `transcript` gets the classes and the conflicts.
     """
     if limit < 0:
         return 0
     width = table_width(count)
-    classes, placed = _split_weights(matrix, palette, split, width, left, limit)
+    classes, placed = _split_weights(matrix, palette, split, transcript, width, left, limit)
     work = _MEMBER_WORK * (count + placed)
     class_words = (classes >> 6) + 1
     for x in range(class_words):
@@ -165,6 +180,11 @@ def colour_by_weight(
                     break
                 involved = explain(matrix, palette, width, conflict_step)
                 _pay(palette, split, involved, v)
+                if transcript is not None:
+                    write_list(transcript, palette.involved, involved)
+                    write(transcript, v)
             # A vertex that is paid for needs no branch of the search. The product spares one of the processor's.
             left[w] ^= bit(v) * (split.rest[v] == 0)
+    if transcript is not None:
+        write(transcript, 0)
     return work

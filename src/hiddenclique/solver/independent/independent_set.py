@@ -9,13 +9,16 @@ import heapq
 import numpy as np
 
 from hiddenclique.core.arrays import Vertices
+from hiddenclique.core.budget import SLICE_WORK, check
 from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.core.weights import HEAVIEST, heaviest_sum
+from hiddenclique.graph.adjacency import empty_bits
 from hiddenclique.graph.complement import Complement
 from hiddenclique.graph.convert import complement_of
 from hiddenclique.graph.sparse import SparseAdjacency, as_sparse
 from hiddenclique.solver.engine_run import EngineRun
-from hiddenclique.solver.exact.tiny import TINY, settle_at_once
+from hiddenclique.solver.exact.tiny import TINY, idle_lane, tiny_graph
+from hiddenclique.solver.independent import tiny_pieces_kernel
 from hiddenclique.solver.independent.elimination import Elimination
 from hiddenclique.solver.independent.greedy import greedy_bounds, greedy_sets, weights_of
 from hiddenclique.solver.independent.reduction import SHRINKING_ROUNDS, Reduction, reduced
@@ -70,6 +73,7 @@ def independent_set(problem: Problem, run: EngineRun) -> Vertices:
     run.trace["regime"] = "independent set"
     standings = _Standings(_shrunk(problem, run), run)
     try:
+        standings.settle_tiny_pieces()
         _visit_in_turn(standings, problem, run)
     finally:
         standings.report()
@@ -130,6 +134,22 @@ class _Standings:
         offsets = self.rest.graph.offsets[span.start : span.stop + 1]
         targets = self.rest.graph.targets[offsets[0] : offsets[-1]]
         return SparseAdjacency(offsets - offsets[0], targets - np.int32(span.start))
+
+    def settle_tiny_pieces(self) -> None:
+        """Prove those pieces that are too small to be worth engines of their own."""
+        numbers = np.flatnonzero((self.values < self.bounds) & (self.sizes <= TINY))
+        if not len(numbers):
+            return
+        rest = self.rest
+        arrays = rest.graph.offsets, rest.graph.targets, rest.weights, rest.cuts, self.chosen, self.values, self.bounds
+        graph = tiny_graph(empty_bits(TINY))
+        lane = idle_lane(graph, weighted=True)
+        self._found_by = "exact"
+        self._reason = "branch and bound"
+        while len(numbers):
+            check()
+            done = tiny_pieces_kernel.settle(tiny_pieces_kernel.Pieces(*arrays), numbers, graph, lane, SLICE_WORK)
+            numbers = numbers[done:]
 
     def update(self, i: int, incumbent: Incumbent) -> None:
         """Take the set and the bound of a search in component i, where they are better."""
@@ -208,8 +228,7 @@ class _ComponentSearch:
             Share(Chains(graph, weights, standings.chosen[span], run.budget.seed), _CHAINS_SHARE),
             Share(Elimination(graph, weights), _ELIMINATION_SHARE),
         ]
-        is_settled = graph.n <= TINY and run.checkpoint is None and settle_at_once(problem, self.incumbent)
-        if is_complemented and not is_settled:
+        if is_complemented:
             shares += Portfolio(problem, self._run).shares
         self._schedule = self._run.schedule(shares, problem)
 

@@ -20,7 +20,7 @@ from hiddenclique.io.objects import as_graph
 from hiddenclique.native.keys import pack, second_of
 from hiddenclique.recovery.completion import common_neighbours
 from hiddenclique.solver.listing import enumeration
-from hiddenclique.solver.listing.enumeration import CliqueBatch
+from hiddenclique.solver.listing.enumeration import CliqueBatch, Floor
 
 Outcome = TypeVar("Outcome")
 
@@ -50,8 +50,8 @@ def maximal_cliques(
     """
     with limits(time_limit, threads) as budget:
         least = checks.whole("min_size", min_size)
-        around = _CliquesAround(graph, containing)
-        batches = enumeration.maximal_batches(around.neighbourhood, around.least_added(least))
+        around = CliquesAround(graph, containing)
+        batches = enumeration.maximal_batches(around.neighbourhood, Floor(around.least_added(least)))
         return around.listed(batches, least, budget)
 
 
@@ -71,7 +71,7 @@ def cliques(
     """
     with limits(time_limit, threads) as budget:
         k = checks.whole("k", k, 1)
-        around = _CliquesAround(graph, containing, most=k)
+        around = CliquesAround(graph, containing, most=k)
         batches = enumeration.sized_batches(around.neighbourhood, around.least_added(k))
         return around.listed(batches, k, budget)
 
@@ -96,9 +96,9 @@ def count_cliques(
     """
     with limits(time_limit, threads) as budget:
         most = None if max_size is None else checks.whole("max_size", max_size, 1)
-        around = _CliquesAround(graph, containing, most)
+        around = CliquesAround(graph, containing, most)
         most_added = around.neighbourhood.n if most is None else most - around.size
-        counts_by_added = _in_time(budget, lambda: enumeration.count_all(around.neighbourhood, most_added))
+        counts_by_added = in_time(budget, lambda: enumeration.count_all(around.neighbourhood, most_added))
     if around.size and around.possible:
         counts_by_added[0] = 1
     return {around.size + added: count for added, count in sorted(counts_by_added.items())}
@@ -120,13 +120,13 @@ def count_maximal_cliques(
     """
     with limits(time_limit, threads) as budget:
         least = checks.whole("min_size", min_size)
-        around = _CliquesAround(graph, containing)
+        around = CliquesAround(graph, containing)
         if around.stands_alone(least):
             return 1
-        return _in_time(budget, lambda: enumeration.count_maximal(around.neighbourhood, around.least_added(least)))
+        return in_time(budget, lambda: enumeration.count_maximal(around.neighbourhood, around.least_added(least)))
 
 
-def _in_time(budget: Budget, work: Callable[[], Outcome], spent: float = 0.0) -> Outcome:
+def in_time(budget: Budget, work: Callable[[], Outcome], spent: float = 0.0) -> Outcome:
     """The result of some work, which gets the time that is left after `spent` seconds.
 
     Raises `TimeoutError` or `KeyboardInterrupt` if it is cut short.
@@ -141,7 +141,7 @@ def _in_time(budget: Budget, work: Callable[[], Outcome], spent: float = 0.0) ->
     raise TimeoutError(f"the time limit of {budget.time_limit:g} s ran out before every clique was seen")
 
 
-class _CliquesAround:
+class CliquesAround:
     """The cliques of up to `most` vertices that hold some fixed ones. Each adds to them a clique of `neighbourhood`."""
 
     def __init__(self, graph: Any, containing: Any, most: int | None = None) -> None:
@@ -170,19 +170,20 @@ class _CliquesAround:
         """Whether the fixed vertices are a clique of at least this size, to which nothing may be added."""
         return self.possible and self.size >= max(1, least) and not self.neighbourhood.n
 
-    def listed(self, batches: Iterator[CliqueBatch], least: int, budget: Budget) -> Iterator[list[Hashable]]:
+    def listed(
+        self, batches: Iterator[CliqueBatch], least: int, budget: Budget, spent: float = 0.0
+    ) -> Iterator[list[Hashable]]:
         """Batches of cliques in `neighbourhood`, as whole cliques in the caller's labels.
 
-        The time that the caller takes between two cliques is not counted.
+        The time that the caller takes between two cliques is not counted, and `spent` seconds are already gone.
         """
         if self.stands_alone(least):
             yield labels_of(self._graph, self._fixed)
             return
         labels = np.fromiter(self._graph.labels, object, self._graph.n)
         labelled = (self._labelled(batch, labels) for batch in batches)
-        spent = 0.0
         while True:
-            found = _in_time(budget, lambda: next(labelled, None), spent)
+            found = in_time(budget, lambda: next(labelled, None), spent)
             if found is None:
                 return
             spent = budget.seconds

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from typing import TypeAlias
 
@@ -33,34 +34,49 @@ _STALE_DRAWS = 200
 _MOST_DRAWS = 1 << 18
 
 
-def _batches(graph: Adjacency, kind: int, least: int, most: int, with_vertices: bool) -> Iterator[CliqueBatch]:
-    """All that the search of this kind writes, for the cliques of `least` to `most` vertices."""
-    if least > graph.n:
+@dataclass
+class Floor:
+    """The least size, or weight, of the cliques of interest. It may be raised between two batches."""
+
+    least: int
+
+
+def _batches(
+    graph: Adjacency, kind: int, floor: Floor, most: int, with_vertices: bool, weights: Array | None = None
+) -> Iterator[CliqueBatch]:
+    """All that the search of this kind writes, for the cliques from the floor up to `most` vertices."""
+    fewest = max(1, floor.least) if weights is None else 1
+    if fewest > graph.n:
         return
     cores = Cores(graph)
-    if least > cores.degeneracy + 1:
+    if fewest > cores.degeneracy + 1:
         return
     # A clique of interest, and any vertex that could join it, lies in the core of this number.
-    ordered = lanes.ordered(graph, cores.order[cores.first_with(least - 1) :])
+    ordered = lanes.ordered(graph, cores.order[cores.first_with(fewest - 1) :])
     if graph.lists_at_hand:
         lists = as_sparse(graph)
         offsets, neighbours = lists.offsets, lists.targets
     else:
         offsets, neighbours = np.empty(0, np.int64), np.empty(0, np.int32)
-    request = ListingRequest(kind, least, min(most, graph.n), with_vertices, offsets, neighbours)
+    request = ListingRequest(kind, floor.least, min(most, graph.n), with_vertices, offsets, neighbours)
 
     capacity = cores.degeneracy
     outsiders = int(graph.degrees().max()) if kind == MAXIMAL else 0
     lister_bytes = _lister_bytes(request, capacity, outsiders)
     memory.require(lister_bytes, "listing its cliques")
-    new_lister = partial(enumeration_kernel.new_lister, ordered, capacity, outsiders, least)
-    yield from _rounds(ordered, request, new_lister, lister_bytes + _OUTPUT_WEIGHT * _OUTPUT_BYTES)
+    new_lister = partial(enumeration_kernel.new_lister, ordered, capacity, outsiders)
+    by_place = None if weights is None else weights[ordered.order]
+
+    def take_turn(lister: Lister, least: int, turn: int) -> int:
+        return enumeration_kernel.search(ordered, request._replace(least=least), by_place, lister, turn)
+
+    yield from _rounds(ordered, floor, take_turn, new_lister, lister_bytes + _OUTPUT_WEIGHT * _OUTPUT_BYTES)
 
 
 def _lister_bytes(request: ListingRequest, capacity: int, outsiders: int) -> int:
     """The memory of a lister for tasks of so many members and outsiders, without its output."""
-    # Each member has a row in the matrix and three in the nodes. Each colour has two in the palette.
-    rows = 4 * capacity + 2 * request.least
+    # Each member has a row in the matrix, three in the nodes and two in the palette.
+    rows = 6 * capacity
     # An outsider has a bit for each member, up to a word of padding, and its start.
     outsider_bytes = capacity // 8 + 16
     mark_bytes = 4 * len(request.offsets)
@@ -68,7 +84,11 @@ def _lister_bytes(request: ListingRequest, capacity: int, outsiders: int) -> int
 
 
 def _rounds(
-    graph: OrderedGraph, request: ListingRequest, new_lister: Callable[[], Lister], lister_bytes: int
+    graph: OrderedGraph,
+    floor: Floor,
+    take_turn: Callable[[Lister, int, int], int],
+    new_lister: Callable[[], Lister],
+    lister_bytes: int,
 ) -> Iterator[CliqueBatch]:
     """Deal the tasks to a growing number of listers, and pass on what each wrote in each round."""
     listers = [new_lister()]
@@ -81,31 +101,31 @@ def _rounds(
             listers.append(new_lister())
         lanes.share_tasks(*lanes.busy_and_idle(listers))
         busy = [lister for lister in listers if lanes.has_work(lister)]
-        spent += _take_turns(graph, request, busy, turn)
+        spent += _take_turns(take_turn, busy, floor.least, turn)
         turn = lanes.next_turn(turn)
         for lister in busy:
             yield lister.output()
 
 
-def _take_turns(graph: OrderedGraph, request: ListingRequest, listers: list[Lister], turn: int) -> int:
+def _take_turns(take_turn: Callable[[Lister, int, int], int], listers: list[Lister], least: int, turn: int) -> int:
     """Give each lister a turn of so much work, and return the work done."""
     work = [0] * len(listers)
 
-    def take_turn(number: int) -> None:
-        work[number] = enumeration_kernel.search(graph, request, listers[number], turn)
+    def run(number: int) -> None:
+        work[number] = take_turn(listers[number], least, turn)
 
-    spread(take_turn, len(listers), len(listers) * turn)
+    spread(run, len(listers), len(listers) * turn)
     return sum(work)
 
 
-def maximal_batches(graph: Adjacency, least: int) -> Iterator[CliqueBatch]:
-    """The maximal cliques of at least so many vertices."""
-    return _batches(graph, MAXIMAL, least, graph.n, with_vertices=True)
+def maximal_batches(graph: Adjacency, floor: Floor, weights: Array | None = None) -> Iterator[CliqueBatch]:
+    """The maximal cliques whose size, or weight, reaches the floor."""
+    return _batches(graph, MAXIMAL, floor, graph.n, with_vertices=True, weights=weights)
 
 
 def sized_batches(graph: Adjacency, k: int) -> Iterator[CliqueBatch]:
     """The cliques of k vertices, for k ≥ 1."""
-    return _batches(graph, SIZED, k, k, with_vertices=True)
+    return _batches(graph, SIZED, Floor(k), k, with_vertices=True)
 
 
 def cliques_of_size(graph: Adjacency, k: int) -> Iterator[Vertices]:
@@ -116,13 +136,13 @@ def cliques_of_size(graph: Adjacency, k: int) -> Iterator[Vertices]:
 
 def count_maximal(graph: Adjacency, least: int) -> int:
     """How many maximal cliques have at least so many vertices."""
-    return sum(len(sizes) for sizes, _ in _batches(graph, MAXIMAL, least, graph.n, with_vertices=False))
+    return sum(len(sizes) for sizes, _ in _batches(graph, MAXIMAL, Floor(least), graph.n, with_vertices=False))
 
 
 def _count_leaves(graph: Adjacency, most: int) -> Counter[tuple[int, int]]:
     """How many leaves of Pivoter's search have each number of held vertices and of pivots."""
     leaves = Counter[tuple[int, int]]()
-    for held, pivots in _batches(graph, COUNTED, 1, most, with_vertices=False):
+    for held, pivots in _batches(graph, COUNTED, Floor(1), most, with_vertices=False):
         # The leaves are tallied in a flat table, with a row for each number of held vertices.
         width = int(pivots.max(initial=0)) + 1
         tally = np.bincount(held * np.int64(width) + pivots)

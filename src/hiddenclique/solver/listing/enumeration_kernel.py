@@ -7,7 +7,10 @@ Computes: one of three things, by one depth-first search over the tasks of `exac
   branched on. A clique is maximal if no candidate is left, and no vertex that was excluded on the way could join it.
 - `COUNTED`: all cliques, as Jain and Seshadhri's Pivoter does. A pivot on the path is optional, and every other vertex
   is held. A leaf with h held vertices and p pivots stands for C(p, i) cliques of size h + i.
-- `SIZED`: the cliques of one size. Candidates that fit into too few colours need no branch.
+- `SIZED`: the cliques of one size.
+
+If there is a least size or weight, the candidates that the bound of the exact search rules out need no branch either.
+`MAXIMAL` then branches on those that are left or around the pivot, whichever are fewer.
 
 Needs: a lister that `new_lister` made for the graph. For `MAXIMAL` on a sparse graph, the graph's own sparse rows.
 
@@ -20,6 +23,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hiddenclique.core.arrays import Array
+from hiddenclique.graph.peeling_kernel import peel_all
 from hiddenclique.native.bits import aligned_zeros, fill_row, has, row_words, stride_for
 from hiddenclique.native.jit import inline, kernel, routine
 from hiddenclique.native.scalars import (
@@ -33,7 +37,7 @@ from hiddenclique.native.scalars import (
     popcount,
     without_lowest,
 )
-from hiddenclique.solver.exact.colouring_kernel import Palette, TaskMatrix, colour_greedily, new_palette
+from hiddenclique.solver.exact.colouring_kernel import Palette, TaskMatrix, absorb, colour_greedily, new_palette
 from hiddenclique.solver.exact.tasks_kernel import (
     Loader,
     OrderedGraph,
@@ -46,6 +50,7 @@ from hiddenclique.solver.exact.tasks_kernel import (
     take_last,
     unmark_members,
 )
+from hiddenclique.solver.exact.weighted_colouring_kernel import WeightSplit, colour_by_weight, new_weight_split
 
 MAXIMAL = 0
 COUNTED = 1
@@ -56,6 +61,10 @@ ROOM = 1 << 16
 _NODE_WORK = 30
 #: The work for each word of each row that a node looks at.
 _WORD_WORK = 2
+#: The work of trying a candidate as a further colour class.
+_TRIAL_WORK = 150
+#: The bound is worth a fresh order of a task's members, and a search for conflicts, from this least size on.
+_WORTH_BOUNDING = 8
 #: In place of the number of a task's outsiders, this says that the task holds no clique of interest.
 _FRUITLESS = -1
 
@@ -64,7 +73,7 @@ class ListingRequest(NamedTuple):
     """What to list or count."""
 
     kind: int
-    #: The least and the greatest size of interest.
+    #: The least size or weight of interest, and the greatest size.
     least: int
     most: int
     #: Whether the vertices of each clique are wanted, or only its size.
@@ -82,7 +91,8 @@ class Lister(NamedTuple):
     loader: Loader
     #: For each depth, the three `_NodeRows`.
     rows: Array
-    #: For each depth: the member being tried, the pivot, and the numbers of held vertices, pivots and outsiders.
+    #: For each depth: the member being tried, the pivot, the number or the weight of the held vertices, and the
+    #: numbers of pivots and outsiders.
     path: Array
     pivot: Array
     held: Array
@@ -92,7 +102,11 @@ class Lister(NamedTuple):
     #: those that are adjacent to the whole clique come first in `starts`, which says where their rows are.
     outsiders: Array
     starts: Array
-    #: Scratch for colouring.
+    #: Scratch for peeling a task's members, and for colouring.
+    degrees: Array
+    order: Array
+    left: Array
+    split: WeightSplit
     uncoloured: Array
     palette: Palette
     #: The output: each clique's size, and their vertices one after another. For `COUNTED`, each leaf's h and p.
@@ -119,8 +133,8 @@ class _NodeRows(NamedTuple):
     excluded: Pointer
 
 
-def new_lister(graph: OrderedGraph, capacity: int, outsiders: int, colours: int) -> Lister:
-    """An idle lister for tasks of up to `capacity` members and so many outsiders, which tries so many colours."""
+def new_lister(graph: OrderedGraph, capacity: int, outsiders: int) -> Lister:
+    """An idle lister for tasks of up to `capacity` members and so many outsiders."""
     words = (capacity + 63) // 64
     status = new_status(
         task=-1,  # the next task, if it is not negative
@@ -131,7 +145,7 @@ def new_lister(graph: OrderedGraph, capacity: int, outsiders: int, colours: int)
         cliques=0,  # the entries of `sizes`
         written=0,  # the entries of `vertices`
     )
-    path, pivot, held, pivots, outside = np.zeros((5, capacity + 2), np.int64)
+    path, pivot, held, pivots, outside, order, left = np.zeros((7, capacity + 2), np.int64)
     return Lister(
         status=status,
         loader=new_loader(graph, capacity),
@@ -143,8 +157,12 @@ def new_lister(graph: OrderedGraph, capacity: int, outsiders: int, colours: int)
         outside=outside,
         outsiders=np.zeros(words * (outsiders + 1), np.int64),
         starts=np.zeros(outsiders + 1, np.int64),
+        degrees=np.zeros(capacity + 32, np.int32),
+        order=order,
+        left=left,
+        split=new_weight_split(capacity),
         uncoloured=aligned_zeros(row_words(capacity)),
-        palette=new_palette(row_words(capacity), colours),
+        palette=new_palette(row_words(capacity), capacity + 1),
         sizes=np.zeros(ROOM, np.int32),
         vertices=np.zeros(ROOM + capacity + 1, np.int32),
     )
@@ -246,19 +264,54 @@ def _load_sparse_outsiders(
     return count, work
 
 
+@routine
+def _reorder(graph: OrderedGraph, lister: Lister, n: int, needed: int) -> tuple[int, int]:
+    """Put a task's n members in the order that suits colouring. Returns how many are kept, and the work done.
+
+    Those that can be in no clique of `needed` members are dropped.
+    """
+    loader = lister.loader
+    work = load_members(graph, loader, n)
+    peel_all(loader.matrix, stride_for(n), n, lister.degrees, lister.order, lister.left)
+    kept = n
+    while kept and lister.left[n - kept] < needed - 1:
+        kept -= 1
+    for j in range(kept):
+        lister.left[j] = loader.places[lister.order[n - 1 - j]]
+    for j in range(kept):
+        loader.places[j] = lister.left[j]
+    return kept, 2 * work
+
+
 @inline
-def _make_root(graph: OrderedGraph, request: ListingRequest, lister: Lister, task: int) -> tuple[int, int, int]:
+def _make_root(
+    graph: OrderedGraph, request: ListingRequest, weights: Array | None, lister: Lister, task: int
+) -> tuple[int, int, int]:
     """Load a task. Returns the number of its members, that of its outsiders or `_FRUITLESS`, and the work done."""
     n = later_places(graph, task, lister.loader.places) if request.most > 1 else 0
-    if n + 1 < request.least:
-        return n, _FRUITLESS, 0
-    outside = 0
     work = 0
+    if weights is None:
+        if n + 1 >= request.least >= _WORTH_BOUNDING:
+            n, work = _reorder(graph, lister, n, request.least - 1)
+        lacking = request.least - 1 - n
+    else:
+        # Counting down to 0 cannot overflow, as a sum of all the members' weights could.
+        lacking = max(0, request.least - weights[task])
+        for j in range(n):
+            lacking = max(0, lacking - weights[lister.loader.places[j]])
+        if not lacking:
+            n, work = _reorder(graph, lister, n, 0)
+            for j in range(n):
+                lister.split.weights[j] = weights[lister.loader.places[j]]
+    if lacking > 0:
+        return n, _FRUITLESS, work
+    outside = 0
     if request.kind == MAXIMAL:
         if is_dense(graph):
-            outside, work = _load_dense_outsiders(graph, lister, task, n)
+            outside, cost = _load_dense_outsiders(graph, lister, task, n)
         else:
-            outside, work = _load_sparse_outsiders(graph, request, lister, task, n)
+            outside, cost = _load_sparse_outsiders(graph, request, lister, task, n)
+        work += cost
         if outside == _FRUITLESS:
             return n, outside, work
     work += load_members(graph, lister.loader, n)
@@ -366,11 +419,26 @@ def _take_universal(matrix: TaskMatrix, node: _NodeRows, count: int) -> tuple[in
 
 
 @routine
-def _uncolourable(matrix: TaskMatrix, lister: Lister, candidates: Pointer, colours: int) -> bool:
-    """Make `uncoloured` the candidates that do not fit into so many colours. Returns whether there are any."""
+def _bound(
+    matrix: TaskMatrix,
+    request: ListingRequest,
+    weights: Array | None,
+    lister: Lister,
+    node: _NodeRows,
+    count: int,
+    needed: int,
+) -> tuple[int, int]:
+    """Make `uncoloured` some candidates of which a clique of interest has one. Returns how many, and the work."""
     for w in range(matrix.stride):
-        lister.uncoloured[w] = candidates[w] if w < matrix.words else 0
-    return colour_greedily(matrix, lister.palette, lister.uncoloured, colours)
+        lister.uncoloured[w] = node.candidates[w] if w < matrix.words else 0
+    work = 0
+    if weights is not None:
+        work = colour_by_weight(matrix, lister.palette, lister.split, None, lister.uncoloured, count, needed - 1)
+    elif needed > 1:
+        any_left = colour_greedily(matrix, lister.palette, lister.uncoloured, needed - 1)
+        if any_left and needed > 2 and request.least >= _WORTH_BOUNDING:
+            work = _TRIAL_WORK * absorb(matrix, lister.palette, lister.uncoloured, needed - 1)
+    return _common(lister.uncoloured, lister.uncoloured, matrix.words), work
 
 
 @inline
@@ -404,43 +472,21 @@ def _write_leaf(lister: Lister, held: int, pivots: int) -> None:
 
 
 @inline
-def _visit(
-    graph: OrderedGraph,
-    request: ListingRequest,
-    lister: Lister,
-    matrix: TaskMatrix,
-    node: _NodeRows,
-    size: int,
-    count: int,
-    outside: int,
-) -> bool:
-    """Prune a node, or write out its clique, or choose its branches. Returns whether it has any.
-
-    This is for `MAXIMAL` and `SIZED`. The node has `size` vertices, `count` candidates and `outside` outsiders.
-    """
-    needed = request.least - size
-    if count < needed:
-        return False
-    if needed > 1 and not _uncolourable(matrix, lister, node.candidates, needed - 1):
-        return False
-    if request.kind == MAXIMAL:
-        if count:
-            _branch_around_pivot(matrix, lister, node, count, outside)
-            return True
-        if outside or _common(node.excluded, node.excluded, matrix.words):
-            return False
-    elif needed:
-        branches = lister.uncoloured if needed > 1 else node.candidates
-        for w in range(matrix.words):
-            node.branches[w] = branches[w]
-        return True
-    _write_clique(graph, request, lister, size)
-    return False
+def _choose_branches(
+    matrix: TaskMatrix, request: ListingRequest, lister: Lister, node: _NodeRows, count: int, outside: int, bounded: int
+) -> None:
+    """Branch around the pivot, or on the `bounded` candidates in `uncoloured` if there are some and they are fewer."""
+    if request.kind == MAXIMAL and bounded != 1:
+        _branch_around_pivot(matrix, lister, node, count, outside)
+        if not bounded or _common(node.branches, node.branches, matrix.words) < bounded:
+            return
+    for w in range(matrix.words):
+        node.branches[w] = lister.uncoloured[w]
 
 
 @kernel
-def search(graph: OrderedGraph, request: ListingRequest, lister: Lister, budget: int) -> int:
-    """Go on for about `budget` work, or until the output is full. Returns the work done.
+def search(graph: OrderedGraph, request: ListingRequest, weights: Array | None, lister: Lister, budget: int) -> int:
+    """Go on for about `budget` work, or until the output is full. Returns the work done. `weights` go by place.
 
     Each pass of the loop makes one node, one level below `depth`: the root of a new task, or the next branch.
     """
@@ -458,14 +504,15 @@ def search(graph: OrderedGraph, request: ListingRequest, lister: Lister, budget:
                 break
             status.current = status.task
             status.task -= status.step
-            n, outside, cost = _make_root(graph, request, lister, status.current)
+            n, outside, cost = _make_root(graph, request, weights, lister, status.current)
             work += cost
             if outside == _FRUITLESS:
                 continue
             matrix = _matrix_of(lister, n)
             node = _node_at(lister, 0, matrix.words)
             count = n
-            held = 1
+            held = 1 if weights is None else weights[status.current]
+            v = -1
             pivots = 0
         else:
             matrix = _matrix_of(lister, n)
@@ -479,9 +526,9 @@ def search(graph: OrderedGraph, request: ListingRequest, lister: Lister, budget:
             count = _make_child(matrix, parent, node, v)
             # Arithmetic on this truth value spares a branch that cannot be predicted.
             optional = request.kind == COUNTED and v == lister.pivot[depth]
-            held = lister.held[depth] + 1 - optional
+            held = lister.held[depth] + (1 - optional if weights is None else lister.split.weights[v])
             pivots = lister.pivots[depth] + optional
-            outside = _narrow_outsiders(lister, lister.outside[depth], v)
+            outside = lister.outside[depth]
 
         work += _WORD_WORK * (count + outside) * matrix.words
         pivot = -1
@@ -494,8 +541,23 @@ def search(graph: OrderedGraph, request: ListingRequest, lister: Lister, budget:
             if pivot < 0:
                 _write_leaf(lister, held, pivots)
                 continue
-        elif not _visit(graph, request, lister, matrix, node, held, count, outside):
-            continue
+        else:
+            needed = request.least - held
+            bounded = 0
+            if needed > 0:
+                if count < (needed if weights is None else 1):
+                    continue
+                bounded, cost = _bound(matrix, request, weights, lister, node, count, needed)
+                work += cost
+                if not bounded:
+                    continue
+            if v >= 0:
+                outside = _narrow_outsiders(lister, outside, v)
+            if needed <= 0 and (request.kind == SIZED or not count):
+                if request.kind == SIZED or not (outside or _common(node.excluded, node.excluded, matrix.words)):
+                    _write_clique(graph, request, lister, depth + 2)
+                continue
+            _choose_branches(matrix, request, lister, node, count, outside, bounded)
         depth += 1
         lister.held[depth] = held
         lister.pivots[depth] = pivots
