@@ -1,8 +1,7 @@
-"""The heaviest clique, listing and counting, certificates, and independent sets. `programs.py` has the optional peers."""
+"""Weights, listing, certificates and clique search as a subroutine. `programs.py` has the optional peers."""
 
 import csv
 import ctypes
-import math
 import os
 import tempfile
 from functools import partial
@@ -11,7 +10,6 @@ from pathlib import Path
 from statistics import geometric_mean, median
 
 import numpy as np
-import scipy.sparse
 from common import FIRST_SEED, data_folder, header, public_graphs, row, run_sections, seeds, timed
 from programs import HBBMC, PIVOTER, TSM, WE_GOT_YOU_COVERED
 from scipy.spatial.distance import pdist, squareform
@@ -127,20 +125,25 @@ def consistency_matrix(n, outliers, seed):
 
 
 def _pmc(matrix):
-    """PMC's size and seconds. The variable PMC names a library whose `largest(n, offsets, neighbours)` calls it."""
-    rows = scipy.sparse.csr_array(matrix)
-    offsets, neighbours = rows.indptr.astype(np.int64), rows.indices.astype(np.int32)
-    return timed(ctypes.CDLL(os.environ["PMC"]).largest, len(matrix), offsets.ctypes, neighbours.ctypes)
+    """PMC's size, and its seconds with and without listing the edges.
+
+    The variable PMC names a library whose `largest(n, offsets, neighbours)` runs it on one thread.
+    """
+    n = len(matrix)
+    entries, listing = timed(lambda: np.flatnonzero(matrix))
+    lists, cutting = timed(lambda: (np.searchsorted(entries, n * np.arange(n + 1)), (entries % n).astype(np.int32)))
+    size, search = timed(ctypes.CDLL(os.environ["PMC"]).largest, n, *(own.ctypes for own in lists))
+    return size, listing + cutting + search, search
 
 
 def registration():
-    header("n", "outliers", "density", "ours from the array (ms)", "with `exact`", "PMC from its lists (ms)")
+    header("n", "outliers", "density", "ours (ms)", "with `exact`", "PMC", "PMC from its own lists")
     for n, outliers, seed in product((1000, 5000, 10_000), (0.9, 0.99), seeds(2)):
         matrix = consistency_matrix(n, outliers, seed)
         times = [_median_seconds(partial(hc.find, matrix, method=name, threads=1)) for name in ("auto", "exact")]
-        size, seconds = _pmc(matrix) if "PMC" in os.environ else (None, math.nan)
+        size, *theirs = _pmc(matrix) if "PMC" in os.environ else (None,)
         assert size in (None, hc.find(matrix).size)
-        row(n, outliers, float(matrix.mean()), *(1000 * own for own in [*times, seconds]))
+        row(n, outliers, float(matrix.mean()), *(1000 * own for own in times + theirs))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The backend for NetworkX."""
 
 import os
+import pickle
 import subprocess
 import sys
 
@@ -61,3 +62,16 @@ def test_an_edge_counts_whatever_its_weight(weight):
     graph = nx.complete_graph(4)
     graph[0][1]["weight"] = weight
     assert nx.max_weight_clique(graph, weight=None, backend="hiddenclique")[1] == 4
+
+
+@pytest.mark.skipif(not hasattr(nx, "config"), reason="this NetworkX has no priority of backends")
+def test_by_priority_only_large_calls_are_taken_and_nothing_of_ours_stays_in_the_graph(monkeypatch):
+    calls = []
+    listing = hc.maximal_cliques
+    monkeypatch.setattr(hc, "maximal_cliques", lambda graph, **options: calls.append(graph.n) or listing(graph))
+    small, large = nx.karate_club_graph(), nx.gnm_random_graph(100, 1000, 0)
+    with nx.config(backend_priority=["hiddenclique"]):
+        assert [bool(list(nx.find_cliques(graph))) for graph in (small, large)] == [True, True]
+    assert calls == [100]
+    assert b"hiddenclique.backend" not in pickle.dumps(large)
+    assert nx.utils.graphs_equal(pickle.loads(pickle.dumps(large)), large)

@@ -118,7 +118,7 @@ def test_an_independent_set_needs_no_conversion_after_the_deadline(monkeypatch, 
     matrix[:100] = matrix[:, :100] = False
     graph, weights = storage(matrix), np.arange(1024) % 7 if weighted else None
     counting_clock(monkeypatch)
-    before_each_call(monkeypatch, BitRowAdjacency, "unpacked", lambda _: conversions.append(current().time_limit))
+    before_each_call(monkeypatch, BitRowAdjacency, "strips", lambda _: conversions.append(current().time_limit))
     for limit in range(1, 60, 2):
         result = hc.find_independent_set(graph, weights=weights, time_limit=limit, threads=1)
         assert (result.stopped, result.seconds) == ("time_limit", limit + 1)

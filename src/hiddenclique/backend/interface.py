@@ -19,7 +19,7 @@ _SECONDS = 2.0
 _LISTED_PER_NODE = 200
 #: The edges from which we are quicker than NetworkX, for its searches and for its lists of cliques.
 _WORTH_TAKING = {"max_weight_clique": 200, "max_clique": 0, "maximum_independent_set": 0}
-_WORTH_LISTING = 2000
+_WORTH_LISTING = 500
 
 
 def _converted(source: Any) -> Graph:

@@ -92,16 +92,17 @@ class BitRowAdjacency(Adjacency):
                 total += math.ldexp(sign, floor - _FLOAT32_BITS) * sums[: self.n]
         return total
 
-    def unpacked(self) -> Iterator[tuple[slice, Array]]:
-        """The adjacency matrix in strips of booleans, each with its rows. It looks at the clock before each."""
+    def strips(self) -> Iterator[tuple[slice, Bits]]:
+        """The adjacency matrix in strips, each with its rows. It looks at the clock before each."""
         height = max(1, _UNPACKED_AT_ONCE // max(self.n, 1))
         for first in range(0, self.n, height):
             check()
             stop = min(self.n, first + height)
-            yield slice(first, stop), unpack(self._rows(np.arange(first, stop)), self.n)
+            yield slice(first, stop), self._rows(np.arange(first, stop))
 
     def edges(self) -> Iterator[tuple[Array, Array]]:
-        for rows, flags in self.unpacked():
+        for rows, bits in self.strips():
+            flags = unpack(bits, self.n)
             flags[:, rows] = np.triu(flags[:, rows])
             yield places_of(flags[:, rows.start :], rows.start, rows.start)
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from hiddenclique.core.arrays import Bits
-from hiddenclique.graph.adjacency import Adjacency, all_edges, empty_bits
+from hiddenclique.graph.adjacency import Adjacency, empty_bits
 from hiddenclique.graph.dense import DenseAdjacency, transposed
-from hiddenclique.graph.sparse import from_edges
+from hiddenclique.graph.sparse import as_sparse
 from hiddenclique.native.bits import fill_complete
 
 
@@ -18,10 +18,15 @@ def from_arcs(bits: Bits, mutual: bool = False) -> Adjacency:
     else:
         bits |= reversed_arcs
     del reversed_arcs  # It is as large as the graph, and sparse rows may need the room.
-    # Clear the diagonal, since loops are dropped.
-    bits[everyone, everyone >> 6] &= ~(1 << (everyone & 63))
+    clear_diagonal(bits)
     graph = DenseAdjacency(bits)
-    return from_edges(graph.n, *all_edges(graph)) if graph.is_sparse else graph
+    return as_sparse(graph) if graph.is_sparse else graph
+
+
+def clear_diagonal(bits: Bits) -> None:
+    """Drop the loops."""
+    everyone = np.arange(len(bits))
+    bits[everyone, everyone >> 6] &= ~(1 << (everyone & 63))
 
 
 def complement_of(graph: Adjacency) -> Adjacency:

@@ -12,9 +12,9 @@ from hiddenclique.core.budget import SLICE_WORK, check
 from hiddenclique.core.errors import TooLargeError
 from hiddenclique.graph import peeling_kernel, sparse_kernel
 from hiddenclique.graph.adjacency import ALWAYS_DENSE, DENSE_FROM, Adjacency, empty_bits
-from hiddenclique.graph.bitrows import BitRowAdjacency, places_of
+from hiddenclique.graph.bitrows import BitRowAdjacency
 from hiddenclique.graph.dense import DenseAdjacency
-from hiddenclique.native.bits import set_edges
+from hiddenclique.native.bits import list_rows, set_edges
 from hiddenclique.native.keys import distinct, edge_keys, pack, second_of
 from hiddenclique.native.pool import spread_range
 
@@ -80,9 +80,8 @@ def as_sparse(graph: Adjacency) -> "SparseAdjacency":
     offsets = np.append(0, np.cumsum(graph.degrees()))
     targets = np.empty(2 * graph.m, np.int32)
     assert isinstance(graph, BitRowAdjacency)
-    for rows, flags in graph.unpacked():
-        _, columns = places_of(flags)
-        targets[offsets[rows.start] : offsets[rows.stop]] = columns
+    for rows, bits in graph.strips():
+        list_rows(bits, targets[offsets[rows.start] :])
     return SparseAdjacency(offsets, targets)
 
 

@@ -9,7 +9,7 @@ from hiddenclique.core.arrays import Array
 from hiddenclique.core.display import counted
 from hiddenclique.core.errors import FormatError
 from hiddenclique.graph.adjacency import all_edges, empty_bits
-from hiddenclique.graph.convert import from_arcs
+from hiddenclique.graph.convert import clear_diagonal, from_arcs
 from hiddenclique.graph.edges import Edges
 from hiddenclique.graph.graph import Graph
 from hiddenclique.graph.sparse import require_room
@@ -206,6 +206,7 @@ def from_dense(origin: Origin, matrix: Array, labels: Sequence[Hashable] | None 
     if not labels:
         labels = range(first, first + n)
     bits, weighted = _arc_bits(origin, matrix)
+    clear_diagonal(bits)
     arcs = int(np.bitwise_count(bits.view(np.uint64)).sum())
     adjacency = from_arcs(bits, origin.mutual)
     note_loops(origin, int(np.count_nonzero(matrix.diagonal() > 0)))
@@ -224,6 +225,9 @@ def _arc_bits(origin: Origin, matrix: Array) -> tuple[Array, bool]:
     """A bit for each arc of a square matrix, and whether any weighs other than 1. It takes a few rows at a time."""
     n = len(matrix)
     bits = empty_bits(n)
+    if matrix.dtype.kind == "b" and origin.min_weight is None:
+        pack_into(bits, matrix)
+        return bits, False
     height = max(1, _CHUNK // max(n, 1))
     starts = range(0, n, height)
 

@@ -131,6 +131,15 @@ def count_rows(bits: Bits, start: int, stop: int, out: Array) -> None:
 
 
 @kernel
+def list_rows(bits: Bits, out: Array) -> None:
+    """Write out the columns that each row holds, one row after another."""
+    stride = bits.shape[1]
+    count = 0
+    for v in range(len(bits)):
+        count += list_row(at(bits, v * stride), stride, at(out, count))
+
+
+@kernel
 def fill_complete(bits: Bits) -> None:
     """Make the matrix that of the complete graph."""
     n, stride = bits.shape

@@ -27,6 +27,8 @@ _HUNT_DELAY = 5e5
 #: On any other graph the hunt starts first. The proof waits for its ordering, at a nanosecond for each entry of the
 #: matrix, and local search for a set-up that is this many times as quick.
 _WALK_SET_UP_SPEED = 10
+#: Where the degrees are uneven, the ordering often settles the problem, so the proof waits this many times less.
+_STRUCTURED_HASTE = 10
 #: Local search then waits at least for this much work, in which the hunt finds a large clique.
 _LEAST_WALK_DELAY = 2e6
 
@@ -53,7 +55,7 @@ class Portfolio:
 
     def _proof_share(self) -> Share:
         head_start = SHORT_PROOF if self.traits.small and not self.traits.told_k else 0.0
-        set_up = 0.0 if self.proof_is_cheap else self._graph.n**2
+        set_up = 0.0 if self.proof_is_cheap else self._graph.n**2 / (1 if self.traits.even else _STRUCTURED_HASTE)
         return Share(self.proof, self.regime.proof, head_start, set_up)
 
     def _walk_share(self, walk: Walk) -> Share:

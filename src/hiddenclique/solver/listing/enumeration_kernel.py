@@ -10,7 +10,7 @@ Computes: one of three things, by one depth-first search over the tasks of `exac
 - `SIZED`: the cliques of one size.
 
 If there is a least size or weight, the candidates that the bound of the exact search rules out need no branch either.
-`MAXIMAL` then branches on those that are left or around the pivot, whichever are fewer.
+`MAXIMAL` then branches on those that are left or around the pivot, whichever costs less.
 
 Needs: a lister that `new_lister` made for the graph. For `MAXIMAL` on a sparse graph, the graph's own sparse rows.
 
@@ -65,6 +65,8 @@ _WORD_WORK = 2
 _TRIAL_WORK = 150
 #: The bound is worth a fresh order of a task's members, and a search for conflicts, from this least size on.
 _WORTH_BOUNDING = 8
+#: A branch around the pivot counts as this many of the bound's, which have fewer candidates and keep their order.
+_PIVOT_COST = 4
 #: In place of the number of a task's outsiders, this says that the task holds no clique of interest.
 _FRUITLESS = -1
 
@@ -475,10 +477,10 @@ def _write_leaf(lister: Lister, held: int, pivots: int) -> None:
 def _choose_branches(
     matrix: TaskMatrix, request: ListingRequest, lister: Lister, node: _NodeRows, count: int, outside: int, bounded: int
 ) -> None:
-    """Branch around the pivot, or on the `bounded` candidates in `uncoloured` if there are some and they are fewer."""
-    if request.kind == MAXIMAL and bounded != 1:
+    """Branch around the pivot, or on the `bounded` candidates in `uncoloured` if there are some and they cost less."""
+    if request.kind == MAXIMAL and not 0 < bounded < _PIVOT_COST:
         _branch_around_pivot(matrix, lister, node, count, outside)
-        if not bounded or _common(node.branches, node.branches, matrix.words) < bounded:
+        if not bounded or _PIVOT_COST * _common(node.branches, node.branches, matrix.words) <= bounded:
             return
     for w in range(matrix.words):
         node.branches[w] = lister.uncoloured[w]
