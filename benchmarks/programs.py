@@ -52,4 +52,5 @@ HBBMC = Program("HBBMC", "{path} 3", r"#mc = (\d+)", r"runtime = (\S+) ms", 1e-3
 PIVOTER = Program("PIVOTER", "-i {path} -t A -k 0 -d 0", r"(\d+)\.0+ total cliques", r"degen\n([\d.]+),")
 WE_GOT_YOU_COVERED = Program("WEGOTYOUCOVERED", "{path}", r"VC size:\s+(\d+)")
 MOMC = Program("MOMC", "{path}", r"Max_CLQ (\d+)", r" Time ([\d.]+)")
-CLISATS = [Program("CLISAT", f"{{path}} {{limit}} {order}", r"omega:(\d+)", r"ts\(s\):([\d.e-]+)") for order in (1, 2)]
+#: CliSAT's release of 2025, with each of its two orders and with its heuristic.
+CLISATS = [Program("CLISAT", f"{{path}} {{limit}} {order} 1", r"\bw:(\d+)", r"t_search: (\S+)") for order in (1, 2)]

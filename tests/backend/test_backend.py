@@ -9,6 +9,8 @@ import networkx as nx
 import pytest
 from networkx.algorithms import approximation
 
+import hiddenclique as hc
+
 pytestmark = pytest.mark.filterwarnings("ignore:.*cache")
 OURS = {"backend": "hiddenclique"}
 

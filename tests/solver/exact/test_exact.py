@@ -2,6 +2,7 @@
 
 import math
 
+import networkx as nx
 import numpy as np
 import pytest
 import reference
@@ -12,6 +13,7 @@ from hiddenclique.graph.graph import adjacency_of
 from hiddenclique.native.bits import pack_into, row_words, unpack
 from hiddenclique.native.jit import kernel
 from hiddenclique.native.scalars import at, pointers
+from hiddenclique.solver.exact import cluster_bound
 from hiddenclique.solver.exact.branch_and_bound import BranchAndBound, whole_of
 from hiddenclique.solver.exact.colour_order import colour_order
 from hiddenclique.solver.exact.colouring_kernel import TaskMatrix, absorb, colour_greedily, new_palette
@@ -124,3 +126,16 @@ def test_a_graph_of_few_colours_is_ordered_by_them():
     order = colour_order(adjacency_of(hc.as_graph(matrix)), np.arange(30), 3, 30)
     assert sorted(order) == list(range(30))
     assert np.count_nonzero(np.diff(order % 3)) == 2
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_the_bound_by_clusters_holds_and_is_exact_where_the_clusters_are_apart(weighted):
+    # Grötzsch's graph needs four colours and has no triangle, so a bound by colours is twice too high.
+    missing = nx.to_numpy_array(nx.disjoint_union_all([nx.complement(nx.mycielski_graph(4))] * 7), dtype=bool)
+    for seed, noise in enumerate([0, 0.01, 0.03, 0.2]):
+        matrix = ~(missing | reference.random_matrix(77, noise, seed) | np.eye(77, dtype=bool))
+        weights = np.arange(77) % 5 if weighted else None
+        incumbent = Incumbent(77, weights)
+        cluster_bound.tighten(Problem(adjacency_of(hc.as_graph(matrix)), weights=weights), incumbent)
+        best = hc.find(matrix, weights=weights, method="exact").weight
+        assert incumbent.upper_bound == best if not noise else incumbent.upper_bound >= best

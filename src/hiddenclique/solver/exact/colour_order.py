@@ -18,7 +18,7 @@ from hiddenclique.solver.problem import Problem
 #: The most work for finding one class, in nanoseconds. With Python's part, a class takes about as long in any case.
 CLASS_WORK = 1e6
 #: A colouring is good if it closes this share of the gap between the clique and a greedy colouring.
-_CLOSED = 0.5
+_CLOSED = 0.4
 #: Recolouring ends when so many rounds in a row have saved no colour.
 _PATIENCE = 12
 

@@ -1,4 +1,4 @@
-"""The ways to a proof, cheapest first: core numbers, branch and bound, and the eigenvalue certificate."""
+"""The ways to a proof, cheapest first: core numbers, branch and bound, clusters and eigenvalues."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from hiddenclique.core.arrays import Vertices
 from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.recovery.cleaning import extend
 from hiddenclique.solver.engine import Answer, Engine, Piece
-from hiddenclique.solver.exact import eigenvalue_bound
+from hiddenclique.solver.exact import cluster_bound, eigenvalue_bound
 from hiddenclique.solver.exact.branch_and_bound import BranchAndBound, whole_of
 from hiddenclique.solver.exact.colour_order import CLASS_WORK, colour_order
 from hiddenclique.solver.problem import Problem
@@ -15,6 +15,8 @@ from hiddenclique.theory.significance import look_even
 #: On a structured graph, a certificate waits until branch and bound has done this share of its work. So a graph that
 #: branching settles at once never pays for one, and one that needs it waits only a little.
 _BEFORE_CERTIFICATE = 0.5
+#: The bound by clusters seldom helps, so it waits for this many times its own work.
+_BEFORE_CLUSTERS = 10
 #: Likewise, a good colouring is sought once branching has done this share of the most that seeking it can cost.
 _BEFORE_COLOURING = 0.25
 #: It is sought only among so many vertices, because each colour takes a search of its own.
@@ -37,6 +39,7 @@ class Proof(Engine):
         self._branching = BranchAndBound(problem) if branching is None else branching
         self.counts = self._branching.counts
         self._peeled = False
+        self._clustered = False
         #: The size of the last clique for which a certificate was tried.
         self._certified_size = 0
         #: The size to beat when a good colouring was last sought.
@@ -52,13 +55,16 @@ class Proof(Engine):
             self._certify(incumbent)
         elif self._is_time_to_colour(incumbent):
             self._colour(incumbent)
+        elif self._is_time_to_cluster():
+            cluster_bound.tighten(self.problem, incumbent)
+            self._clustered = True
         else:
             work = self._branching.step(incumbent)
         self.finished = self.problem.is_settled(incumbent)
         return work
 
     def can_lend(self, incumbent: Incumbent) -> bool:
-        if not self._branching.can_lend(incumbent):
+        if not self._branching.can_lend(incumbent) or self._is_time_to_cluster():
             return False
         return not (self._is_time_to_certify(incumbent.best) or self._is_time_to_colour(incumbent))
 
@@ -74,6 +80,12 @@ class Proof(Engine):
         incumbent.offer(extend(self.problem.graph, cores.last_clique())[0], "peeling")
         incumbent.limit_size(cores.degeneracy + 1, "the core numbers")
         self._peeled = True
+
+    def _is_time_to_cluster(self) -> bool:
+        graph = self.problem.graph
+        if self._clustered or graph.n > cluster_bound.MOST_VERTICES or graph.density < cluster_bound.LEAST_DENSITY:
+            return False
+        return self._branching.spent > _BEFORE_CLUSTERS * cluster_bound.work(graph.n)
 
     def _is_time_to_certify(self, clique: Vertices) -> bool:
         graph = self.problem.graph
