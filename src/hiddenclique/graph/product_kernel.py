@@ -27,6 +27,7 @@ from hiddenclique.native.vectors import (
     lane_max,
     lane_sum,
     load,
+    select,
     splat,
     store,
     to_word,
@@ -39,10 +40,14 @@ _ROWS = 4096
 _WORDS = 256
 #: Room to list a piece's rows, with padding for the last group of sixteen and for the group fetched after it.
 _LISTED = _ROWS + 32
+#: From this stride on a matrix is too large for the near caches, so each group of rows is fetched ahead.
+_FETCHED_AHEAD = 128
 #: Planes for 31-bit weights on `_ROWS` rows, and one more that stays zero to pad the last group of rows.
 _PLANES = 48
 #: The rounding step is the weights' root mean square over this. The noise added is under 1% of their power.
 _STEPS_PER_RMS = 3.0
+#: Weights count as equal if the largest square is under this many times their mean square.
+_NEARLY_EQUAL = 1.001
 #: The weights' mean square is taken to be at least this, so that weights of zero still have a step.
 _LEAST_POWER = 1e-30
 
@@ -56,15 +61,13 @@ def counter_for(words: int) -> Array:
 def _add(a: Vector, b: Vector, c: Vector) -> tuple[Vector, Vector]:
     """A full adder on every bit: the sum and the carry."""
     odd = a ^ b
-    return odd ^ c, (a & b) | (odd & c)
+    # The carry is c where a and b differ, and otherwise a. Written so, it is one instruction with AVX-512.
+    return odd ^ c, ((a ^ c) & odd) ^ a
 
 
 @inline
 def _add_four(source: Pointer, rows: Pointer, ones: Vector, twos: Vector) -> tuple[Vector, Vector, Vector]:
     """Add four rows to the two lowest planes. Returns those, and the carry into the third."""
-    # These four rows of the next sixteen.
-    for i in range(4):
-        prefetch(source, rows[16 + i])
     ones, first = _add(load(source, rows[0]), load(source, rows[1]), ones)
     ones, second = _add(load(source, rows[2]), load(source, rows[3]), ones)
     twos, carry = _add(first, second, twos)
@@ -138,6 +141,9 @@ def _count(source: Pointer, stride: int, words: int, weights: Pointer, height: i
             total += min(16, count - first) << level
             planes = bit_length(total) - level
             for w in range(0, words, 8):
+                if stride >= _FETCHED_AHEAD:
+                    for j in range(first + 16, first + 32):
+                        prefetch(source, rows[j] + w)
                 _add_sixteen(at(source, w), at(rows, first), at(counter, level * words + w), words, planes)
     return int(bit_length(total))
 
@@ -183,10 +189,14 @@ def add_product(
 def round_weights(weights: Pointer, n: int, out: Pointer) -> float:
     """Round float32 weights, not negative and padded with zeros, to a few whole steps. Returns the step."""
     squares = splat(np.float32(0))
+    highest = splat(np.float32(0))
     for i in range(0, n, 16):
         squares += load(weights, i) * load(weights, i)
+        highest = select(load(weights, i) > highest, load(weights, i), highest)
     power = max(lane_sum(squares) / max(n, 1), _LEAST_POWER)
-    per_step = _STEPS_PER_RMS / math.sqrt(power)
+    # Equal weights, as at the start of message passing, need only one step, and so one pass over the rows.
+    are_equal = lane_max(highest) ** 2 < _NEARLY_EQUAL * power
+    per_step = (1.0 if are_equal else _STEPS_PER_RMS) / math.sqrt(power)
     for i in range(0, n, 16):
         store(out, i, convert(load(weights, i) * per_step + 0.5, np.int32))
     return 1 / per_step

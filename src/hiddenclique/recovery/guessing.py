@@ -34,7 +34,7 @@ _LATE_SHARE = 1 / 24
 #: The guesses that share a batch have this much work with their descendants, which hides Python's part in it.
 _BATCH_WORK = 1e7
 #: The matrices of a batch have at most these bytes, so that they are still in the cache when their children are copied.
-_BATCH_BYTES = 3e6
+_BATCH_BYTES = 1.7e6
 #: The least length of the list of vertices in which the hidden set is looked for.
 _SHORTLIST = 32
 #: A vertex on a shortlist gets at least this belief, because 0 marks the padding.

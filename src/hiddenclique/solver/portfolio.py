@@ -56,7 +56,7 @@ class Portfolio:
     def _proof_share(self) -> Share:
         head_start = SHORT_PROOF if self.traits.small and not self.traits.told_k else 0.0
         set_up = 0.0 if self.proof_is_cheap else self._graph.n**2 / (1 if self.traits.even else _STRUCTURED_HASTE)
-        return Share(self.proof, self.regime.proof, head_start, set_up)
+        return Share(self.proof, self.regime.proof, head_start, set_up, fades=self._hunt_leads())
 
     def _walk_share(self, walk: Walk) -> Share:
         part = _tilted(self._walk_advantage()) if self.regime.tilts else self.regime.walk
@@ -66,13 +66,17 @@ class Portfolio:
             set_up = _WALK_DELAY
         else:
             set_up = max(self._graph.n**2 / _WALK_SET_UP_SPEED, _LEAST_WALK_DELAY)
-        return Share(walk, part, WALK_HEAD_START, set_up, self.regime.fades)
+        return Share(walk, part, WALK_HEAD_START, set_up, self.regime.fades or self._hunt_leads())
 
     def _hunt_share(self) -> Share:
         part = _tilted(1 / self._walk_advantage()) if self.regime.tilts else self.regime.hunt
         head_start = _HUNT_PASSES * self._graph.pass_work + _HUNT_OVERHEAD
         set_up = _HUNT_DELAY if self.proof_is_cheap else 0.0
         return Share(self.ladder, part, head_start, set_up, fades=self.regime.fades or self.traits.small)
+
+    def _hunt_leads(self) -> bool:
+        """Whether the graph is random and so large that the other engines find a clique soon or never."""
+        return self.regime.tilts and self._walk_advantage() < 2 * LONG_SHOT
 
     def _walk_advantage(self) -> float:
         """About how many times as good local search is as the hunt, on a random graph of this size."""
