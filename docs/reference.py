@@ -9,7 +9,7 @@ import hiddenclique as hc
 SECTIONS = {
     "Searching": "find find_groups find_blocks find_independent_set partition",
     "Listing and counting": "maximum_cliques top_cliques maximal_cliques cliques count_maximal_cliques count_cliques",
-    "Single steps": "complete decode certify",
+    "Single steps": "complete decode certify compile_kernels",
     "Reading and writing": "read load as_graph complement write load_matrix write_report write_links export_groups",
     "Models": "plant plant_into plant_semirandom plant_camouflaged plant_block plant_partition communities chung_lu",
     "Sweeps": "sweep load_sweep curves phase_diagram replay",

@@ -5,11 +5,19 @@ import sys
 from pathlib import Path
 
 import pytest
+from kernels import undeclared
 
 import hiddenclique as hc
 
 # A shell's background job starts with Ctrl-C ignored, and the tests that press it would then never end.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def only_declared_signatures():
+    """Fails at the end if any test has called a kernel with types that `compile_kernels` would not have compiled."""
+    yield
+    assert undeclared() == [], "see tests/native/declare_signatures.py"
 
 
 @pytest.fixture

@@ -34,6 +34,7 @@ from .models.partitions import plant_partition as plant_partition
 from .models.plant_into import plant_into as plant_into
 from .models.planted import Instance as Instance
 from .models.planted import plant as plant
+from .native.compiling import compile_kernels as compile_kernels
 from .reports.export import export_groups as export_groups
 from .reports.links import write_links as write_links
 from .reports.write_report import write_report as write_report

@@ -126,3 +126,10 @@ def test_every_kind_of_graph_gives_the_same_classes():
 def test_bad_input_is_named(call, cause):
     with pytest.raises(hc.InputError, match=cause):
         call()
+
+
+def test_a_partition_keeps_its_time_limit_and_does_not_depend_on_the_threads():
+    graph = hc.plant_partition([200, 200], [[0.3, 0.1], [0.1, 0.3]], rng=0).graph
+    assert hc.partition(graph, 2, threads=1).tolist() == hc.partition(graph, 2, threads=2, time_limit=100).tolist()
+    with pytest.raises(TimeoutError):
+        hc.partition(graph, 2, time_limit=1e-9)

@@ -11,9 +11,9 @@ from typer.main import get_command
 from typer.testing import CliRunner
 
 import hiddenclique as hc
-from hiddenclique.cli import output
 from hiddenclique.cli.main import app
 from hiddenclique.cli.print_result import print_result
+from hiddenclique.core import progress
 from hiddenclique.native import jit
 
 KARATE = ROOT / "examples" / "karate.txt"
@@ -68,9 +68,9 @@ def test_help_lists_every_command_and_option_under_a_purpose():
 
 def test_compiling_reports_its_progress(capsys, monkeypatch):
     times = iter([0, 4, 12, 12, 13])
-    monkeypatch.setattr(output, "time", SimpleNamespace(monotonic=lambda: next(times)))
-    monkeypatch.setattr(jit, "on_compile", [])
-    output.explain_compiling()
+    monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=lambda: next(times)))
+    monkeypatch.setattr(progress, "_always_announced", False)
+    progress.explain_compiling()
     for _ in range(4):
         jit.on_compile[0]()
     first, second = capsys.readouterr().err.splitlines()

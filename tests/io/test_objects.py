@@ -195,7 +195,14 @@ def test_labels_are_the_caller_s_values():
         hc.as_graph([(1, "a"), ("1", "b"), ("a", "b")])
 
 
-@pytest.mark.parametrize("tiny", [[(0, 1), (1, 2)], np.array([[1, 2], [2, 3]]), [(0, 1, 5), (1, 2, 1), (0, 2, 4)]])
+def test_a_list_of_two_pairs_is_a_list_of_edges():
+    for pairs, n, m in ([(0, 1), (1, 2)], 3, 2), ([[1, 2], [3, 4]], 4, 2), ([(0, 5), (5, 0)], 2, 1):
+        graph = hc.as_graph(pairs)
+        assert (set(graph.labels), graph.n, graph.m) == ({end for pair in pairs for end in pair}, n, m)
+    assert hc.as_graph([[0, 0], [0, 0]]).n == 2
+
+
+@pytest.mark.parametrize("tiny", [np.array([[1, 2], [2, 3]]), [(0, 1, 5), (1, 2, 1), (0, 2, 4)]])
 def test_a_tiny_input_that_is_both_a_matrix_and_a_list_is_asked_about(tiny):
     with pytest.raises(hc.InputError, match=r"(?s)list of edges or an adjacency matrix.*columns='1,2.*floats"):
         hc.as_graph(tiny)

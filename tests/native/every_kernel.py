@@ -1,23 +1,23 @@
 """A small workload that reaches every kernel through the public interface. `test_bounds.py` runs it.
 
-It prints, as JSON, the kernels that it did not reach and whether a kernel refused an index out of range.
+It prints, as JSON, the kernels that it did not reach, the signatures that are not declared, and whether
+a kernel refused an index out of range.
 """
 
 import json
 import tempfile
-from importlib import import_module
 from pathlib import Path
 
+import networkx as nx
 import numpy as np
 import pytest
 from clocks import counting_clock
-from numba.extending import is_jitted
+from kernels import all_kernels, undeclared
 from timed_logs import HOUR, ordinary_log, with_ring
 
 import hiddenclique as hc
 from hiddenclique.graph.graph import adjacency_of
 from hiddenclique.native.bits import count_rows
-from hiddenclique.native.numba_internals import kernel_sources
 
 
 def search_cliques():
@@ -57,6 +57,15 @@ def solve():
     for graph in hc.plant(129, 65, 0.1, rng=0).graph, hc.plant(1025, 66, 0.01, rng=0).graph:
         assert len(list(hc.maximal_cliques(graph, 3))) == hc.count_maximal_cliques(graph, 3)
         assert len(list(hc.cliques(graph, 64))) == hc.count_cliques(graph)[64]
+    dense = hc.plant(65, 0, 0.8, rng=0).graph
+    hc.top_cliques(dense)
+    hc.top_cliques(dense, weights=np.arange(65))
+    with tempfile.TemporaryDirectory() as folder:
+        hc.find(dense, certificate=Path(folder, "proof"))
+    hc.find_independent_set(nx.random_geometric_graph(600, 0.09, seed=0), time_limit=0.2)
+    hc.find_independent_set(nx.random_regular_graph(10, 64, 0))
+    hc.find_independent_set(nx.random_regular_graph(10, 300, 0), time_limit=0.2)
+    hc.as_graph(np.eye(600, k=1, dtype=bool))
     # Folding a long cycle into a hub uses up the room of its rows.
     ring = np.arange(40_000)
     hc.find_independent_set(np.array([np.tile(ring, 2), np.append(np.roll(ring, 1), ring // 3 * 7 % 40_000)]), 1)
@@ -87,16 +96,6 @@ def read_and_write(folder):
     assert hc.read(folder / "graph.clq").m == graph.m
 
 
-def unreached():
-    names = (path.relative_to(Path(hc.__file__).parents[1]).with_suffix("").parts for path in kernel_sources())
-    modules = [import_module(".".join(name)) for name in names]
-    functions = {value for module in modules for value in vars(module).values() if is_jitted(value)}
-    # Only kernels release the GIL. A routine is not compiled at all when its caller comes from the cache.
-    found = [function for function in functions if function.targetoptions.get("nogil")]
-    assert found
-    return sorted(f"{function.__module__}.{function.__name__}" for function in found if not function.signatures)
-
-
 def refuses_a_bad_index():
     # The output is a view that is one entry too short. Without checking, the write lands harmlessly just behind it.
     try:
@@ -115,4 +114,5 @@ if __name__ == "__main__":
     search_blocks()
     with tempfile.TemporaryDirectory() as folder:
         read_and_write(Path(folder))
-    print(json.dumps({"unreached": unreached(), "checked": refuses_a_bad_index()}))
+    unreached = [name for name, kernel in all_kernels().items() if not kernel.signatures]
+    print(json.dumps({"unreached": unreached, "undeclared": undeclared(), "checked": refuses_a_bad_index()}))

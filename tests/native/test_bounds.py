@@ -23,4 +23,4 @@ def test_no_kernel_indexes_an_array_out_of_bounds():
     workload = Path(__file__).with_name("every_kernel.py")
     done = subprocess.run([sys.executable, workload], env=environment, capture_output=True, text=True, timeout=600)
     assert done.returncode == 0, done.stderr
-    assert json.loads(done.stdout) == {"unreached": [], "checked": True}
+    assert json.loads(done.stdout) == {"unreached": [], "undeclared": [], "checked": True}

@@ -1,3 +1,4 @@
+import inspect
 import multiprocessing
 import os
 import signal
@@ -159,3 +160,20 @@ def test_public_graphs_are_proved(data, name, size):
 def test_bad_arguments(options, cause):
     with pytest.raises(hc.InputError, match=cause):
         hc.find(reference.random_matrix(50, 0.5, 0), **options)
+
+
+@pytest.mark.parametrize("search", [hc.find, hc.find_independent_set])
+@pytest.mark.parametrize(("wrong", "right"), [("seed", "rng"), ("timeout", "time_limit"), ("n_jobs", "threads")])
+def test_another_library_s_name_is_answered_with_ours(search, wrong, right):
+    with pytest.raises(hc.InputError, match=f"no argument '{wrong}': write {right}"):
+        search([(0, 1), (1, 2)], **{wrong: 1})
+
+
+def test_both_searches_have_one_signature():
+    assert inspect.signature(hc.find_independent_set) == inspect.signature(hc.find)
+
+
+def test_the_repr_of_a_result_is_short():
+    result = hc.find_independent_set([(f"{i}" + "x" * 500, f"y{i}") for i in range(3000)])
+    assert result.size == 3000
+    assert len(repr(result)) < 2000

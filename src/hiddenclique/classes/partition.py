@@ -5,13 +5,16 @@ from typing import Any
 from hiddenclique.classes.search import find_classes
 from hiddenclique.core import checks
 from hiddenclique.core.arrays import Array
+from hiddenclique.core.budget import in_time, limits
 from hiddenclique.core.errors import InputError
-from hiddenclique.core.seeds import Seed, resolve_seed, stream
+from hiddenclique.core.seeds import Seed
 from hiddenclique.graph.graph import adjacency_of
 from hiddenclique.io.objects import as_graph
 
 
-def partition(graph: Any, classes: int, *, rng: Seed = 0) -> Array:
+def partition(
+    graph: Any, classes: int, *, time_limit: float | None = None, threads: int | None = None, rng: Seed = 0
+) -> Array:
     """Sort the vertices into classes, so that the members of a class link to each class at the same rates.
 
     The rates can be anything, and need not be known: a class may be a community, may avoid itself, or may just have
@@ -22,6 +25,8 @@ def partition(graph: Any, classes: int, *, rng: Seed = 0) -> Array:
     Args:
         graph: Anything that `as_graph` takes. Weights are ignored.
         classes: The number of classes, from 1 to the number of vertices.
+        time_limit: Seconds, after which it raises `TimeoutError`; None for no limit.
+        threads: The number of threads; all cores if None.
         rng: A seed or a NumPy `Generator`. One seed gives one answer for any number of threads.
 
     Returns:
@@ -36,8 +41,8 @@ def partition(graph: Any, classes: int, *, rng: Seed = 0) -> Array:
     [1, 1, 1, 0, 0, 0, 0, 0]
     """
     m = checks.whole("classes", classes, 1)
-    seed = resolve_seed(rng)
-    graph = as_graph(graph)
-    if m > graph.n:
-        raise InputError(f"there cannot be more classes than vertices: classes = {m}, and the graph has {graph.n}")
-    return find_classes(adjacency_of(graph), m, stream(seed, "search/classes"))
+    with limits(time_limit, threads, rng) as budget:
+        graph = as_graph(graph)
+        if m > graph.n:
+            raise InputError(f"there cannot be more classes than vertices: classes = {m}, and the graph has {graph.n}")
+        return in_time(budget, lambda: find_classes(adjacency_of(graph), m, budget.rng("classes")))

@@ -9,9 +9,10 @@ import typer
 
 import hiddenclique as hc
 from hiddenclique.cli import options
-from hiddenclique.cli.output import explain_compiling, note, progress
+from hiddenclique.cli.output import progress
 from hiddenclique.cli.presenter import Destinations, Presenter, until_interrupted
 from hiddenclique.cli.print_blocks import print_blocks
+from hiddenclique.core.progress import explain_compiling, note
 from hiddenclique.findings.member_table import MemberTable
 
 if TYPE_CHECKING:

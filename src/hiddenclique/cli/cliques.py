@@ -11,9 +11,10 @@ import typer
 
 import hiddenclique as hc
 from hiddenclique.cli import options
-from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, discard_output, note, print_table, progress
+from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, discard_output, print_table, progress
 from hiddenclique.cli.weights import Unweighted, WeightsOption, check_choice, chosen_weights, note_own_weights
 from hiddenclique.core.display import counted, listed
+from hiddenclique.core.progress import note
 
 
 @options.reads_files

@@ -6,7 +6,8 @@ import typer
 
 import hiddenclique as hc
 from hiddenclique.cli import options
-from hiddenclique.cli.output import note, progress
+from hiddenclique.cli.output import progress
+from hiddenclique.core.progress import note
 
 
 @options.reads_files

@@ -1,6 +1,10 @@
 """`hiddenclique demo` and `hiddenclique examples`."""
 
 import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import resources
 from pathlib import Path
 
@@ -8,15 +12,17 @@ import typer
 
 import hiddenclique as hc
 from hiddenclique.cli import options
-from hiddenclique.cli.output import INTERRUPTED, explain_compiling, progress
+from hiddenclique.cli.output import INTERRUPTED, progress
 from hiddenclique.cli.print_groups import print_group
 from hiddenclique.cli.print_result import print_result
+from hiddenclique.core import machine
 from hiddenclique.core.files import whole_file
+from hiddenclique.core.progress import explain_compiling
 
 #: The vertices of the demo's random graph.
-_N = 10_000
+_N = 2000
 #: The size of its clique, which is just below the threshold of message passing.
-_K = 60
+_K = 26
 _EXAMPLES = resources.files("hiddenclique.cli") / "examples"
 _NEXT = """\
 What to try next:
@@ -33,16 +39,40 @@ def demo(seed: options.Seed = 0) -> None:
     """Find a clique hidden in a random graph, and a cell hidden among teams."""
     explain_compiling()
     try:
-        _planted_clique(seed)
+        with _second_part_compiling():
+            _planted_clique(seed)
         _cell()
     except hc.Interrupted:
         raise typer.Exit(INTERRUPTED) from None
     print(_NEXT)
 
 
+@contextmanager
+def _second_part_compiling() -> Iterator[None]:
+    """If the first part has to be compiled, let another process run the second unseen, which compiles that."""
+    from hiddenclique.native import jit, numba_internals
+
+    helpers: list[subprocess.Popen[bytes]] = []
+
+    def start_helper() -> None:
+        if not helpers and machine.cores() > 1 and numba_internals.cache_is_usable():
+            command = [sys.executable, "-P", "-c", f"from {__name__} import _cell; _cell()"]
+            helpers.append(subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL))
+
+    jit.on_compile.append(start_helper)
+    try:
+        yield
+        for helper in helpers:
+            helper.wait()
+    finally:
+        jit.on_compile.remove(start_helper)
+        for helper in helpers:
+            helper.kill()
+
+
 def _planted_clique(seed: int) -> None:
     print("1. A clique is a set of vertices that are all linked to each other. We hide one of")
-    print(f"   {_K} vertices in a random graph of {_N:,}, where chance alone makes cliques of about 21.")
+    print(f"   {_K} vertices in a random graph of {_N:,}, where chance alone makes cliques of about 17.")
     print("   The search is told neither where it is nor how large.\n", flush=True)
     with progress("generating") as watch:
         instance = hc.plant(_N, _K, rng=seed)

@@ -12,10 +12,11 @@ import typer
 
 import hiddenclique as hc
 from hiddenclique.cli import options
-from hiddenclique.cli.output import BAD_INPUT, INTERRUPTED, NOT_REACHED, draw, graph_facts, note, progress
+from hiddenclique.cli.output import BAD_INPUT, INTERRUPTED, NOT_REACHED, draw, graph_facts, progress
 from hiddenclique.cli.print_result import print_result
 from hiddenclique.cli.weights import Unweighted, WeightsOption, check_choice, chosen_weights, note_own_weights
 from hiddenclique.core.errors import SaveError
+from hiddenclique.core.progress import note
 from hiddenclique.solver.cluster.dask_client import client_of
 
 if TYPE_CHECKING:

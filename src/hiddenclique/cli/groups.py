@@ -10,10 +10,11 @@ import typer
 
 import hiddenclique as hc
 from hiddenclique.cli import options
-from hiddenclique.cli.output import graph_facts, note, progress
+from hiddenclique.cli.output import graph_facts, progress
 from hiddenclique.cli.presenter import Destinations, Presenter, until_interrupted
 from hiddenclique.cli.print_groups import print_groups
 from hiddenclique.core import checks
+from hiddenclique.core.progress import note
 from hiddenclique.findings.member_table import MemberTable
 from hiddenclique.groups import wording
 

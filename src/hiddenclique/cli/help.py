@@ -5,7 +5,7 @@ from typing import Any
 from typer.core import TyperCommand, TyperGroup
 
 _COMMANDS = {
-    "Start here": ["demo", "examples"],
+    "Start here": ["demo", "examples", "compile"],
     "Search your data": ["groups", "find", "cliques", "blocks"],
     "Check and convert": ["verify", "convert"],
     "Study planted problems": ["plant", "methods", "theory", "sweep", "report"],
@@ -14,7 +14,7 @@ _COMMANDS = {
 _OPTIONS = {
     "How to search": "method option time_limit threads seed",
     "Long and large runs": "start checkpoint scheduler workers implicit",
-    "Output": "out to truth top as_json csv report export plot plot_top count by_size",
+    "Output": "out to truth top as_json csv links certificate report export plot plot_top count by_size",
     "Reading the file (seldom needed: it is recognised from its content)": (
         "format header row_titles columns time no_time date_order lists join_spellings skip_incomplete absolute "
         "delimiter encoding decimal mutual min_weight two_sided index"

@@ -9,10 +9,25 @@ from typing import Annotated
 import typer
 
 from hiddenclique import __version__
-from hiddenclique.cli import blocks, cliques, convert, demo, find, groups, methods, plant, report, sweep, theory, verify
+from hiddenclique.cli import (
+    blocks,
+    cliques,
+    compile,
+    convert,
+    demo,
+    find,
+    groups,
+    methods,
+    plant,
+    report,
+    sweep,
+    theory,
+    verify,
+)
 from hiddenclique.cli.help import Command, Commands
-from hiddenclique.cli.output import BAD_INPUT, INTERRUPTED, discard_output, note
+from hiddenclique.cli.output import BAD_INPUT, INTERRUPTED, discard_output
 from hiddenclique.core.errors import InputError
+from hiddenclique.core.progress import note
 
 #: The exit code after SIGTERM, by the shell's convention.
 _TERMINATED = 128 + signal.SIGTERM
@@ -26,6 +41,7 @@ app = typer.Typer(
 for command in (
     demo.demo,
     demo.examples,
+    compile.compile,
     plant.plant,
     find.find,
     cliques.cliques,

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 import hiddenclique as hc
-from hiddenclique.cli.output import note
+from hiddenclique.core.progress import note
 from hiddenclique.io.names import Names
 from hiddenclique.io.origin import shown
 from hiddenclique.io.reading import naming

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import hiddenclique as hc
-from hiddenclique.cli.output import explain_compiling, note, progress
+from hiddenclique.cli.output import progress
+from hiddenclique.core.progress import explain_compiling, note
 
 if TYPE_CHECKING:
     from hiddenclique.io.reading import Reading

@@ -7,7 +7,8 @@ import typer
 
 import hiddenclique as hc
 from hiddenclique.cli import options
-from hiddenclique.cli.output import explain_compiling, note, progress
+from hiddenclique.cli.output import progress
+from hiddenclique.core.progress import explain_compiling, note
 
 
 def plant(

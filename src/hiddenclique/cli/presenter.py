@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 import typer
 
 import hiddenclique as hc
-from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, draw, note, progress, write_csv
+from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, draw, progress, write_csv
+from hiddenclique.core.progress import note
 from hiddenclique.findings.member_table import MemberTable
 
 if TYPE_CHECKING:

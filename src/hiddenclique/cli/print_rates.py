@@ -4,8 +4,9 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 import hiddenclique as hc
-from hiddenclique.cli.output import note, print_table
+from hiddenclique.cli.output import print_table
 from hiddenclique.core.display import harmless
+from hiddenclique.core.progress import note
 
 if TYPE_CHECKING:
     from hiddenclique.sweeps.curves import Curve

@@ -7,8 +7,9 @@ import typer
 
 import hiddenclique as hc
 from hiddenclique.cli import options
-from hiddenclique.cli.output import draw, note, write_csv
+from hiddenclique.cli.output import draw, write_csv
 from hiddenclique.cli.print_rates import print_report
+from hiddenclique.core.progress import note
 
 
 def report(

@@ -11,8 +11,9 @@ import typer
 
 import hiddenclique as hc
 from hiddenclique.cli import options
-from hiddenclique.cli.output import INTERRUPTED, note, progress_bar
+from hiddenclique.cli.output import INTERRUPTED, progress_bar
 from hiddenclique.cli.print_rates import print_report
+from hiddenclique.core.progress import note
 
 #: A range of more values than this is taken for a slip, and refused before it fills the memory.
 _MOST_VALUES = 100_000

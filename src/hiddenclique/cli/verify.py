@@ -8,10 +8,11 @@ import typer
 
 import hiddenclique as hc
 from hiddenclique.cli import options
-from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, note, progress
+from hiddenclique.cli.output import INTERRUPTED, NOT_REACHED, progress
 from hiddenclique.cli.weights import Unweighted, WeightsOption, check_choice, chosen_weights, note_own_weights
 from hiddenclique.core import checks
 from hiddenclique.core.display import listed
+from hiddenclique.core.progress import note
 
 if TYPE_CHECKING:
     from hiddenclique.core.arrays import Vertices

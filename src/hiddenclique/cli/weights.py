@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import hiddenclique as hc
-from hiddenclique.cli.output import note
 from hiddenclique.core.display import counted, listed
+from hiddenclique.core.progress import note
 
 if TYPE_CHECKING:
     from hiddenclique.io.reading import Reading

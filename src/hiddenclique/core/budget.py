@@ -1,7 +1,7 @@
 """What a search may spend: its time, its threads and its random numbers."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -143,3 +143,18 @@ def limits(time_limit: float | None, threads: int | None, rng: Seed = 0) -> Iter
     )
     with unhurried(budget.threads):
         yield budget
+
+
+def in_time(budget: Budget, work: Callable[[], Findings], spent: float = 0.0) -> Findings:
+    """The result of some work that has no use unless it is whole. It gets the time that is left after `spent` seconds.
+
+    Raises `TimeoutError` or `KeyboardInterrupt` if it is cut short.
+    """
+    budget.restart_clock(spent)
+    with budget.active():
+        budget.check()
+        return work()
+    # `active` has caught what ended the work.
+    if budget.stopped == "interrupted":
+        raise KeyboardInterrupt
+    raise TimeoutError(f"the time limit of {budget.time_limit:g} s ran out before the answer was complete")

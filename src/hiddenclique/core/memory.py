@@ -1,4 +1,8 @@
-"""Refusing work that cannot fit in memory."""
+"""Refusing work that cannot fit in memory, and sparing collections of garbage."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from hiddenclique.core import machine
 from hiddenclique.core.errors import TooLargeError
@@ -25,6 +29,18 @@ def require(size: float, what: str) -> None:
         raise TooLargeError(
             f"too large: {what} needs {_amount(size)} of memory, and {_amount(room.size)} is free{within}"
         )
+
+
+@contextmanager
+def without_collecting() -> Iterator[None]:
+    """For work that makes many objects and little garbage. Each would bring the next collection nearer."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def _amount(size: float) -> str:

@@ -9,6 +9,7 @@ from hiddenclique.core import checks
 from hiddenclique.core.arrays import Vertices, no_vertices
 from hiddenclique.core.budget import limits
 from hiddenclique.core.errors import InputError
+from hiddenclique.core.progress import showing
 from hiddenclique.core.run import Run, new_run
 from hiddenclique.core.seeds import Seed
 from hiddenclique.graph.graph import Graph, adjacency_of, times_of
@@ -48,6 +49,7 @@ def find_groups(
     threads: int | None = None,
     rng: Seed = 0,
     max_size: int | None = None,
+    progress: bool = False,
     on_start: Callable[[Run], object] | None = None,
 ) -> Groups:
     """Find distinct groups that act together, or that are linked more tightly than their degrees explain.
@@ -69,6 +71,7 @@ def find_groups(
         threads: The number of threads; all cores if None. It never changes the answer of a finished run.
         rng: A seed, taken as in `find`. It changes nothing, because the search always makes the same choices.
         max_size: Without `k`, the largest group. If None, a loose group has at most 1,000 members.
+        progress: Show on standard error how the search is going.
         on_start: Called with the live run, whose `stage` and `seconds` another thread may display.
 
     Raises:
@@ -81,7 +84,7 @@ def find_groups(
     >>> group.hidden, len(set(group.vertices) & set(instance.vertices)) >= 24
     (True, True)
     """
-    with limits(time_limit, threads, rng) as budget:
+    with limits(time_limit, threads, rng) as budget, showing("searching", progress, on_start) as watch:
         if top not in (None, "auto"):
             top = checks.whole("top", top, 1)
         graph = as_graph(graph)
@@ -90,8 +93,7 @@ def find_groups(
         suspects = _suspects(graph, around)
         excluded = _excluded(graph, exclude, suspects)
         run = new_run(budget, graph.n)
-        if on_start:
-            on_start(run)
+        watch(run)
 
         # The search stays None if there is nothing to search, or if the time is up before its graph is in order.
         search = None

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import date
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -36,6 +36,8 @@ def from_list(origin: Origin, rows: Sequence[Any]) -> Graph:
     if len(widths) > 1 and widths != {2, 3}:
         raise InputError("not square: its rows differ in length, so it is neither a matrix nor a list of pairs")
     numeric = len(widths) == 1 and all(isinstance(cell, Real | np.bool_) for row in rows[:_JUDGED] for cell in row[:3])
+    if _are_two_pairs(rows):
+        numeric = False
     if rows and numeric and not origin.columns and _is_matrix(origin, np.array(rows[:_JUDGED]), listed=True):
         return adjacency_matrix.from_dense(origin, np.array(rows))
     if len(rows) == 2 and max(widths) > 3 and not origin.columns:
@@ -45,6 +47,15 @@ def from_list(origin: Origin, rows: Sequence[Any]) -> Graph:
         return _from_attributed(origin, *columns)
     columns[2:] = [list(map(_weight_in, column)) for column in columns[2:]]
     return _from_columns(origin, columns)
+
+
+def _are_two_pairs(rows: Sequence[Any]) -> bool:
+    """Whether a square of two rows of integers is meant as edges: if they are tuples, or are no adjacency matrix."""
+    if len(rows) != 2 or not all(len(row) == 2 and all(isinstance(end, Integral) for end in row) for row in rows):
+        return False
+    (a, b), (c, d) = rows
+    is_matrix = {a, b, c, d} <= {0, 1, -1} or (a == d == 0 and b == c)
+    return not is_matrix or (isinstance(rows[0], tuple) and not isinstance(a, bool))
 
 
 def columns_of_square(source: Any, n: int) -> tuple[int, ...] | None:

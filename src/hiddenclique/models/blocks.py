@@ -1,6 +1,6 @@
 """Hiding a block of raised values in a matrix of noise."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -22,8 +22,8 @@ class BlockInstance:
     """
 
     matrix: Array
-    rows: list[int]
-    columns: list[int]
+    rows: list[int] = field(repr=False)
+    columns: list[int] = field(repr=False)
     seed: int
 
 

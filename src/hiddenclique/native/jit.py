@@ -13,7 +13,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 
-from hiddenclique.core import clock
+from hiddenclique.core import clock, memory, progress
 from hiddenclique.core.errors import InputError
 from hiddenclique.native import numba_internals
 
@@ -25,8 +25,8 @@ if numba.config.DISABLE_JIT:
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-#: Called before each compilation of a kernel, so that a front end can explain the wait.
-on_compile: list[Callable[[], None]] = []
+#: Called before each compilation of a kernel, so that the wait can be explained.
+on_compile: list[Callable[[], None]] = [progress.note_compilation]
 
 #: Division follows NumPy, which spares a test for zero. Without Numba's run-time library (`_nrt`), passing an array
 #: counts no references, and allocating one does not compile. No kernel is called from C, so none needs that wrapper.
@@ -79,7 +79,7 @@ def _surviving_interrupts() -> Iterator[None]:
 @contextmanager
 def _in_compiler() -> Iterator[None]:
     """While a kernel is compiled or loaded, time limits stand still and Ctrl-C is not lost."""
-    with clock.paused(), _surviving_interrupts():
+    with clock.paused(), memory.without_collecting(), _surviving_interrupts():
         yield
 
 
@@ -96,7 +96,8 @@ def kernel(function: Function) -> Function:
 
 
 def _callee(function: Function, forceinline: bool) -> Function:
-    dispatcher = numba.njit(function, no_cpython_wrapper=True, forceinline=forceinline, **_OPTIONS)
+    options = _OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": numba_internals.RoutineCompiler}
+    dispatcher = numba.njit(function, forceinline=forceinline, **options)
     numba_internals.ignore_constants(dispatcher)
     return cast(Function, dispatcher)
 

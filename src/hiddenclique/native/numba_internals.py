@@ -1,4 +1,4 @@
-"""The two changes that we make to Numba through its private members. No other file touches one.
+"""The three changes that we make to Numba through its private members. No other file touches one.
 
 **Our own cache of compiled kernels.** Numba's cache does not notice a change in a callee from another file or in a
 setting such as bounds checking. It trusts a damaged file, its index can be garbled by two first runs at once, and
@@ -10,12 +10,17 @@ where no other user but root could have changed it, which `native/trust.py` deci
 **One compilation for each routine.** Numba compiles a callee again for each constant that it is called with. The
 public `register_jitable` avoids that, but compiles it again for each kind of caller, which takes a tenth longer.
 
+**No machine code for routines.** Numba optimises each routine and turns it into machine code, and then does both again
+in every caller. Only kernels are ever run, so a routine is left as the intermediate code that its callers take in.
+That saves a third of the compiler's time.
+
 These are all the private members that we rely on, and `tests/native/test_jit.py` exercises each:
 
 - a dispatcher's `_cache`, on which it calls `load_overload` and `save_overload`;
 - its `_compile_for_args`, which it calls when Python passes it new types of arguments;
 - its `get_call_template`, which Numba calls when compiled code does;
-- `CompileResult._reduce` and `_rebuild` with `serialize.dumps`, which turn compiled code into bytes and back.
+- `CompileResult._reduce` and `_rebuild` with `serialize.dumps`, which turn compiled code into bytes and back;
+- the two last steps of a `JITCodeLibrary`, `_optimize_final_module` and `_finalize_final_module`.
 
 A dispatcher is the object that `numba.njit` returns.
 """
@@ -29,12 +34,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import llvmlite
 import numba
 from llvmlite import binding
-from numba.core.compiler import CompileResult
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler, CompileResult
 from numba.core.serialize import dumps
 
 from hiddenclique.core.display import harmless
@@ -113,10 +120,10 @@ def _note(text: str) -> None:
     logging.getLogger("hiddenclique").warning(harmless(f"note: {text}"))
 
 
-def _is_usable(folder: Path) -> bool:
+def cache_is_usable() -> bool:
     """Make the cache's folder if need be, and say whether files may be loaded from it and saved to it."""
     try:
-        trusted_folder(folder)
+        trusted_folder(cache_folder())
     except OSError as error:
         _note(
             f"the cache of kernels is not used, because of {error.filename}: {error.strerror}. "
@@ -150,14 +157,15 @@ class _Cache:
         """The folder, which Numba shows in a dispatcher's `stats`."""
         return str(cache_folder())
 
-    def _path(self, arguments: Any) -> Path:
+    def path(self, arguments: Any) -> Path:
+        """The file for these types of arguments."""
         settings = [getattr(numba.config, name, None) for name in SETTINGS]
         return cache_folder() / f"{self.name}-{_name_for((tuple(arguments), _processor(), settings))}"
 
     def load_overload(self, arguments: Any, context: Any) -> Any:
         """The compiled kernel for these types of arguments, or None to have Numba compile it."""
-        path = self._path(arguments)
-        stored = _stored(path) if _is_usable(path.parent) else b""
+        path = self.path(arguments)
+        stored = _stored(path) if cache_is_usable() else b""
         checksum = stored[:_CHECKSUM_BYTES]
         content = stored[_CHECKSUM_BYTES:]
         if checksum == _checksum(path, content):
@@ -167,9 +175,9 @@ class _Cache:
 
     def save_overload(self, arguments: Any, compiled: Any) -> None:
         """Keep a kernel that Numba has just compiled."""
-        path = self._path(arguments)
+        path = self.path(arguments)
         content = dumps(compiled._reduce())
-        if not _is_usable(path.parent):
+        if not cache_is_usable():
             return
         try:
             # Whatever has the name now must not hand on its owner or its permissions, or lead elsewhere.
@@ -190,6 +198,11 @@ def use_our_cache(dispatcher: Any, guard: Callable[[Any], Any], on_miss: Callabl
     dispatcher._compile_for_args = guard(dispatcher._compile_for_args)
 
 
+def is_stored(dispatcher: Any, arguments: Any) -> bool:
+    """Whether the cache has a file for a kernel with these types of arguments."""
+    return bool(dispatcher._cache.path(arguments).exists())
+
+
 def ignore_constants(dispatcher: Any) -> None:
     """Compile a routine once for each type of argument, and not again for each constant of that type."""
     resolve = dispatcher.get_call_template
@@ -198,3 +211,26 @@ def ignore_constants(dispatcher: Any) -> None:
         return resolve(tuple(numba.types.unliteral(kind) for kind in kinds), keywords)
 
     dispatcher.get_call_template = resolve_without_constants
+
+
+class _IntermediateCode(JITCodeLibrary):  # type: ignore[misc]
+    """The code of a routine, which can be linked into a kernel but not run."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    @property
+    def codegen(self) -> Any:
+        """Once the code is finished, Numba would store a pointer in its machine code, and there is none."""
+        return SimpleNamespace(set_env=lambda name, environment: None) if self._finalized else super().codegen
+
+
+class RoutineCompiler(Compiler):  # type: ignore[misc]
+    """Numba's usual steps, as far as the intermediate code."""
+
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = _IntermediateCode(self.state.targetctx.codegen(), function.__qualname__)
+        return super().compile_extra(function)

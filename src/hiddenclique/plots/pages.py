@@ -114,12 +114,16 @@ def save(figure: Any, path: str | os.PathLike[str]) -> None:
     Warns:
         MissingGlyphsWarning: Once, if the fonts lack characters of the labels. It names them, and the remedy.
     """
+    from matplotlib import rc_context
+
     format = picture_format(path)
     with whole_file(path) as stream, warnings.catch_warnings(record=True) as caught:
         warnings.filterwarnings("always", "Glyph .* missing")
         # Older versions of Matplotlib add this to each missing character of some scripts.
         warnings.filterwarnings("ignore", "Matplotlib currently does not support")
-        figure.savefig(stream, format=format, dpi=130)
+        # Journals refuse the Type 3 fonts that Matplotlib puts into a PDF by default.
+        with rc_context({"pdf.fonttype": 42}):
+            figure.savefig(stream, format=format, dpi=130)
     missing = set()
     for warning in caught:
         if glyph := re.match(r"Glyph (\d+) .*missing", str(warning.message)):

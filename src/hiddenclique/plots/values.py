@@ -18,8 +18,8 @@ _TOP = 3
 _DENSITY_MARGIN = 1e-9
 
 
-def scores(graph: Any, found: Any, ax: Any = None) -> Any:
-    """Draw each vertex's score, or if the method has none its links into the found set."""
+def scores(graph: Any, found: Any, ax: Any = None, *, planted: Any = None) -> Any:
+    """Draw each vertex's score, or if the method has none its links into the found set. A `planted` set is ringed."""
     graph, members = graph_and_set(graph, found)
     ax = axes_or_new(ax)
     values = getattr(found, "scores", None)
@@ -30,8 +30,11 @@ def scores(graph: Any, found: Any, ax: Any = None) -> Any:
     rest = np.delete(np.arange(graph.n), members)
     ax.plot(rest, values[rest], ".", color=OTHER, markersize=3, rasterized=True, label="others")
     ax.plot(members, values[members], ".", color=FOUND, markersize=6, label="found")
+    if planted is not None:
+        _, ringed = graph_and_set(graph, planted)
+        ax.plot(ringed, values[ringed], "o", color="black", fillstyle="none", markeredgewidth=0.7, label="planted")
     ax.set(title="Each vertex", xlabel="vertex, in the order given", ylabel=quantity)
-    legend_below(ax, columns=2)
+    legend_below(ax, columns=3)
     ax.spines[["top", "right"]].set_visible(False)
     return ax
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from hiddenclique.core import checks
 from hiddenclique.core.arrays import Array, Vertices
-from hiddenclique.core.budget import Budget, limits
+from hiddenclique.core.budget import Budget, in_time, limits
 from hiddenclique.core.errors import Interrupted
 from hiddenclique.core.weights import TOLERANCE
 from hiddenclique.graph.adjacency import Adjacency
@@ -16,7 +16,7 @@ from hiddenclique.graph.graph import Graph, adjacency_of
 from hiddenclique.graph.labels import labels_of, vertices_of
 from hiddenclique.io.vertex_weights import with_weights
 from hiddenclique.solver.find import find, weights_for
-from hiddenclique.solver.listing.cliques import CliquesAround, in_time
+from hiddenclique.solver.listing.cliques import CliquesAround
 from hiddenclique.solver.listing.enumeration import Floor, maximal_batches
 
 #: With weights, the first step down from the best value is this share of it. Each later step is twice as long.

@@ -10,6 +10,7 @@ from hiddenclique.core import checks
 from hiddenclique.core.arrays import Vertices
 from hiddenclique.core.budget import limits
 from hiddenclique.core.errors import InputError, NotApplicableError
+from hiddenclique.core.progress import showing
 from hiddenclique.core.run import Run
 from hiddenclique.core.seeds import Seed
 from hiddenclique.core.weights import HEAVIEST, Weights, heaviest_sum
@@ -46,6 +47,7 @@ def find(
     executor: Executor | None = None,
     clean: bool = False,
     guess: int = 0,
+    progress: bool = False,
     on_start: Callable[[Run], object] | None = None,
     **options: Any,
 ) -> Result:
@@ -77,6 +79,7 @@ def find(
         clean: Add the cleaning step after the method.
         guess: Run the method on the common neighbours of each clique of this size, in random order.
             `auto`, `exact` and `local-search` choose their own vertices, and ignore it.
+        progress: Show on standard error how the search is going.
         on_start: Called with the live run, whose `stage`, `best` and `seconds` another thread may display.
         **options: The method's own options.
 
@@ -116,10 +119,32 @@ def find(
             clean=clean,
             guess=checks.whole("guess", guess, most=problem.most_vertices),
         )
-        return plan.carry_out(budget, on_start)
+        with showing("searching", progress, on_start) as watch:
+            return plan.carry_out(budget, watch)
 
 
-def find_independent_set(graph: Any, k: int | None = None, *, weights: Any = None, **options: Any) -> Result:
+def find_independent_set(
+    graph: Any,
+    k: int | None = None,
+    *,
+    method: str = "auto",
+    p: float | None = None,
+    q: float = 1.0,
+    time_limit: float | None = 30.0,
+    prove: bool = False,
+    threads: int | None = None,
+    rng: Seed = 0,
+    weights: Any = None,
+    start: Iterable[Hashable] | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+    certificate: str | os.PathLike[str] | None = None,
+    executor: Executor | None = None,
+    clean: bool = False,
+    guess: int = 0,
+    progress: bool = False,
+    on_start: Callable[[Run], object] | None = None,
+    **options: Any,
+) -> Result:
     """Find the largest independent set, which is a set with no edge inside, or with weights the heaviest.
 
     The arguments and the result are those of `find` on the complement graph, so `is_clique` says that the set is
@@ -130,10 +155,30 @@ def find_independent_set(graph: Any, k: int | None = None, *, weights: Any = Non
     >>> result.size, result.optimal
     (20, True)
     """
-    with limits(None, options.get("threads")):
+    with limits(None, threads):
         converted, weights = with_weights(graph, weights)
     complement = Graph(Complement(adjacency_of(converted)), converted.labels, vertex_weights=converted.vertex_weights)
-    return find(complement, k, weights=weights, **options)
+    return find(
+        complement,
+        k,
+        method=method,
+        p=p,
+        q=q,
+        time_limit=time_limit,
+        prove=prove,
+        threads=threads,
+        rng=rng,
+        weights=weights,
+        start=start,
+        checkpoint=checkpoint,
+        certificate=certificate,
+        executor=executor,
+        clean=clean,
+        guess=guess,
+        progress=progress,
+        on_start=on_start,
+        **options,
+    )
 
 
 def _weights(graph: Graph, problem: Problem, method: Method, weights: Any) -> Weights | None:

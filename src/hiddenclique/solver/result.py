@@ -1,12 +1,17 @@
 """What a search returns."""
 
+import reprlib
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.budget import Stopped
 from hiddenclique.core.display import excerpt, html_table
+
+#: A result's `repr` names up to 40 vertices, and cuts long names.
+_SHORT = reprlib.Repr()
+_SHORT.maxlist = 40
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,10 @@ class Result:
     def density(self) -> float:
         """The share of the set's pairs that are edges; 1 for a set with no pairs."""
         return 2 * self.edges / (self.size * (self.size - 1)) if self.size > 1 else 1.0
+
+    def __repr__(self) -> str:
+        facts = (f"{own.name}={_SHORT.repr(getattr(self, own.name))}" for own in fields(self) if own.repr)
+        return f"Result({', '.join(facts)})"
 
     def _repr_html_(self) -> str:
         rows: list[tuple[str, object]] = [("vertices", excerpt(self.vertices)), ("edges", self.edges)]

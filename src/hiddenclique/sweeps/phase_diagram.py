@@ -5,10 +5,15 @@ A curve's size is its n, together with whichever of k and the mean is fixed in t
 
 import math
 from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
 from statistics import median
 from typing import Any, TypeAlias
 
-from hiddenclique.core.display import harmless, shortened
+import numpy as np
+
+from hiddenclique.core.display import counted, harmless, shortened
+from hiddenclique.core.errors import InputError
 from hiddenclique.sweeps.curves import GOOD_F1, Curve, Point, curves, on_scale
 from hiddenclique.sweeps.rows import BLOCK
 from hiddenclique.theory.blocks import block_message_passing_threshold, block_significance_threshold
@@ -29,6 +34,8 @@ _LEGEND_LINE = 0.24
 _OTHER_LEGEND_LINES = 4
 #: The inches that a panel's title and axis take above and below its legend.
 _MARGIN = 1
+#: The points between a diagram and its title, which hold the names of the thresholds.
+_TITLE_GAP = 52
 #: A longer name would leave the diagram no room beside its legend.
 _LONGEST_NAME = 40
 #: Times are drawn on a logarithmic axis, which has no 0, so none is drawn below a microsecond.
@@ -42,22 +49,39 @@ _MARKERS = "osD^v<>"
 _GREY = "0.4"
 
 #: Thresholds in c: that of message passing, the spectral one, and the two of Dekel, Gurel-Gurevich and Peres.
-_GRAPH_THRESHOLDS = {"1/√e": math.e**-0.5, "1": 1.0, "1.261": 1.261, "1.65": 1.65}
+_GRAPH_THRESHOLDS = {
+    "message passing, 1/√e": math.e**-0.5,
+    "spectral, 1": 1.0,
+    "refined DGP, 1.261": 1.261,
+    "DGP, 1.65": 1.65,
+}
 #: The λ above which a block pushes the top singular value out of those of the noise.
 _SPECTRAL_SIGNAL = 1.0
 
 
-def phase_diagram(rows: Any) -> Any:
+def phase_diagram(rows: Any, ax: Any = None, *, names: Mapping[str, str] | None = None) -> Any:
     """A figure of success, or of power, against the hidden part's strength, with the theory's lines.
 
-    `rows` are a sweep's, as dicts or as a data frame. Each task, model, p and q has a panel, which all its n share.
-    Where there are several n, a second panel shows the time against n.
+    Each task, model, p and q has a panel, which all its n share. Where there are several n, a second panel shows the
+    time against n.
+
+    Args:
+        rows: A sweep's rows, as dicts or as a data frame.
+        ax: Your own axes to draw on, or a list of them with one for each panel. The times are then left out.
+        names: What to call some of the methods, by their names in the legend.
     """
     from matplotlib.figure import Figure
 
-    all_curves = curves(rows)
-    names = list(dict.fromkeys(curve.name for curve in sorted(all_curves, key=_halfway)))
+    all_curves = _renamed(curves(rows), names or {})
+    methods = list(dict.fromkeys(curve.name for curve in sorted(all_curves, key=_halfway)))
     panels = _panels(all_curves)
+    if ax is not None:
+        axes = list(np.ravel(ax))
+        if len(axes) != len(panels):
+            raise InputError(f"these rows make {counted(len(panels), 'panel')}, so give as many axes, not {len(axes)}")
+        for own, panel in zip(axes, panels, strict=True):
+            _draw_rates(own, panel, methods)
+        return axes[0].figure
     shows_times = any(_has_several_n(panel) for panel in panels)
     across = 1 if shows_times or len(panels) <= 2 else 2
     down = max(1, math.ceil(len(panels) / across))
@@ -68,10 +92,20 @@ def phase_diagram(rows: Any) -> Any:
     grid = figure.add_gridspec(down, 2, width_ratios=[2, 1]) if shows_times else figure.add_gridspec(down, across)
     for number, panel in enumerate(panels):
         row, column = divmod(number, across)
-        _draw_rates(figure.add_subplot(grid[row, column]), panel, names)
+        _draw_rates(figure.add_subplot(grid[row, column]), panel, methods)
         if _has_several_n(panel):
-            _draw_times(figure.add_subplot(grid[row, 1]), panel, names)
+            _draw_times(figure.add_subplot(grid[row, 1]), panel, methods)
     return figure
+
+
+def _renamed(all_curves: list[Curve], names: Mapping[str, str]) -> list[Curve]:
+    known = sorted({curve.name for curve in all_curves})
+    if unknown := names.keys() - set(known):
+        raise InputError(f"names has {min(unknown)!r}, and the legend has {', '.join(known)}")
+    if len({names.get(name, name) for name in known}) < len(known):
+        raise InputError("names gives two methods the same name")
+    # A curve that was told k is called by its method alone.
+    return [replace(own, method=names[own.name], told_k=True) if own.name in names else own for own in all_curves]
 
 
 def _panels(all_curves: list[Curve]) -> list[list[Curve]]:
@@ -158,7 +192,7 @@ def _draw_rates(ax: Any, panel: list[Curve], names: list[str]) -> None:
     title = harmless(first.setting if len(sizes) == 1 else first.described(""))
     if coloured_by_size:
         title = f"{_shown(names[0])}; {title}"
-    ax.set_title(title, pad=20, parse_math=False)
+    ax.set_title(title, pad=_TITLE_GAP, parse_math=False)
     _draw_legend(ax, entries)
 
 
@@ -200,6 +234,7 @@ def _draw_curve(ax: Any, curve: Curve, style: dict[str, Any]) -> Any:
 def _label_axes(ax: Any, curve: Curve) -> None:
     ax.set_xlabel("λ = mean² k²/n" if curve.model == BLOCK else "k/√n")
     ax.set_ylim(-0.03, 1.03)
+    ax.spines[["top", "right"]].set_visible(False)
     if curve.task == "detect":
         ax.set_ylabel("power at 1% false alarms")
     elif curve.model == BLOCK:
@@ -220,13 +255,17 @@ def _draw_thresholds(ax: Any, curve: Curve) -> None:
     if curve.model == BLOCK:
         k = curve.points[0].k
         message_passing = on_scale(curve.n, k, block_message_passing_threshold(curve.n, k))
-        places = {"1/e": message_passing, "1": _SPECTRAL_SIGNAL}
+        places = {"message passing, 1/e": message_passing, "spectral, 1": _SPECTRAL_SIGNAL}
     else:
         places = {name: c / math.sqrt(signal(curve.p, curve.q)) for name, c in _GRAPH_THRESHOLDS.items()}
-    above_axes = ax.get_xaxis_transform()
+    # A threshold far from all that was measured would only squeeze the curves.
+    low, high = ax.get_xlim()
+    reach = (high - low) / 2
+    style = {"rotation": 25, "rotation_mode": "anchor", "color": "0.3", "fontsize": "small"}
     for name, place in places.items():
-        ax.axvline(place, color=_GREY, linestyle=":", linewidth=1, zorder=0)
-        ax.text(place, 1.01, name, transform=above_axes, ha="center", va="bottom", color="0.3", fontsize=9)
+        if low - reach <= place <= high + reach:
+            ax.axvline(place, color=_GREY, linestyle=":", linewidth=1, zorder=0)
+            ax.annotate(name, (place, 1), (0, 3), ax.get_xaxis_transform(), "offset points", **style)
 
 
 def _draw_chance_lines(ax: Any, panel: list[Curve], coloured_by_size: bool) -> list[_Entry]:
@@ -271,7 +310,7 @@ def _draw_times(ax: Any, panel: list[Curve], names: list[str]) -> None:
         cross = _sample(color=_GREY, marker="x", markersize=10, linestyle="")
         ax.legend([cross], ["some trials timed out"], frameon=False)
     ax.set(xscale="log", yscale="log", xlabel="n", ylabel="median seconds, and the range over cells")
-    ax.set_title("Time against n", pad=20)
+    ax.set_title("Time against n", pad=_TITLE_GAP)
     ticks = _spaced(sorted({curve.n for curve in panel}))
     ax.set_xticks(ticks, [f"{n:,}" for n in ticks])
     ax.set_xticks([], minor=True)

@@ -5,9 +5,13 @@ from .blocks import block_signal as block_signal
 from .blocks import block_significance_threshold as block_significance_threshold
 from .dgp import c_tilde as c_tilde
 from .dgp import degree_failure_bound as degree_failure_bound
+from .dgp import delta as delta
 from .dgp import failure_exponents as failure_exponents
+from .dgp import gamma as gamma
 from .dgp import optimum as optimum
 from .dgp import rho as rho
+from .dgp import rho_prime as rho_prime
+from .dgp import rounds as rounds
 from .dgp import tau as tau
 from .regimes import regime as regime
 from .spectra import sin_theta_bound as sin_theta_bound

@@ -7,6 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from hiddenclique.core import checks
+from hiddenclique.core.errors import InputError
+from hiddenclique.theory.thresholds import signal
+
 #: At this c a round keeps every hidden vertex that it can, so no larger c does better.
 _LARGEST_C = 1e3
 
@@ -18,11 +22,25 @@ def upper_tail(x: Any) -> Any:
     return ndtr(-x)
 
 
+def gamma(alpha: Any, eta: Any) -> Any:
+    """γ = α Φ̄(η): the share of all vertices that are in the refined variant's sample (Lemma 3.2).
+
+    >>> print(f"{gamma(0.8, 1.2):.5f}")
+    0.09206
+    """
+    return alpha * upper_tail(eta)
+
+
+def delta(alpha: Any, eta: Any, c: Any) -> Any:
+    """δ = α Φ̄(η - c√α): the share of the hidden vertices that are in the refined variant's sample (Lemma 3.2)."""
+    return alpha * upper_tail(eta - c * np.sqrt(alpha))
+
+
 def boost(alpha: Any, c: Any, eta: Any = None) -> Any:
     """A hidden vertex's lead in neighbours in the sample, in standard deviations: c√α, or refined cδ/√γ."""
     if eta is None:
         return c * np.sqrt(alpha)
-    return c * alpha * upper_tail(eta - c * np.sqrt(alpha)) / np.sqrt(alpha * upper_tail(eta))
+    return c * delta(alpha, eta, c) / np.sqrt(gamma(alpha, eta))
 
 
 def tau(alpha: Any, beta: Any) -> Any:
@@ -41,6 +59,15 @@ def rho(alpha: Any, beta: Any, c: Any, eta: Any = None) -> Any:
     0.38455
     """
     return (1 - alpha) * upper_tail(beta - boost(alpha, c, eta))
+
+
+def rho_prime(alpha: Any, beta: Any, c: Any, p: float, q: float) -> Any:
+    """ρ′: the share of the hidden vertices that a round keeps in G(n, p, c√n, q) (Section 3.2).
+
+    >>> print(f"{rho_prime(0.3728, 0.72, 1.65, p=0.5, q=1):.5f}")
+    0.38455
+    """
+    return rho(alpha, beta, c * math.sqrt(signal(p, q)))
 
 
 def c_tilde(alpha: float, beta: float, eta: float | None = None) -> float:
@@ -106,3 +133,20 @@ def failure_exponents(alpha: float, beta: float, c: float, eta: float | None = N
         return Exponents(math.inf, math.inf, 0.0, 0.0)
     a = -math.log(kept) / math.log(hidden**2 / kept)
     return Exponents(a, a - 1, 1 / a, 1 / (1 + a))
+
+
+def rounds(
+    n: float, alpha: float, beta: float, c: float, eta: float | None = None, epsilon: float | None = None
+) -> float:
+    """t = ε₄ ln n / ln(ρ²/τ): the number of rounds in Lemma 2.10, before any rounding.
+
+    `epsilon` is ε₄, between 0 and 1/a. By default it is 1/(1 + a), which gives the proof its best bound.
+
+    >>> print(f"{rounds(10**6, 0.3728, 0.72, 3.0):.2f}")
+    4.89
+    """
+    exponents = failure_exponents(alpha, beta, c, eta)
+    if not exponents.stated:
+        raise InputError(f"Lemma 2.10 needs c above {c_tilde(alpha, beta, eta):.4g} for these parameters")
+    epsilon = exponents.proved if epsilon is None else checks.number("epsilon", epsilon, 0, exponents.stated)
+    return epsilon * math.log(n) / math.log(rho(alpha, beta, c, eta) ** 2 / tau(alpha, beta))

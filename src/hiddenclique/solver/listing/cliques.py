@@ -4,16 +4,15 @@ Each function takes `time_limit` and `threads` as `find` does, but has no limit 
 raises `TimeoutError`, so that a part never passes for the whole. An iterator counts only the time within it.
 """
 
-import gc
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
-from hiddenclique.core import checks
+from hiddenclique.core import checks, memory
 from hiddenclique.core.arrays import Array, Vertices, no_vertices
-from hiddenclique.core.budget import Budget, limits
+from hiddenclique.core.budget import Budget, in_time, limits
 from hiddenclique.graph.graph import adjacency_of
 from hiddenclique.graph.labels import labels_of, vertices_of
 from hiddenclique.io.objects import as_graph
@@ -21,8 +20,6 @@ from hiddenclique.native.keys import pack, second_of
 from hiddenclique.recovery.completion import common_neighbours
 from hiddenclique.solver.listing import enumeration
 from hiddenclique.solver.listing.enumeration import CliqueBatch, Floor
-
-Outcome = TypeVar("Outcome")
 
 
 def maximal_cliques(
@@ -126,21 +123,6 @@ def count_maximal_cliques(
         return in_time(budget, lambda: enumeration.count_maximal(around.neighbourhood, around.least_added(least)))
 
 
-def in_time(budget: Budget, work: Callable[[], Outcome], spent: float = 0.0) -> Outcome:
-    """The result of some work, which gets the time that is left after `spent` seconds.
-
-    Raises `TimeoutError` or `KeyboardInterrupt` if it is cut short.
-    """
-    budget.restart_clock(spent)
-    with budget.active():
-        budget.check()
-        return work()
-    # `active` has caught what ended the work.
-    if budget.stopped == "interrupted":
-        raise KeyboardInterrupt
-    raise TimeoutError(f"the time limit of {budget.time_limit:g} s ran out before every clique was seen")
-
-
 class CliquesAround:
     """The cliques of up to `most` vertices that hold some fixed ones. Each adds to them a clique of `neighbourhood`."""
 
@@ -207,11 +189,5 @@ class CliquesAround:
 def _cut_into_lists(labels: list[Hashable], sizes: Array) -> list[list[Hashable]]:
     """Cut a list into consecutive ones of these sizes."""
     cuts = [0, *np.cumsum(sizes).tolist()]
-    # Each new list brings the next collection of garbage nearer, and those would take most of the time.
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
+    with memory.without_collecting():
         return [labels[start:stop] for start, stop in pairwise(cuts)]
-    finally:
-        if collecting:
-            gc.enable()

@@ -44,6 +44,8 @@ class Method:
     def check_options(self, options: dict[str, Any]) -> None:
         """Refuse an option that the method does not have."""
         for name in options:
+            if name in _OTHER_NAMES and name not in self.options:
+                raise InputError(f"there is no argument {name!r}: write {_OTHER_NAMES[name]}")
             if name not in self.options:
                 raise InputError(f"{self.name} has no option {name!r}; its options are {', '.join(self.options)}")
 
@@ -59,7 +61,18 @@ class Method:
 
 
 #: The arguments of `find` that are no method's options.
-_SETTINGS = "graph k method p q time_limit prove threads rng weights start checkpoint executor on_start".split()  # noqa: SIM905
+_SETTINGS = (
+    *("graph", "k", "method", "p", "q", "time_limit", "prove", "threads", "rng", "weights"),
+    *("start", "checkpoint", "certificate", "executor", "progress", "on_start"),
+)
+#: What other libraries call some of those.
+_OTHER_NAMES = {
+    **dict.fromkeys(("seed", "random_state"), "rng"),
+    **dict.fromkeys(("timeout", "max_time", "timelimit"), "time_limit"),
+    **dict.fromkeys(("n_jobs", "n_threads", "num_threads", "workers"), "threads"),
+    "weight": "weights",
+    "verbose": "progress",
+}
 
 _SLIDES = "Montanari's slides"
 _DGP = "Dekel, Gurel-Gurevich, Peres"
