@@ -31,6 +31,8 @@ class Program(NamedTuple):
 
     def run(self, path, expected, limit=60):
         """Run it on a file, and check its answer."""
+        if not self:
+            return Timing(None, None)
         program = Path(os.environ[self.variable])
         arguments = [program, *(own.format(path=path, limit=2 * limit) for own in self.arguments.split())]
         with tempfile.TemporaryDirectory() as folder:

@@ -1,14 +1,9 @@
 """Exact recovery of planted cliques by `find`, and how well it keeps to its limits."""
 
-import os
 import signal
-import subprocess
-import sys
-import tempfile
 import threading
 import time
 from itertools import product
-from pathlib import Path
 from statistics import median
 
 import numpy as np
@@ -59,9 +54,9 @@ def frontier():
 
 
 def beyond():
-    """The smallest cliques that a minute reaches. This takes most of an hour."""
+    """The smallest cliques that a minute reaches. This takes a quarter of an hour."""
     header(*TITLES)
-    for n, k in (10_000, 38), (5000, 26), (50_000, 108), (10_000, 34):
+    for n, k in (10_000, 38), (50_000, 108):
         recover(n, 0.5, k, True, 60)
 
 
@@ -126,20 +121,13 @@ def limits():
             row(n, p, overrun, time.perf_counter() - start - 0.4)
 
 
-def start_up():
-    karate = Path(__file__).parents[1] / "examples" / "karate.txt"
-    header("command", "seconds")
-    with tempfile.TemporaryDirectory() as cache:
-        environment = os.environ | {"HIDDENCLIQUE_CACHE": cache}
-        for title, arguments in (
-            ("first demo", ["demo"]),
-            ("first find, karate club", ["find", karate]),
-            ("the same again", ["find", karate]),
-            ("--help", ["--help"]),
-        ):
-            command = [sys.executable, "-m", "hiddenclique", *arguments]
-            row(title, timed(subprocess.run, command, env=environment, capture_output=True, check=True)[1])
+def rate():
+    header("n", "assumed k", "threads", "guesses a second")
+    for (n, k), threads in product([(10_000, 38), (50_000, 108)], [1, 2]):
+        graph = hc.plant(n, 0, rng=FIRST_SEED).graph
+        result = hc.find(graph, k, time_limit=8, threads=threads)
+        row(n, k, threads, round(result.trace["guesses"] / result.seconds))
 
 
 if __name__ == "__main__":
-    run_sections(table, frontier, beyond, sampled, final_check, large, nothing_planted, limits, start_up)
+    run_sections(table, frontier, beyond, sampled, final_check, large, nothing_planted, limits, rate)

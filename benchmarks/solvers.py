@@ -4,6 +4,7 @@ The other solvers are optional; see `programs.py`.
 """
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -18,11 +19,9 @@ from programs import CLISATS, MOMC
 import hiddenclique as hc
 
 #: A proof that is stopped counts as having taken this long.
-LIMIT = 60
+LIMIT = 30
 #: These are left out, because their proofs take far longer than that in the published results of every solver.
 BEYOND_REACH = r"brock800|C500|keller6|MANN_a81|hamming10-4|johnson32|p_hat1000-3|p_hat1500-[23]"
-#: CliSAT's second order is meant for these families. On any other it gets only a few seconds.
-COLOURABLE = r"keller|gen|MANN|san\d|hamming|johnson"
 
 
 def load(entry, seed=FIRST_SEED):
@@ -78,11 +77,11 @@ def dimacs_entries():
     return {name: entry for name, entry in entries.items() if not re.match(BEYOND_REACH, name)}
 
 
-def peers_on(name, path, best):
-    """The timings of CliSAT in its better order, and of MoMC. Each run is stopped once it has plainly lost."""
+def peers_on(path, best):
+    """The timings of CliSAT in the better of its two orders, and of MoMC. A run is stopped once it has lost."""
     timings, limit = [], LIMIT
-    for program in CLISATS[:: -1 if re.match(COLOURABLE, name) else 1]:
-        timings.append(program.run(path, best, min(limit, 3) if timings and not re.match(COLOURABLE, name) else limit))
+    for program in reversed(CLISATS):
+        timings.append(program.run(path, best, limit))
         limit = min(limit, timings[-1].process or LIMIT)
     return min(timings, key=lambda own: own.process or LIMIT), MOMC.run(path, best, min(LIMIT, max(2, limit)))
 
@@ -105,13 +104,28 @@ def proofs():
         for name, entry in dimacs_entries().items():
             path, best = str(Path(folder, "g.clq")), int(entry["clique_number"])
             hc.write(load(entry), path)
-            times = [*ours_on(path, best), *(own for timing in peers_on(name, path, best) for own in timing)]
+            times = [*ours_on(path, best), *(own for timing in peers_on(path, best) for own in timing)]
             row(name, *("stopped" if own is None else own for own in times))
             if any(times):
                 times = [LIMIT if own is None else max(own, 1e-3) for own in times[:4]]
                 (hard if max(times[0], times[2]) > 1 else easy).append(times)
     for title, rows in ("over a second", hard), ("the others", easy):
         row(f"geometric mean of {title}", *map(geometric_mean, zip(*rows, strict=True)), "", "")
+
+
+def structured():
+    """BHOSLIB, and the DIMACS files in the folder that HIDDENCLIQUE_STRUCTURED names. Both solvers must agree."""
+    header("seconds of search", "size", "ours", "CliSAT's")
+    graphs = {entry["path"].stem: load(entry) for entry in public_graphs() if "bhoslib/" in entry["file"]}
+    folder = os.environ.get("HIDDENCLIQUE_STRUCTURED")
+    for path in sorted(Path(folder).iterdir()) if folder else ():
+        graphs[path.stem] = load({"path": path, "status": ""})
+    with tempfile.TemporaryDirectory() as folder:
+        for name, graph in graphs.items():
+            result = hc.find(graph, prove=True, threads=1, time_limit=LIMIT)
+            hc.write(graph, path := Path(folder, "g.clq"))
+            theirs = peers_on(str(path), result.size)[0].solve
+            row(name, result.size, result.seconds if result.optimal else "stopped", theirs or "stopped")
 
 
 def two_threads():
@@ -136,4 +150,4 @@ def million():
 
 
 if __name__ == "__main__":
-    run_sections(told, untold, brock, proofs, two_threads, million)
+    run_sections(told, untold, brock, proofs, structured, two_threads, million)

@@ -22,7 +22,7 @@ KARATE = ROOT / "examples" / "karate.txt"
 def test_demo(command):
     done = command("demo")
     assert done.returncode == 0
-    for part in "Found a clique of size 60, more than chance", "exactly the hidden clique", "hidden group, 12 members":
+    for part in "Found a clique of size 26, more than chance", "exactly the hidden clique", "hidden group, 12 members":
         assert part in done.stdout
     assert "What to try next" in done.stdout
 

@@ -16,6 +16,12 @@ HEADING = """\
 """
 
 
+def field_text(name, kind):
+    if isinstance(kind, types.NestedArray):
+        return f"{name}={kind.nitems}{kind.dtype}"
+    return f"{name}={kind}".removesuffix("=int64")
+
+
 def text_of(kind, tuples):
     """The notation for a type. Any named tuple in it is added to `tuples`."""
     if isinstance(kind, types.BaseNamedTuple):
@@ -29,9 +35,10 @@ def text_of(kind, tuples):
     if not isinstance(kind, types.Array):
         return str(kind)
     assert kind.layout == "C", f"make the caller's {kind} contiguous"
+    element = str(kind.dtype)
     if isinstance(kind.dtype, types.Record):
-        return "{" + ",".join(name + "=float64" * (own == types.float64) for name, own in kind.dtype.members) + "}"
-    return f"{kind.dtype}[{':' * kind.ndim}]" + "?" * (not kind.mutable)
+        element = "{" + ",".join(field_text(*member) for member in kind.dtype.members) + "}"
+    return f"{element}[{':' * kind.ndim}]" + "?" * (not kind.mutable)
 
 
 if __name__ == "__main__":

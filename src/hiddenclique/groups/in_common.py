@@ -36,7 +36,7 @@ class _Shared(NamedTuple):
     choices: int
 
 
-class _Column:
+class _Fact:
     """One kind of fact. Each vertex has the place of its value among the sorted `values`, or -1 for none."""
 
     def __init__(self, title: str, texts: list[str], sides: Array | None) -> None:
@@ -95,7 +95,7 @@ class Commonness:
     """Compares the facts on groups with those on all the vertices of their graph."""
 
     def __init__(self, graph: Graph, facts: VertexFacts) -> None:
-        self._columns = [_Column(title, texts, graph.sides) for title, texts in facts.of(graph.labels).items()]
+        self._columns = [_Fact(title, texts, graph.sides) for title, texts in facts.of(graph.labels).items()]
 
     def sentences(self, members: Vertices) -> list[str]:
         """What some members have in common, the most striking first."""

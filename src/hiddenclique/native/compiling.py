@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 
-from hiddenclique.core import checks, machine
+from hiddenclique.core import checks, machine, memory
 from hiddenclique.native import numba_internals, signatures
 
 
@@ -14,7 +14,7 @@ def compile_kernels(*, threads: int | None = None) -> int:
     """Compile and load every kernel, so that no later call waits for the compiler. Returns how many there are.
 
     The code is kept on disk for later processes too. Run this when you build an image, or before work that must not
-    pause. It takes about two minutes of one core, and then under a second.
+    pause. It takes about a minute of one core the first time.
 
     Args:
         threads: The number of processes that compile side by side; one for each core if None.
@@ -35,7 +35,8 @@ def _is_stored(name: str) -> bool:
 def _compile(names: Iterable[str]) -> None:
     for name in names:
         for signature in signatures.declared()[name]:
-            signatures.named(name).compile(signatures.types_of(signature))
+            with memory.without_collecting():
+                signatures.named(name).compile(signatures.types_of(signature))
 
 
 def _compile_side_by_side(names: list[str], processes: int) -> None:

@@ -5,7 +5,7 @@ so the list says all that can ever need compiling. The tests fail on a call that
 
 - `int64`, `float64`, `bool` or `none`;
 - `int32[:]` or `int64[::]` for a contiguous array with one colon for each axis, with `?` after it if it is read-only;
-- `{depth,hot=float64}` for the one record of a `Status`, whose fields are int64 unless it says otherwise;
+- `{depth,hot=float64}` for a record, whose fields are int64 unless it says otherwise;
 - the name of a named tuple, whose fields the file lists under `tuples`.
 """
 
@@ -17,8 +17,6 @@ from typing import Any
 import numba
 import numpy as np
 from numba import types
-
-from hiddenclique.native.scalars import new_status
 
 
 @cache
@@ -48,8 +46,9 @@ def _type_of(text: str) -> Any:
         return types.BaseTuple.from_types(types_of(fields), named(name))
     if text == "none":
         return types.none
-    if text.startswith("{"):
-        fields = (field.partition("=") for field in text.strip("{}").split(","))
-        return numba.typeof(new_status(**{name: 0.0 if is_float else 0 for name, is_float, _ in fields}))
-    element = numba.from_dtype(np.dtype(text.partition("[")[0]))
-    return types.Array(element, text.count(":"), "C", readonly=text.endswith("?")) if "[" in text else element
+    name, _, axes = text.partition("[")
+    fields = (field.partition("=") for field in name.strip("{}").split(","))
+    is_record = name.startswith("{")
+    dtype = np.dtype([(own, kind or "int64") for own, _, kind in fields], align=True) if is_record else np.dtype(name)
+    element = numba.from_dtype(dtype)
+    return types.Array(element, axes.count(":"), "C", readonly=axes.endswith("?")) if axes else element

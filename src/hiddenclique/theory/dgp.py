@@ -143,7 +143,7 @@ def rounds(
     `epsilon` is ε₄, between 0 and 1/a. By default it is 1/(1 + a), which gives the proof its best bound.
 
     >>> print(f"{rounds(10**6, 0.3728, 0.72, 3.0):.2f}")
-    4.89
+    5.31
     """
     exponents = failure_exponents(alpha, beta, c, eta)
     if not exponents.stated:

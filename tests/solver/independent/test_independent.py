@@ -83,7 +83,7 @@ def by_brute_force(matrix, weights):
 @pytest.mark.parametrize("heaviest", [1, 3, 200])
 def test_each_new_rule_by_itself_against_brute_force(monkeypatch, rule, heaviest):
     left_out = {"confinement": "make_structions", "struction": "sweep"}[rule]
-    monkeypatch.setattr(f"hiddenclique.solver.independent.reduction._Round.{left_out}", lambda *_, **__: 0)
+    monkeypatch.setattr(f"hiddenclique.solver.independent.reduction._Reducer.{left_out}", lambda *_, **__: 0)
     rng = np.random.default_rng(heaviest)
     changed = 0
     for seed in range(700):

@@ -10,7 +10,7 @@ from hiddenclique.core.budget import Budget
 from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.graph.graph import adjacency_of
 from hiddenclique.native.pool import spread
-from hiddenclique.solver.local.chains import Chains
+from hiddenclique.solver.local.chains import Pushing
 from hiddenclique.solver.local.walk import Walk
 from hiddenclique.solver.problem import Problem
 
@@ -24,7 +24,7 @@ KINDS = ["walkers", "weighted walkers", "chainers"]
 def team_and_incumbent(kind):
     weights = None if kind == "walkers" else WEIGHTS
     if kind == "chainers":
-        team = Chains(adjacency_of(reference.sparse(MATRIX)), weights, np.zeros(N, bool), seed=1)
+        team = Pushing(adjacency_of(reference.sparse(MATRIX)), weights, np.zeros(N, bool), seed=1)
     else:
         complement = reference.dense(~MATRIX & ~np.eye(N, dtype=bool))
         team = Walk(Problem(adjacency_of(complement), weights=weights), seed=1)

@@ -42,7 +42,8 @@ _TALLY = np.dtype(
         ("latest", np.float32),
         ("occasion", np.int32),
         ("rank", np.int32),
-    ]
+    ],
+    align=True,
 )
 
 

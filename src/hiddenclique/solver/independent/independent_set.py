@@ -22,7 +22,7 @@ from hiddenclique.solver.independent import tiny_pieces_kernel
 from hiddenclique.solver.independent.elimination import Elimination
 from hiddenclique.solver.independent.greedy import greedy_bounds, greedy_sets, weights_of
 from hiddenclique.solver.independent.reduction import SHRINKING_ROUNDS, Reduction, reduced
-from hiddenclique.solver.local.chains import Chains
+from hiddenclique.solver.local.chains import Pushing
 from hiddenclique.solver.portfolio import Portfolio
 from hiddenclique.solver.problem import Problem
 from hiddenclique.solver.scheduling import Share
@@ -225,7 +225,7 @@ class _ComponentSearch:
         cluster = run.cluster if alone and is_complemented else None
         self._run = EngineRun(run.budget, self.incumbent, trace=run.trace, checkpoint=run.checkpoint, cluster=cluster)
         shares = [
-            Share(Chains(graph, weights, standings.chosen[span], run.budget.seed), _CHAINS_SHARE),
+            Share(Pushing(graph, weights, standings.chosen[span], run.budget.seed), _CHAINS_SHARE),
             Share(Elimination(graph, weights), _ELIMINATION_SHARE),
         ]
         if is_complemented:

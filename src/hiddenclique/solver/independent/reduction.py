@@ -96,19 +96,19 @@ class Reduction(NamedTuple):
     def further(self, level: int) -> "Reduction":
         """This after one more round, which has structions. The first has the level 0."""
         graph = self.rest.graph
-        round_ = _Round(graph, self.rest.weights, _SPARE_FACTOR * graph.n + _FEW_SPARE)
-        round_.sweep(weighted=True, longest_demand=min(2 + level, _LONGEST_DEMAND))
-        round_.make_structions(int(_FIRST_DEGREE * _DEGREE_FACTOR**level), _FIRST_GROWTH + _GROWTH_STEP * level)
-        rest, way = round_.outcome()
-        return Reduction(rest, self.offset + round_.offset, (*self.ways, way), work=round_.work)
+        reducer = _Reducer(graph, self.rest.weights, _SPARE_FACTOR * graph.n + _FEW_SPARE)
+        reducer.sweep(weighted=True, longest_demand=min(2 + level, _LONGEST_DEMAND))
+        reducer.make_structions(int(_FIRST_DEGREE * _DEGREE_FACTOR**level), _FIRST_GROWTH + _GROWTH_STEP * level)
+        rest, way = reducer.outcome()
+        return Reduction(rest, self.offset + reducer.offset, (*self.ways, way), work=reducer.work)
 
 
 def reduced(graph: SparseAdjacency, weights: Array | None, incumbent: Incumbent) -> Reduction:
     """A graph after a first round, which has only the cheap rules. The incumbent gets the bounds on the way."""
-    round_ = _Round(graph, np.ones(graph.n, np.int64) if weights is None else weights, spare=0)
-    round_.apply_cheap_rules(weights is not None, incumbent)
-    rest, way = round_.outcome()
-    return Reduction(rest, round_.offset, (way,), is_halved=weights is None, work=round_.work)
+    reducer = _Reducer(graph, np.ones(graph.n, np.int64) if weights is None else weights, spare=0)
+    reducer.apply_cheap_rules(weights is not None, incumbent)
+    rest, way = reducer.outcome()
+    return Reduction(rest, reducer.offset, (way,), is_halved=weights is None, work=reducer.work)
 
 
 def unreduced(graph: SparseAdjacency, weights: Array) -> Reduction:
@@ -116,7 +116,7 @@ def unreduced(graph: SparseAdjacency, weights: Array) -> Reduction:
     return Reduction(ReducedGraph(graph, weights, cuts=np.array([0, graph.n]), sides=np.zeros(graph.n, np.bool_)))
 
 
-class _Round:
+class _Reducer:
     """A graph on which the rules are at work."""
 
     def __init__(self, graph: SparseAdjacency, weights: Array, spare: int) -> None:

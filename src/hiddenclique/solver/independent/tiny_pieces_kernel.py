@@ -11,7 +11,6 @@ Why fast: a piece costs no call from Python, which would take a hundred times as
 from typing import NamedTuple
 
 from hiddenclique.core.arrays import Array
-from hiddenclique.core.weights import HEAVIEST
 from hiddenclique.native.jit import kernel
 from hiddenclique.native.scalars import bit
 from hiddenclique.solver.exact.branch_and_bound_kernel import Lane, Turn, search
@@ -54,7 +53,7 @@ def settle(pieces: Pieces, numbers: Array, graph: OrderedGraph, lane: Lane, budg
         status.given = n
         status.depth = -1
         # No task is begun, so the array in place of their bounds is never read.
-        turn = Turn(pieces.values[piece], HEAVIEST, _MOST_WORK)
+        turn = Turn(pieces.values[piece], pieces.bounds[piece] + 1, _MOST_WORK)
         budget -= search(graph, numbers, pieces.weights[start:stop], None, None, lane, turn)
         if status.found:
             value = 0

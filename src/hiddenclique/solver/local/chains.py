@@ -19,7 +19,7 @@ _JOINING = 2
 _MERGERS_APART = 30
 
 
-class Chains(Team[Chainer]):
+class Pushing(Team[Chainer]):
     """Offers ever heavier independent sets of a graph, without end. It starts from the set with these `flags`."""
 
     def __init__(self, graph: SparseAdjacency, weights: Array, flags: Array, seed: int) -> None:

@@ -193,7 +193,7 @@ def advance(walk: Chainer, budget: int) -> None:
                 v = other
         if not walk.inside[v]:
             temperature = status.hot * (1 - status.cooled / status.cooling)
-            _run_chain(walk, v, np.int64(min(-temperature * math.log(uniform(status)), status.weight)))
+            _run_chain(walk, v, int(min(-temperature * math.log(uniform(status)), status.weight)))
         status.cooled += 1
         if status.cooled == status.cooling:
             status.cooled = 0
