@@ -1,5 +1,6 @@
 """Engines, which are searches that advance in rounds. `scheduling` lets several of them take turns."""
 
+import math
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable
@@ -63,6 +64,10 @@ class Engine(ABC):
     @abstractmethod
     def _round(self, incumbent: Incumbent) -> float:
         """Do one round, and return its work."""
+
+    def retire(self) -> None:
+        """Cease to be due. An engine that has finished would end the search, where this lets the others go on."""
+        self.spent = math.inf
 
     def can_lend(self, incumbent: Incumbent) -> bool:
         """Whether its next work can be done on other machines. If not, it needs a `step`."""

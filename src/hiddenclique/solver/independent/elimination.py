@@ -1,7 +1,5 @@
 """An engine that goes on reducing one piece, with structions that may make it larger before it gets smaller."""
 
-import math
-
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.incumbent import Incumbent
 from hiddenclique.graph.sparse import SparseAdjacency
@@ -37,6 +35,5 @@ class Elimination(Engine):
         self._level += 1
         self._least_size = min(self._least_size, rest.size)
         if rest.size > _MOST_SWELLING * self._least_size or self._level == _MOST_ROUNDS:
-            # An engine that has finished would end the search, so this one only ceases to be due.
-            self.spent = math.inf
+            self.retire()
         return reduction.work + _SIZE_WORK * rest.size + _ROUND_WORK

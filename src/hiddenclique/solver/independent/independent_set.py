@@ -22,6 +22,7 @@ from hiddenclique.solver.independent import tiny_pieces_kernel
 from hiddenclique.solver.independent.elimination import Elimination
 from hiddenclique.solver.independent.greedy import greedy_bounds, greedy_sets, weights_of
 from hiddenclique.solver.independent.reduction import SHRINKING_ROUNDS, Reduction, reduced
+from hiddenclique.solver.independent.splitting import Splitting
 from hiddenclique.solver.local.chains import Pushing
 from hiddenclique.solver.portfolio import Portfolio
 from hiddenclique.solver.problem import Problem
@@ -42,6 +43,9 @@ _PASSING_DEGREE = 30
 _CHAINS_SHARE = 1.5
 #: The share of further reductions, which are the only way to a proof for most thin graphs.
 _ELIMINATION_SHARE = 3.0
+#: The share of splitting into cases. It waits for this much work, because importing HiGHS costs as much.
+_SPLITTING_SHARE = 6.0
+_SPLITTING_WAIT = 1e8
 #: A round of reductions is undone unless it leaves at most this share of the graph's size.
 _WORTH_A_ROUND = 0.97
 #: After a round of so much work, the run gets a set, in case the time runs out in the next.
@@ -228,6 +232,8 @@ class _ComponentSearch:
             Share(Pushing(graph, weights, standings.chosen[span], run.budget.seed), _CHAINS_SHARE),
             Share(Elimination(graph, weights), _ELIMINATION_SHARE),
         ]
+        if graph.n <= _MOST_COMPLEMENTED:
+            shares.append(Share(Splitting(graph, weights), _SPLITTING_SHARE, set_up=_SPLITTING_WAIT))
         if is_complemented:
             shares += Portfolio(problem, self._run).shares
         self._schedule = self._run.schedule(shares, problem)

@@ -93,6 +93,12 @@ class Reduction(NamedTuple):
             vertices = np.flatnonzero(np.isin(way.order, vertices))
         return np.isin(np.arange(self.rest.graph.n), vertices)
 
+    def without(self, vertices: Vertices) -> "Reduction":
+        """This with some vertices of the rest given the weight 0, so that the next round removes them."""
+        weights = self.rest.weights.copy()
+        weights[vertices] = 0
+        return self._replace(rest=self.rest._replace(weights=weights))
+
     def further(self, level: int) -> "Reduction":
         """This after one more round, which has structions. The first has the level 0."""
         graph = self.rest.graph
