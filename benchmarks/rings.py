@@ -2,6 +2,7 @@
 
 HIDDENCLIQUE_LOGS may name a folder of further logs. Each is a CSV of the account, the target and the seconds since
 1970, titled `source,target,time` if it has one side. Beside `NAME.csv`, `NAME.labels` may list the bad accounts.
+HIDDENCLIQUE_AIRDROP names the folder `src/data` of hop-protocol/hop-airdrop, for the section `sybils`.
 """
 
 import contextlib
@@ -13,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
@@ -120,6 +122,26 @@ def labelled():
             row(name, *precision(log, map(log.accounts_of, found)), seconds)
 
 
+def sybils():
+    """Token transfers with no times. Only those who claimed the airdrop have a label, so only they are counted."""
+    if "HIDDENCLIQUE_AIRDROP" not in os.environ:
+        return
+    folder = Path(os.environ["HIDDENCLIQUE_AIRDROP"])
+    bad = set((folder / "eliminatedSybilAttackers.csv").read_text().split())
+    claimants = bad | set((folder / "eligibleAddresses.txt").read_text().lower().split())
+    batches = defaultdict(list)
+    for path in sorted(folder.glob("transfers/*/*_batch_*.csv")):
+        batches[f"{path.parent.name}, {path.name.split('_')[0]}"].append(pd.read_csv(path, usecols=["from", "to"]))
+    header("the first ten groups", "rows", "claimants", "Sybil accounts", "precision", "base rate")
+    for name, tables in batches.items():
+        # The transfers start each address with a backslash, where the labels have a 0.
+        table = pd.concat(tables).dropna().apply(lambda column: "0" + column.str[1:])
+        flagged = claimants & {v for group in hc.find_groups(table, top=10) for v in group.vertices}
+        present = claimants & set(table.to_numpy().ravel())
+        hits = len(flagged & bad)
+        row(name, len(table), len(flagged), hits, hits / len(flagged), len(present & bad) / len(present))
+
+
 def peers():
     header("the first ten groups", "method", "precision", "labelled accounts", "base rate at their activity")
     for name, log in public_logs().items():
@@ -183,4 +205,4 @@ def ten_million():
 
 if __name__ == "__main__":
     hc.find_groups(with_ring(ordinary_log(np.random.default_rng(1)), np.random.default_rng(1), HOUR)[0].frame())
-    run_sections(labelled, peers, added, uncoordinated, ten_million)
+    run_sections(labelled, sybils, peers, added, uncoordinated, ten_million)

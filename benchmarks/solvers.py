@@ -125,7 +125,12 @@ def structured():
             result = hc.find(graph, prove=True, threads=1, time_limit=LIMIT)
             hc.write(graph, path := Path(folder, "g.clq"))
             theirs = peers_on(str(path), result.size)[0].solve
-            row(name, result.size, result.seconds if result.optimal else "stopped", theirs or "stopped")
+            row(
+                name,
+                result.size,
+                result.seconds if result.optimal else "stopped",
+                "stopped" if theirs is None else theirs,
+            )
 
 
 def two_threads():
