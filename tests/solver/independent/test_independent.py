@@ -106,6 +106,18 @@ def test_the_cases_of_confinement_keep_the_optimum_where_many_sets_tie():
             assert_right(reduction.further(3), graph, None, best)
 
 
+def test_a_round_that_changes_nothing_in_a_large_graph_is_given_up_early(monkeypatch):
+    monkeypatch.setattr("hiddenclique.solver.independent.reduction.SLICE_WORK", 1_000_000)
+    graph = adjacency_of(hc.plant(100_000, 0, 1e-4, rng=0).graph)
+    reduction = reduced(graph, None, Incumbent(graph.n))
+    given_up = reduction.further(0)
+    assert given_up.rest is reduction.rest
+    monkeypatch.setattr("hiddenclique.solver.independent.reduction._TRIAL_VERTICES", graph.n)
+    whole = reduction.further(0)
+    assert whole.rest.size > 0.99 * reduction.rest.size
+    assert whole.work > 3 * given_up.work
+
+
 def test_a_large_weighted_geometric_graph_is_proved():
     graph = nx.random_geometric_graph(3000, 0.035, seed=0)
     result = hc.find_independent_set(graph, weights=np.random.default_rng(0).integers(1, 201, 3000), time_limit=None)

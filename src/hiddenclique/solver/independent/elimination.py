@@ -29,6 +29,9 @@ class Elimination(Engine):
     def _round(self, incumbent: Incumbent) -> float:
         reduction = self._reduction.further(self._level)
         rest = reduction.rest
+        if rest is self._reduction.rest:
+            self.retire()
+            return reduction.work
         incumbent.offer(reduction.lifted(greedy_sets(rest)), "reductions")
         incumbent.tighten(reduction.offset + int(greedy_bounds(rest).sum()), "reductions")
         self._reduction = reduction

@@ -43,6 +43,8 @@ _PASSING_DEGREE = 30
 _CHAINS_SHARE = 1.5
 #: The share of further reductions, which are the only way to a proof for most thin graphs.
 _ELIMINATION_SHARE = 3.0
+#: Their rounds cannot be cut up, so they wait for this much work for each edge while the chains improve the greedy set.
+_ELIMINATION_WAIT = 200
 #: The share of splitting into cases. It waits for this much work, because importing HiGHS costs as much.
 _SPLITTING_SHARE = 6.0
 _SPLITTING_WAIT = 1e8
@@ -230,7 +232,7 @@ class _ComponentSearch:
         self._run = EngineRun(run.budget, self.incumbent, trace=run.trace, checkpoint=run.checkpoint, cluster=cluster)
         shares = [
             Share(Pushing(graph, weights, standings.chosen[span], run.budget.seed), _CHAINS_SHARE),
-            Share(Elimination(graph, weights), _ELIMINATION_SHARE),
+            Share(Elimination(graph, weights), _ELIMINATION_SHARE, set_up=_ELIMINATION_WAIT * graph.m),
         ]
         if graph.n <= _MOST_COMPLEMENTED:
             shares.append(Share(Splitting(graph, weights), _SPLITTING_SHARE, set_up=_SPLITTING_WAIT))

@@ -37,6 +37,9 @@ _GROWTH_STEP = 0.1
 SHRINKING_ROUNDS = 4
 #: In the later rounds, the test of confinement follows ever longer demands, up to this length.
 _LONGEST_DEMAND = 4
+#: Those rounds are costly. So after this many vertices, a sweep is given up unless it has changed one in so many.
+_TRIAL_VERTICES = 10_000
+_WORTH_GOING_ON = 200
 #: A round may add this many vertices for each that it starts with, and these few besides.
 _SPARE_FACTOR = 3
 _FEW_SPARE = 1000
@@ -100,11 +103,17 @@ class Reduction(NamedTuple):
         return self._replace(rest=self.rest._replace(weights=weights))
 
     def further(self, level: int) -> "Reduction":
-        """This after one more round, which has structions. The first has the level 0."""
+        """This after one more round, which has structions. The first has the level 0.
+
+        A large graph on which the structions have hardly any effect keeps the very same `rest`.
+        """
         graph = self.rest.graph
         reducer = _Reducer(graph, self.rest.weights, _SPARE_FACTOR * graph.n + _FEW_SPARE)
+        reducer.is_on_trial = True
         reducer.sweep(weighted=True, longest_demand=min(2 + level, _LONGEST_DEMAND))
         reducer.make_structions(int(_FIRST_DEGREE * _DEGREE_FACTOR**level), _FIRST_GROWTH + _GROWTH_STEP * level)
+        if reducer.is_fruitless:
+            return self._replace(work=reducer.work)
         rest, way = reducer.outcome()
         return Reduction(rest, self.offset + reducer.offset, (*self.ways, way), work=reducer.work)
 
@@ -132,6 +141,9 @@ class _Reducer:
         self._given = graph.n
         self._graph = shrinking_kernel.new_shrinking_graph(graph.offsets, graph.targets, weights, degrees, spare)
         self.work = 0.0
+        #: Whether a sweep ends early if the round is fruitless.
+        self.is_on_trial = False
+        self._changes = 0
 
     def _get(self, field: str) -> int:
         return int(self._graph.status[field][0])
@@ -145,6 +157,12 @@ class _Reducer:
     def left(self) -> int:
         """The number of vertices that are left."""
         return int(np.count_nonzero(self._graph.weights))
+
+    @property
+    def is_fruitless(self) -> bool:
+        """Whether the sweeps have changed too little, for the vertices that the latest has seen."""
+        seen = self._get("cursor")
+        return seen > _TRIAL_VERTICES and _WORTH_GOING_ON * (self._changes + self._get("changes")) < seen
 
     def apply_cheap_rules(self, weighted: bool, incumbent: Incumbent) -> None:
         """Sweep for as long as that helps. Without weights, then take a crown, and start again if that helped."""
@@ -169,11 +187,12 @@ class _Reducer:
         self._graph.status["urgent_degree"] = self._graph.n
         self._graph.waits[: self._given] = True
         around = struction_kernel.new_surroundings()
-        while self._swept(struction_kernel.sweep, around, most_degree, most_growth):
+        while self._swept(struction_kernel.sweep, around, most_degree, most_growth) and not self.is_fruitless:
             pass
 
     def _swept(self, kernel: Callable[..., bool], *options: object) -> int:
         """Run a kernel's sweep from the first vertex. Returns the number of changes."""
+        self._changes += self._get("changes")
         self._graph.status["cursor"] = 0
         self._graph.status["changes"] = 0
 
@@ -182,7 +201,7 @@ class _Reducer:
                 self._repack()
             is_over = kernel(self._graph, *options, budget)
             self.work += _USUAL_ENTRY_WORK * self._get("work")
-            return is_over
+            return is_over or (self.is_on_trial and self.is_fruitless)
 
         _in_slices(advance)
         return self._get("changes")
