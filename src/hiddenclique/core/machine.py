@@ -32,9 +32,7 @@ class Room(NamedTuple):
 
 def cores() -> int:
     """The number of cores that this process may use, within its CPU affinity and any CPU quota."""
-    allowed = os.cpu_count()
-    if hasattr(os, "sched_getaffinity"):
-        allowed = len(os.sched_getaffinity(0))
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     if allowed is None:
         return 1
     return max(1, math.ceil(min(allowed, _cpu_quota())))

@@ -15,8 +15,6 @@ from hiddenclique.groups.search import GroupSearch
 
 #: With this root, a chance of one in a hundred costs a group four fifths of its merit.
 _ROOT = 1 / 3
-#: Below this chance a group has too little merit to matter, so its overlap, which is costly, is not measured.
-_HOPELESS = 1e-6
 #: The usual merit is that of the group in this place, or at which the groups after the first hold this share of the
 #: vertices. If there is no such group, groups of strangers are rare, and all are unusual.
 _USUAL_PLACE = 10
@@ -29,15 +27,25 @@ _VARIANT = 0.5
 
 def judged(search: GroupSearch, groups: list[MeasuredSet]) -> list[MeasuredSet]:
     """The same groups, with the hidden ones marked and given their merit."""
-    hopeless = [group for group in groups if group.ties.few_links_p < _HOPELESS]
-    possible = with_overlaps(search, [group for group in groups if group.ties.few_links_p >= _HOPELESS])
-    by_merit = sorted(((_merit(group), group) for group in possible), key=lambda pair: -pair[0])
+    # The overlap is costly, and can only lower a group's chance and its merit. So it is measured only for the groups
+    # that may pass for random sets, and then for those that may have enough merit to make one of them usual.
+    possible = with_overlaps(search, [group for group in groups if _passes_for_random(group)])
+    weakest = min(map(_merit, filter(_passes_for_random, possible)), default=math.inf)
+    others = [group for group in groups if not _passes_for_random(group)]
+    rivals = with_overlaps(search, [group for group in others if _UNUSUAL * _merit(group) >= weakest])
+    unmeasured = [group for group in others if _UNUSUAL * _merit(group) < weakest]
+
+    by_merit = sorted(((_merit(group), group) for group in possible + rivals), key=lambda pair: -pair[0])
     least_merit = _UNUSUAL * _usual_merit(search, by_merit)
     marked = []
     for merit, group in by_merit:
-        is_hidden = group.strangers_p >= LEAST_STRANGERS_P and merit > least_merit
+        is_hidden = _passes_for_random(group) and merit > least_merit
         marked.append(group._replace(kind="hidden", merit=merit) if is_hidden else group)
-    return marked + hopeless
+    return marked + unmeasured
+
+
+def _passes_for_random(group: MeasuredSet) -> bool:
+    return group.strangers_p >= LEAST_STRANGERS_P
 
 
 def _merit(group: MeasuredSet) -> float:
