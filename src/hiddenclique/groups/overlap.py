@@ -66,26 +66,21 @@ class OverlapMeasure:
     def of(self, sets: list[Vertices]) -> list[Overlap | None]:
         """The overlap of each set. It is None if fewer than two members have outside links."""
         samples = self._samples(sets)
-        bounds, usual = self._control_pairs
+        measurable = [i for i, sample in enumerate(samples) if len(sample.chosen) > 1]
+        controls = self._control_pairs
         found: list[Overlap | None] = [None] * len(sets)
 
         def measure(start: int, stop: int) -> None:
             paths = new_paths(self._outside.view.n)
-            for i, sample in enumerate(samples[start:stop], start):
-                check()
-                count = len(sample.chosen)
-                if count < 2:
-                    continue
-                means = [self._of_members(paths, sample).mean()]
-                is_linked = np.zeros((count, count), np.bool_)
-                find_links(self._network, sample.chosen, is_linked)
-                if is_linked.any():
-                    products, closeness = self._pairs(paths, sample, is_linked)
-                    means.append(_among(usual, np.searchsorted(bounds, products) + 1j * closeness).mean())
-                mean = float(np.mean(means))
-                found[i] = Overlap(mean, chance_of_mean(_RARITIES_PER_MEMBER * count, mean))
+            batch = [samples[i] for i in measurable[start:stop]]
+            of_members = self._of_members(paths, batch)
+            of_pairs = self._of_linked_pairs(paths, batch, *controls)
+            means = np.nanmean([of_members, of_pairs], axis=0).tolist()
+            for i, sample, mean in zip(measurable[start:stop], batch, means, strict=True):
+                found[i] = Overlap(mean, chance_of_mean(_RARITIES_PER_MEMBER * len(sample.chosen), mean))
 
-        spread_range(measure, len(sets), _SET_WORK * len(sets))
+        if measurable:
+            spread_range(measure, len(measurable), _SET_WORK * len(measurable))
         return found
 
     def _samples(self, sets: list[Vertices]) -> list[_Sample]:
@@ -100,20 +95,43 @@ class OverlapMeasure:
             samples.append(_Sample(members, members[places], links[places]))
         return samples
 
-    def _of_members(self, paths: Paths, sample: _Sample) -> Array:
-        """The rarity of each member, among the vertices on its side whose degrees are nearest to its outside links."""
+    def _of_members(self, paths: Paths, batch: list[_Sample]) -> Array:
+        """For each set, the mean rarity of its members among their controls."""
+        counts = np.array([len(sample.chosen) for sample in batch])
+        controls = self._controls(batch, counts)
+        ranks = np.zeros((len(controls), 3), np.int64)
+        for sample, stop in zip(batch, np.cumsum(counts).tolist(), strict=True):
+            check()
+            rows = slice(stop - len(sample.chosen), stop)
+            rank_members(self._network, paths, sample.members, sample.chosen, controls[rows], ranks[rows])
+        return _means(_rarities(*ranks.T), counts)
+
+    def _controls(self, batch: list[_Sample], counts: Array) -> Array:
+        """A row for each chosen member, of vertices on its side whose degrees are nearest to its outside links."""
         keys = self._outside.sorted_degrees
-        sides = self._outside.sides[sample.chosen]
+        sides = self._outside.sides[np.concatenate([sample.chosen for sample in batch])]
+        links = np.concatenate([sample.links for sample in batch])
         side_starts, side_stops = (np.searchsorted(keys, pack(sides + step, 0)) for step in (0, 1))
-        firsts, stops = (np.searchsorted(keys, pack(sides, sample.links + step)) for step in (0, 1))
+        firsts, stops = (np.searchsorted(keys, pack(sides, links + step)) for step in (0, 1))
         widths = np.minimum(np.maximum(_CONTROLS, stops - firsts), side_stops - side_starts)
         starts = np.clip((firsts + stops - widths) // 2, side_starts, side_stops - widths)
         # Where more vertices are alike than are needed, each member takes an even sample of its own.
-        steps = np.arange(_CONTROLS) + np.arange(len(sides))[:, None] / len(sides)
-        controls = self._outside.by_degree[starts[:, None] + (steps * widths[:, None] / _CONTROLS).astype(np.int64)]
-        ranks = np.zeros((len(sides), 3), np.int64)
-        rank_members(self._network, paths, sample.members, sample.chosen, controls, ranks)
-        return _rarities(*ranks.T)
+        shifts = np.concatenate([np.arange(count) / count for count in counts.tolist()])
+        steps = np.arange(_CONTROLS) + shifts[:, None]
+        places = starts[:, None] + (steps * widths[:, None] / _CONTROLS).astype(np.int64)
+        return np.asarray(self._outside.by_degree[places])
+
+    def _of_linked_pairs(self, paths: Paths, batch: list[_Sample], bounds: Array, usual: Array) -> Array:
+        """For each set, the mean rarity of its linked pairs among the `usual` ones, or NaN if it has none."""
+        measured = []
+        for sample in batch:
+            check()
+            is_linked = np.zeros((len(sample.chosen), len(sample.chosen)), np.bool_)
+            find_links(self._network, sample.chosen, is_linked)
+            measured.append(self._pairs(paths, sample, is_linked))
+        counts = np.array([len(products) for products, _ in measured])
+        products, closeness = map(np.concatenate, zip(*measured, strict=True))
+        return _means(_among(usual, np.searchsorted(bounds, products) + 1j * closeness), counts)
 
     def _pairs(self, paths: Paths, sample: _Sample, is_wanted: Array) -> tuple[Array, Array]:
         """For some pairs: the product of their outside links, and their closeness divided by about what is expected."""
@@ -146,6 +164,12 @@ class OverlapMeasure:
         bounds = np.unique(np.sort(products)[class_size::class_size])
         bounds = bounds[bounds < products.max(initial=0)]
         return bounds, np.sort(np.searchsorted(bounds, products) + 1j * closeness)
+
+
+def _means(values: Array, counts: Array) -> Array:
+    """The mean of each run of so many values. That of none is NaN."""
+    sums = np.bincount(np.repeat(np.arange(len(counts)), counts), values, len(counts))
+    return np.asarray(sums / np.where(counts, counts, np.nan))
 
 
 def _among(controls: Array, pairs: Array) -> Array:
