@@ -26,22 +26,19 @@ These are all the public names, after `import hiddenclique as hc`. Each comes wi
 """
 
 
-def row(name):
+def entry(name):
     thing = reduce(getattr, name.split("."), hc)
-    summary = " ".join(inspect.getdoc(thing).split("\n\n")[0].split()).replace("|", "\\|")
+    summary = " ".join(inspect.getdoc(thing).split("\n\n")[0].split())
     if inspect.isclass(thing):
-        return f"| `{name}` | {summary} |"
+        return f"- `{name}`: {summary}"
     signature = inspect.signature(thing)
     bare = [own.replace(annotation=own.empty) for own in signature.parameters.values()]
-    return f"| `{name}{signature.replace(parameters=bare, return_annotation=signature.empty)}` | {summary} |"
+    return f"- `{name}{signature.replace(parameters=bare, return_annotation=signature.empty)}`: {summary}"
 
 
 def page():
-    tables = (
-        "\n".join([f"## {title}\n", "| Name | What it is |", "|---|---|", *map(row, names.split()), ""])
-        for title, names in SECTIONS.items()
-    )
-    return "\n".join([PREFACE, *tables])
+    lists = ("\n".join([f"## {title}\n", *map(entry, names.split()), ""]) for title, names in SECTIONS.items())
+    return "\n".join([PREFACE, *lists])
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ _OTHER_LEGEND_LINES = 4
 #: The inches that a panel's title and axis take above and below its legend.
 _MARGIN = 1
 #: The points between a diagram and its title, which hold the names of the thresholds.
-_TITLE_GAP = 52
+_TITLE_GAP = 60
 #: A longer name would leave the diagram no room beside its legend.
 _LONGEST_NAME = 40
 #: Times are drawn on a logarithmic axis, which has no 0, so none is drawn below a microsecond.

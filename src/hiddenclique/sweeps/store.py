@@ -1,4 +1,4 @@
-"""A sweep's folder. docs/store.md describes the format, which every later release must open."""
+"""A sweep's folder. docs/formats.md describes the format, which every later release must open."""
 
 import io
 import json

@@ -1,6 +1,6 @@
 """A file that holds the progress of a search, so that the same call can go on from it.
 
-The manual's page on long runs describes the format.
+docs/formats.md describes the format.
 """
 
 import hashlib

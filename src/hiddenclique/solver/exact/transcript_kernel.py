@@ -1,4 +1,4 @@
-"""The transcript of a search, from which a certificate is made. The manual's page on verifying gives its format.
+"""The transcript of a search, from which a certificate is made. docs/formats.md gives its format.
 
 Computes: a list of numbers under 2¹⁶ that says how each node was bounded, and which branches were taken.
 
