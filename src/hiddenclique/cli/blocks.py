@@ -43,6 +43,7 @@ def blocks(
         str | None, typer.Option(metavar="A:B", help="The columns of measurements, as in 7: or s1:s9.")
     ] = None,
     delimiter: options.Delimiter = None,
+    comments: options.Comments = None,
     encoding: options.Encoding = None,
     decimal: options.Decimal = None,
     index: Annotated[int | None, typer.Option(metavar="I", help="Which of several sheets or files, from 0.")] = None,
@@ -65,6 +66,7 @@ def blocks(
             rows=rows,
             columns=columns,
             delimiter=delimiter,
+            comments=comments,
             encoding=encoding,
             decimal=decimal,
             index=index,

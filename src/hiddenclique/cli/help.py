@@ -17,7 +17,7 @@ _OPTIONS = {
     "Output": "out to truth top as_json csv links certificate report export plot plot_top count by_size",
     "Reading the file (seldom needed: it is recognised from its content)": (
         "format header row_titles columns time no_time date_order lists join_spellings skip_incomplete absolute "
-        "delimiter encoding decimal mutual min_weight two_sided index"
+        "delimiter comments encoding decimal mutual min_weight two_sided index"
     ),
     "Help": "help",
 }

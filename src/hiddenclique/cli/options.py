@@ -34,6 +34,7 @@ Plot = Annotated[str | None, typer.Option(metavar="FILE", help="Draw a picture: 
 Report = Annotated[str | None, typer.Option(metavar="FILE.html", help="Write a web page to hand on.")]
 Header = Annotated[bool | None, typer.Option(help="Whether the first row names the columns.")]
 Delimiter = Annotated[str | None, typer.Option(metavar="NAME", help="tab, comma, semicolon, bar or space.")]
+Comments = Annotated[bool | None, typer.Option(help="Whether lines that start with # or % are comments.")]
 Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The text's encoding, if not recognised.")]
 Decimal = Annotated[str | None, typer.Option(metavar="NAME", help="The decimal mark: point or comma.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
@@ -140,6 +141,7 @@ class Reader:
     skip_incomplete: Annotated[bool, typer.Option("--skip-incomplete", help="Skip rows with a blank end.")] = False
     absolute: Annotated[bool, typer.Option("--absolute", help="Count a signed amount by its size.")] = False
     delimiter: Delimiter = None
+    comments: Comments = None
     encoding: Encoding = None
     decimal: Decimal = None
     mutual: Annotated[bool, typer.Option("--mutual", help="Keep only pairs with arcs both ways.")] = False

@@ -91,6 +91,7 @@ def load_matrix(
     rows: str | None = None,
     columns: str | None = None,
     delimiter: str | None = None,
+    comments: bool | None = None,
     encoding: str | None = None,
     decimal: str | None = None,
     index: int | None = None,
@@ -104,7 +105,7 @@ def load_matrix(
         row_titles: Whether the first column holds the titles of the rows; judged from the cells if None.
         rows: The rows of measurements, by title or by number from 1 under the header, as in "3:"; judged if None.
         columns: The same for the columns, as in "7:", "s1:s9" or "2:5,8".
-        delimiter: As in `load`, and so are `encoding`, `decimal` and `index`.
+        delimiter: As in `load`, and so are `comments`, `encoding`, `decimal` and `index`.
 
     Raises:
         InputError: If the file is missing, damaged, ambiguous or no matrix of numbers. The message names the cause.
@@ -117,7 +118,7 @@ def load_matrix(
     if not isinstance(path, str | os.PathLike):
         return _from_object(_InMemory(decimal=decimal), path, options)
     with naming(path):
-        source = Source(path, encoding, index, header=header, delimiter=delimiter, decimal=decimal)
+        source = Source(path, encoding, index, header=header, delimiter=delimiter, comments=comments, decimal=decimal)
         matrix = _from_file(source, options)
         source.check_index()
         return matrix

@@ -17,6 +17,7 @@ class Origin:
     header: bool | None = None
     columns: Sequence[str | int] | None = None
     delimiter: str | None = None
+    comments: bool | None = None
     decimal: str | None = None
     mutual: bool = False
     min_weight: float | None = None
@@ -47,7 +48,7 @@ class Origin:
             raise InputError(f"the date order must be day or month, whichever comes first, not {self.date_order!r}")
         if self.time is True or not isinstance(self.time, str | Integral | None):
             raise InputError(f"time takes a column's title or number, or False for no times, not {self.time!r}")
-        for name in "two_sided", "lists", "join_spellings":
+        for name in "comments", "two_sided", "lists", "join_spellings":
             if getattr(self, name) not in (None, True, False):
                 raise InputError(f"{name} must be True, False or None, not {getattr(self, name)!r}")
 

@@ -49,6 +49,7 @@ def load(
     header: bool | None = None,
     columns: str | Sequence[str | int] | None = None,
     delimiter: str | None = None,
+    comments: bool | None = None,
     encoding: str | None = None,
     decimal: str | None = None,
     mutual: bool = False,
@@ -71,6 +72,7 @@ def load(
         header: Whether a table's first row names its columns; judged from the rows if None.
         columns: The two endpoint columns and perhaps the weight's, by name or by number from 1.
         delimiter: A table's delimiter: tab, comma, semicolon, bar or space.
+        comments: Whether a table's lines that start with #, % or // are comments; judged from the rows if None.
         encoding: The text's encoding, if it is not UTF-8, UTF-16 or Windows-1252.
         decimal: Whether numbers have a decimal "point" or "comma"; judged from the numbers if None.
         mutual: Keep only the pairs with an arc in both directions.
@@ -102,6 +104,7 @@ def load(
         header=header,
         columns=columns,
         delimiter=delimiter,
+        comments=comments,
         decimal=decimal,
         mutual=mutual,
         min_weight=min_weight,

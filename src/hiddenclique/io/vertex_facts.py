@@ -16,6 +16,7 @@ from hiddenclique.io.reading import naming, read_table
 from hiddenclique.io.recognition import binary_format
 from hiddenclique.io.source import Source
 from hiddenclique.io.tables import titles
+from hiddenclique.io.tables.comments import any_marked
 from hiddenclique.io.tables.frames import from_frame
 from hiddenclique.io.tables.table import SAMPLE, Table
 from hiddenclique.io.tables.vertex_table import NAME_WORDS, names_in
@@ -56,14 +57,14 @@ def as_facts(about: Any, graph: Graph) -> VertexFacts:
     known = Names(graph)
     if isinstance(about, str | os.PathLike):
         with naming(about):
-            return _facts(_table_in(about, known), graph, known, f"in {harmless(Path(about).name)}")
+            return _facts(_table_in(about, graph, known), graph, known, f"in {harmless(Path(about).name)}")
     frame = from_frame(about)
     if frame is None:
         raise InputError(f"about must be the path of a table or a data frame, not {type(about).__name__}")
     return _facts(frame, graph, known, "listed")
 
 
-def _table_in(path: str | os.PathLike[str], known: Names) -> Table:
+def _table_in(path: str | os.PathLike[str], graph: Graph, known: Names) -> Table:
     """The table in a file. If its names are mostly whole lines, their spaces and commas divide nothing."""
     source = Source(path)
     container = binary_format(source, "export a table with a row for each vertex")
@@ -72,6 +73,7 @@ def _table_in(path: str | os.PathLike[str], known: Names) -> Table:
         names = sum(bool(known.matches(line)) for line in lines)
         if names > sum(bool(known.matches(cell)) for line in lines for cell in re.split("[\t,;|]", line)) / 2:
             source = Source(path, delimiter="tab")
+    source.comments = not any_marked(graph.labels)
     return read_table(source, container)
 
 

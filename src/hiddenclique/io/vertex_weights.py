@@ -91,11 +91,12 @@ def read_weights(path: str | os.PathLike[str], labels: Sequence[Hashable]) -> tu
 
     If the vertices are only numbered, one column of weights in their order will do.
     """
+    from hiddenclique.io.tables.comments import any_marked
     from hiddenclique.io.tables.numbers import exact_numbers
     from hiddenclique.io.tables.vertex_table import weights_by_name, without_titles
 
     with naming(path):
-        source = Source(path)
+        source = Source(path, comments=not any_marked(labels))
         format = binary_format(source, "export a table of the vertices and their weights")
         known = {str(label): label for label in labels}
         table = without_titles(read_table(source, format), known.keys())

@@ -15,6 +15,7 @@ from hiddenclique.core.arrays import Array
 from hiddenclique.core.errors import FormatError, TooLargeError
 from hiddenclique.io.source import HEAD, Source
 from hiddenclique.io.tables.arrow import from_numpy, to_numpy
+from hiddenclique.io.tables.comments import check_comments, comment_marks
 from hiddenclique.io.tables.delimiters import choose_delimiter, usual_width
 from hiddenclique.io.tables.table import SAMPLE, Table, as_text, without_blank_rows
 from hiddenclique.io.tables.tidying import ATTRIBUTES, FILLED_ATTRIBUTES, LINE_END, REMARK, BadQuote, Tidier
@@ -37,9 +38,6 @@ _MOST_KEPT = 100
 #: A quoted cell may span this many blocks.
 _MOST_JOINED = 64
 
-#: A second cell that starts with a comment mark shows that names do, as in a network of hashtags.
-_MARKED_NAME = re.compile(rb'(?m)^[#%]?[^\s#%,;][^\s,;]*+(?: *+[,;\t] *+| ++)"?([#%])[^\s#%]')
-
 
 class _Parsed(NamedTuple):
     """The rows of a block, whose lines count from 0, and the number of its lines."""
@@ -57,16 +55,12 @@ def read(source: Source, most_columns: int = MOST_COLUMNS) -> Table:
         # MovieLens delimits with two colons.
         text = text.replace(b"::", b"\t")
     head = plain_lines(text[:HEAD])
-    marks = _comment_marks(head)
+    marks = comment_marks(source, head)
     lines, _ = _first_lines(head, marks)
     delimiter = choose_delimiter(source.delimiter, lines)
-    return parse(text, delimiter, marks, most_columns=most_columns)
-
-
-def _comment_marks(head: bytes) -> list[bytes]:
-    """The patterns that start a comment. A mark that also starts names needs a space or another mark after it."""
-    in_names = set(_MARKED_NAME.findall(head))
-    return [mark + rb"(?=[\s#%])" if mark in in_names else mark for mark in (b"#", b"%", b"//")]
+    table = parse(text, delimiter, marks, most_columns=most_columns)
+    check_comments(source, table)
+    return table
 
 
 def _first_lines(head: bytes, marks: Sequence[bytes]) -> tuple[list[str], bytes]:

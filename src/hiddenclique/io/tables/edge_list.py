@@ -17,7 +17,7 @@ from hiddenclique.io.origin import Origin, no_graph, shown
 from hiddenclique.io.tables.arrow import Cells
 from hiddenclique.io.tables.columns import columns_of
 from hiddenclique.io.tables.ends import find_ends, has_two_sides
-from hiddenclique.io.tables.formula_errors import check_no_error_as_comment, check_no_error_as_name
+from hiddenclique.io.tables.formula_errors import check_no_error_as_name
 from hiddenclique.io.tables.labels import vertices, with_like_ends
 from hiddenclique.io.tables.links import Links, links_of
 from hiddenclique.io.tables.numbers import numbers
@@ -73,7 +73,6 @@ def _konect_of(table: Table) -> _Konect | None:
 
 def read(origin: Origin, table: Table, declared: bool = False) -> Graph:
     """The graph of a table's rows of data. If they are `declared`, each is an edge whatever its weight."""
-    check_no_error_as_comment(table)
     konect = _konect_of(table)
     pattern = _KONECT_COUNT if konect else _SNAP_COUNT
     matches = (pattern.fullmatch(text) for _, text in table.comments)
@@ -82,6 +81,8 @@ def read(origin: Origin, table: Table, declared: bool = False) -> Graph:
         graph = _graph(origin, table, konect, declared)
     elif counts or table.titles or table.objects is not None:
         graph = assemble(origin, Edges(EndLabels(), np.empty(0, np.int32), np.empty(0, np.int32)))
+    elif table.comments:
+        raise no_graph(f", or holds only comments. If they are rows, give {origin.option('comments', False)}")
     else:
         raise no_graph()
     # Headers count an undirected edge once or twice, and with or without the repeats.

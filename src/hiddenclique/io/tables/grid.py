@@ -13,6 +13,7 @@ from hiddenclique.io.adjacency_matrix import check_square, from_dense, not_a_gra
 from hiddenclique.io.fields import as_labels, as_number
 from hiddenclique.io.origin import Origin, shown
 from hiddenclique.io.tables import marks
+from hiddenclique.io.tables.formula_errors import check_no_error_among, is_error
 from hiddenclique.io.tables.header import names_ends
 from hiddenclique.io.tables.numbers import kind_of, numbers
 from hiddenclique.io.tables.table import Table, as_text
@@ -131,7 +132,8 @@ class Grid:
         if self.same_names:
             return True
         series = is_series(self.titles[1:])
-        names_repeat = self.named and len(set(self.firsts)) < len(rows)
+        names = [name for name in self.firsts if not is_error(name)]
+        names_repeat = self.named and len(set(names)) < len(names)
         if names_repeat or (names_ends(self.titles, rows) and not series):
             return False
         # One odd cell must not turn a matrix into an edge list on the vertices 0 and 1.
@@ -204,6 +206,7 @@ class Grid:
             return grid.graph()
         values, blank = self.entries()
         rows, columns = self.row_names(), self.column_names()
+        check_no_error_among(rows + columns)
         if origin.two_sided:
             return from_dense(origin, values, _two_sided_names(rows, columns, values.shape))
         _check_shape(origin, values)

@@ -8,9 +8,8 @@ import pyarrow.compute as pc
 from hiddenclique.core.arrays import Array
 from hiddenclique.core.display import counted
 from hiddenclique.core.errors import FormatError
-from hiddenclique.io.origin import Origin, shown
+from hiddenclique.io.origin import Origin
 from hiddenclique.io.tables.arrow import to_numpy
-from hiddenclique.io.tables.delimiters import split_comment
 from hiddenclique.io.tables.ends import adjacency_list_advice
 from hiddenclique.io.tables.numbers import kind_of, matches, numbers
 from hiddenclique.io.tables.roles import Roles
@@ -95,7 +94,6 @@ def check_ends(origin: Origin, table: Table, roles: Roles) -> None:
     ):
         option = origin.option("columns", roles.spelled(table))
         raise FormatError(f"{table.place(-1)} may be a row of totals: delete it. If it is an edge, give {option}")
-    _check_comments(table, roles.tails[0], roles.heads[0])
 
 
 def check_filled(origin: Origin, table: Table, column: int) -> None:
@@ -108,27 +106,6 @@ def check_filled(origin: Origin, table: Table, column: int) -> None:
         f"missing endpoint: {table.place(codes.argmin())} has nothing in column {column + 1}. "
         f"To skip {blank}, give {origin.option('skip_incomplete', True)}"
     )
-
-
-def _check_comments(table: Table, tail: int, head: int) -> None:
-    """Refuse a comment that reads as an edge whose tail begins with the comment's mark."""
-
-    def is_vertex(name: str) -> bool:
-        return bool(table.holds(tail, name).any() or table.holds(head, name).any())
-
-    if tail != 0:
-        return
-    for line, text in table.comments:
-        if not re.match(r"[#%][^\s#%]", text):
-            continue
-        cells = split_comment(text, table.delimiter)
-        has_shape_of_row = len(cells) == table.lengths[-1] and head < len(cells) and kind_of(cells[head]) == "text"
-        # It is a comment if its first name is a vertex without the mark, or if its second is no vertex.
-        if has_shape_of_row and not is_vertex(cells[0][1:]) and is_vertex(cells[head]):
-            raise FormatError(
-                f"line {line} starts with {shown(cells[0])}, which may be a comment or a name: put the name in "
-                "quotes, or a space after the comment's mark"
-            )
 
 
 def check_stray_words(origin: Origin, table: Table, roles: Roles) -> None:

@@ -9,7 +9,7 @@ from hiddenclique.core.display import counted
 from hiddenclique.core.errors import FormatError
 from hiddenclique.io.origin import Origin, shown
 from hiddenclique.io.tables import titles
-from hiddenclique.io.tables.formula_errors import check_no_error_as_comment
+from hiddenclique.io.tables.formula_errors import check_no_error_among
 from hiddenclique.io.tables.numbers import exact_numbers, kind_of
 from hiddenclique.io.tables.table import Table
 
@@ -24,7 +24,6 @@ _TOTAL = re.compile(r"(?i)(grand |sub)?(totals?|sum|summe|gesamt):?")
 
 def without_titles(table: Table, known: Set[str]) -> Table:
     """The rows of data, under their titles if they have any. `known` are the names of the graph's vertices."""
-    check_no_error_as_comment(table)
     rows = table.top
     first = next((i for i, row in enumerate(rows) if _is_data(row, known)), len(rows))
     data = table[first:]
@@ -64,9 +63,11 @@ def weights_by_name(origin: Origin, table: Table, known: Set[str]) -> dict[str, 
     if not filled.all():
         origin.notes.append(f"ignored {counted(int((~filled).sum()), 'row')} with no name")
         table = table[filled]
+    names = names_in(table, named, known)
+    check_no_error_among(names)
     weights: dict[str, int | float] = {}
     values = exact_numbers(origin, table, weighed).tolist()
-    for row, (name, value) in enumerate(zip(names_in(table, named, known), values, strict=True)):
+    for row, (name, value) in enumerate(zip(names, values, strict=True)):
         if name not in known and _TOTAL.fullmatch(name):
             origin.notes.append(f"ignored the row {shown(name)}")
         elif weights.setdefault(name, value) != value and not math.isnan(value):
