@@ -242,6 +242,9 @@ def test_weights(read, text, expected):
         ("from,to,weight\na,b,NaN\nb,c,2\n", "line 2.*NaN.*--min-weight 2"),
         (table("from,to,amount", "n{u},n{v},{w}") + "n1,n9,about 5\n", "line 80.*not a number"),
         (table("from,to", "{u},{v}") + "7,NULL\n8,9\n", "line 80 has a word"),
+        (table("from,to", "n{u},n{v}") + "n7,NULL\nn8,n9\n", "line 80 has 'NULL'.*\n.*--skip-incomplete"),
+        (table("from\tto", "n{u}\tn{v}") + "\\N\tn7\nn8\tn9\n", "line 80 has .*N' in column 1"),
+        (table("[0, 1],", "[{u}, {v}],"), "without its outer brackets"),
         (table("id,name,age", "{i},n{i},{w}"), "may list vertices"),
         ('a,b\nb,"c\nc,d\nd,"e\n', "line 2.*quote"),
         ('from,to\n"x\ny",b\nb,\n', "line 4"),
@@ -263,6 +266,23 @@ def test_refusals(read, text, cause):
 def test_min_weight_applies_to_each_row_and_drops_those_with_no_weight(read):
     text = "from,to,weight\na,b,2\nb,a,2\nb,c,5\nc,b,1\nc,d,\nd,e,NA\ne,f,-9\n"
     assert weights_of(read(text, min_weight=3)) == {"b~c": 5}
+
+
+def test_each_answer_about_a_null_holds(read):
+    text = "from,to\na,b\nb,NULL\nb,c\n"
+    assert list(read(text, skip_incomplete=True).labels) == ["a", "b", "c"]
+    assert list(read(text, columns="from,to").labels) == ["NULL", "a", "b", "c"]
+
+
+def test_numbers_that_identify_are_no_weights(read):
+    plain = weights_of(read(table("from,to", "n{u},n{v}")))
+    assert weights_of(read(table("from,to,FLIGHT_NUMBER", "n{u},n{v},{w}"))) == plain
+    assert weights_of(read(table("from,to,number", "n{u},n{v},{w}"))) != plain
+
+
+def test_titles_in_a_comment_of_fields(read):
+    heading = "#separator \\x09\n#fields\tsrc\tdst\tdst_port\n#types\taddr\taddr\tport"
+    assert weights_of(read(table(heading, "n{u}\tn{v}\t{w}"))) == weights_of(read(table("from,to", "n{u},n{v}")))
 
 
 def test_explicit_options_are_obeyed(read):

@@ -57,7 +57,8 @@ def offers(problem):
 
 
 SPELLINGS = {
-    86400: "%Y-%m-%d|%Y/%m/%d|%Y%m%d|%d/%m/%Y|%m/%d/%y|%d.%m.%Y|%d-%b-%y|%b %d, %Y|%A, %d %B %Y|%Y-%b-%d|%d%b%Y",
+    86400: "%Y-%m-%d|%Y/%m/%d|%Y%m%d|%d/%m/%Y|%m/%d/%y|%d.%m.%Y|%d-%b-%y|%b %d, %Y|%A, %d %B %Y|%Y-%b-%d|%d%b%Y|"
+    "%Y年%m月%d日|%Y년 %m월 %d일",
     3600: "%b %d %Y %I%p|%Y%m%d%H",
     60: "%Y-%m-%d %H:%M|%m/%d/%Y %I:%M %p|%d.%m.%y %H.%M|%B %d, %Y at %I:%M\u202f%p|%H:%M %d/%m/%Y|%d/%m/%Y, %H:%M",
     1: "%Y-%m-%dT%H:%M:%S|%Y-%m-%d %H:%M:%S.000|%Y-%m-%dT%H:%M:%SZ|%Y-%m-%d %H:%M:%S UTC|%Y%m%dT%H%M%SZ|%Y%m%d%H%M%S|"

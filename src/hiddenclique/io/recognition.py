@@ -31,6 +31,7 @@ _FOREIGN_TEXT = {
     rb"(?i)nodedef>": "GUESS GDF",
     rb"(?i)\*node +data": "Netdraw VNA",
     rb"\[? *\([^(),]+,[^()]+\) *[,\]\n]": "a list of Python tuples",
+    rb"\[[^][,]+,[^][]+\] *,\s*\[": "a list of lists without its outer brackets",
     rb"```": "text in a Markdown code fence",
     rb"LEDA\.GRAPH": "LEDA",
     rb"\(tlp\b": "Tulip TLP",

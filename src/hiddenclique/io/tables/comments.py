@@ -56,7 +56,9 @@ def check_comments(origin: Origin, table: Table) -> None:
     if origin.comments is not None or not table.comments or not len(table):
         return
     rows = {line: split(text, table.delimiter) for line, text in table.comments if text[0] in "#%"}
-    rows = {line: cells for line, cells in rows.items() if 2 <= len(cells) == table.lengths[-1] and _name(cells)}
+    # The first lines may be captions, and the last ones footnotes.
+    widths = {*table.lengths[:SAMPLE].tolist(), int(table.lengths[-1])} - {0, 1}
+    rows = {line: cells for line, cells in rows.items() if len(cells) in widths and _name(cells)}
     if not rows:
         return
     # Among numbered vertices no name starts with a mark.
@@ -69,7 +71,7 @@ def check_comments(origin: Origin, table: Table) -> None:
 
 def _refuse_likely_rows(origin: Origin, table: Table, rows: dict[int, list[str]]) -> None:
     """Refuse a line whose name the table lacks without the mark, and whose other cells fit their columns."""
-    columns = range(min(_NAMING_COLUMNS, table.lengths[-1], len(table.columns)))
+    columns = range(min(_NAMING_COLUMNS, len(table.columns)))
     wanted = {cell for cells in rows.values() for cell in (_name(cells), *cells[1:_NAMING_COLUMNS])}
     held = [_held(table, column, wanted) for column in columns]
     outnumber_rows = sum(line > table.lines[0] for line in rows) > len(table)
@@ -84,7 +86,8 @@ def _refuse_likely_rows(origin: Origin, table: Table, rows: dict[int, list[str]]
         if cells[0][1] in " \t#%":
             fits = numbers >= max(_LEAST_NUMBERS, len(cells) / 2)
         else:
-            shares_name = any(cells[i] in held[i] and kind_of(cells[i]) == "text" for i in columns[1:])
+            beside = zip(cells[1:], held[1:], strict=False)
+            shares_name = any(cell in names and kind_of(cell) == "text" for cell, names in beside)
             fits = numbers > 0 or shares_name or outnumber_rows
         if fits:
             raise FormatError(

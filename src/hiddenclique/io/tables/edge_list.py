@@ -21,6 +21,7 @@ from hiddenclique.io.tables.formula_errors import check_no_error_as_name
 from hiddenclique.io.tables.labels import vertices, with_like_ends
 from hiddenclique.io.tables.links import Links, links_of
 from hiddenclique.io.tables.numbers import numbers
+from hiddenclique.io.tables.placeholders import check_placeholders
 from hiddenclique.io.tables.roles import Roles, named_columns
 from hiddenclique.io.tables.rounded_ids import check_no_rounded_pair
 from hiddenclique.io.tables.row_checks import (
@@ -108,6 +109,7 @@ def _graph(origin: Origin, table: Table, konect: _Konect | None, declared: bool)
     check_ends(origin, table, roles)
     links = links_of(origin, table, roles)
     check_stray_words(origin, links.table, roles)
+    check_placeholders(origin, links.table, roles)
 
     tail, head = roles.tails[0], roles.heads[0]
     for column in tail, head:

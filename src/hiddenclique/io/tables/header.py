@@ -153,8 +153,15 @@ class _Top:
         return len(set(numbers)) == len(numbers)
 
     def commented_titles(self) -> list[str] | None:
-        """The titles in the last comment above the rows, as SNAP, STRING and NumPy write them."""
+        """The titles in the last comment above the rows, as SNAP, STRING and NumPy write them.
+
+        The logs of Zeek and of web servers have them in a comment that starts with `fields`.
+        """
         above = [text.lstrip("#%/ \t") for line, text in self.table.comments if line < self.table.lines[0]]
+        for text in above:
+            word, *titles = split_comment(text, self.table.delimiter) or [""]
+            if word in ("fields", "Fields:") and len(titles) == self.table.lengths[0]:
+                return titles
         titles = split_comment(above[-1], self.table.delimiter) if above else []
         paired = any(titling(*two) for two in combinations(titles[:_MOST_PAIRED], 2))
         return titles if paired and len(titles) == self.table.lengths[0] else None

@@ -14,16 +14,15 @@ from hiddenclique.core.display import counted
 from hiddenclique.core.errors import FormatError
 from hiddenclique.io.origin import Origin, shown
 from hiddenclique.io.tables import titles
-from hiddenclique.io.tables.arrow import Cells, strings, to_numpy
+from hiddenclique.io.tables.arrow import Cells
 from hiddenclique.io.tables.name_lists import Syntax, list_syntaxes, split
 from hiddenclique.io.tables.numbers import matches
+from hiddenclique.io.tables.placeholders import placeholders_among
 from hiddenclique.io.tables.roles import Roles
 from hiddenclique.io.tables.row_checks import check_filled
 from hiddenclique.io.tables.spellings import respelled
 from hiddenclique.io.tables.table import Table
 
-#: What programs write in place of a name, where a name may be left out.
-_PLACEHOLDERS = b"-", b"?", b"NA", b"N/A", b"n/a", b"#N/A", b"NaN", b"nan", b"NULL", b"null", b"None", b"none", b"\\N"
 #: Two columns hold one kind of thing if this share of the names in the smaller are in the other too.
 _SHARED_NAMES = 0.1
 #: Ids with fewer digits than this count from 1 in every column, so columns share them whatever they hold.
@@ -105,9 +104,8 @@ def _named(origin: Origin, table: Table, column: int, syntax: Syntax | None) -> 
         rows, places = _runs((np.cumsum(counts) - counts)[codes], counts[codes])
         listed, distinct = table.names.number(pa.chunked_array([names.cast(pa.string())]))
         codes = listed[places]
-    names = table.names[distinct]
-    placeholders = distinct[to_numpy(pc.is_in(names, strings(_PLACEHOLDERS).cast(names.type))) > 0]
-    for text in table.names[placeholders].to_pylist():
+    placeholders = placeholders_among(table, distinct)
+    for text in placeholders.values():
         origin.notes.append(f"{shown(text)} in column {column + 1} is no name")
     is_name = ~np.isin(codes, [0, *placeholders])
     return _Named(rows[is_name], codes[is_name])

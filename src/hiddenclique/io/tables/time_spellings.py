@@ -52,6 +52,8 @@ _MONTH_NAMES += ["july", "august", "september", "october", "november", "december
 _ZONES = {"z": 0, "ut": 0, "utc": 0, "gmt": 0, "wet": 0, "west": 1, "bst": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3}
 _ZONES |= {"edt": -4, "est": -5, "cdt": -5, "cst": -6, "mdt": -6, "mst": -7, "pdt": -7, "pst": -8}
 _ZONES |= {"msk": 3, "hkt": 8, "sgt": 8, "jst": 9, "kst": 9, "aest": 10, "aedt": 11, "nzst": 12, "nzdt": 13}
+#: The Chinese, Japanese and Korean signs after a year, a month and a day, as slashes and spaces of as many bytes.
+_ASIAN_UNITS = str.maketrans(dict.fromkeys("年月년월", "/  ") | dict.fromkeys("日일", "   "))
 #: A longer cell is a text, even if it spells out its weekday, month and zone.
 _LONGEST = 80
 #: The digits of a fraction that microseconds hold.
@@ -77,7 +79,7 @@ _CLOCKS = [
 _FILLER = re.compile(r"\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b|(?<=0)(?:st|nd|rd|th|t)\b")
 _JOINERS = re.compile(r"\b(?:at|of)\b|[\[\],:]|\s-\s")
 _COMPACT = re.compile(r" *(0000)(00)(00) *")
-_FIGURES = re.compile(r" *(0+)([-/.]) ?(0+)\2 ?(0+)\.? *")
+_FIGURES = re.compile(r" *(0+)([-/.]) {0,3}(0+)\2 {0,3}(0+)\.? *")
 _WORDED = re.compile(r"[-/. ]*(?:(0+)[-/. ]*)?([a-z]{3,9})[-/. ]*(0+)(?:[-/. ]+(0+))?[. ]*")
 
 
@@ -89,8 +91,8 @@ def layout_of(shape: str, order: str) -> TimeLayout | None:
     """
     if len(shape) > _LONGEST:
         return None
-    # Each byte must keep its place. The letters beyond ASCII in a time are kinds of spaces.
-    text = re.sub(r"[^\S ]", lambda space: " " * len(space[0].encode()), shape).lower()
+    # Each byte must keep its place. The other letters beyond ASCII in a time are kinds of spaces.
+    text = re.sub(r"[^\S ]", lambda space: " " * len(space[0].encode()), shape).translate(_ASIAN_UNITS).lower()
     if not text.isascii():
         return None
     layout = TimeLayout(np.zeros(len(Field), np.int32), [])

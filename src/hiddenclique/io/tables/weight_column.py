@@ -1,5 +1,6 @@
 """Which column holds the weights, and what each row weighs."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -30,6 +31,8 @@ _OTHER_NUMBERS = (titles.KNOWN - {"number", "var", "col", "column"}) | {
     "age",
     "balance",
 }
+#: A title such as `flight_number` names ids, where `number` and `number of calls` may name amounts.
+_NUMBERING = re.compile(r"(?i)\w[ _.-]?num(ber)?$")
 #: Words in the titles of numbers that are never weights.
 _NO_WEIGHTS = titles.TIMES | {"id", "is", "flag", "type"}
 #: A refusal offers at most so many columns.
@@ -83,7 +86,9 @@ def _candidates(spare: list[Column], ends: list[int], needed: bool) -> list[Colu
     if amounts:
         return amounts
     if not needed:
-        numeric = [column for column in numeric if not column.words & _OTHER_NUMBERS]
+        numeric = [
+            column for column in numeric if not (column.words & _OTHER_NUMBERS or _NUMBERING.search(column.title))
+        ]
     unordered = [column for column in numeric if not _orders_rows(column, ends)]
     return numeric if needed and not unordered else unordered
 
