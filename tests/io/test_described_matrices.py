@@ -150,6 +150,27 @@ def test_a_doubt_is_a_question_and_both_answers_work(load, frame, columns):
     assert_is_the_matrix(hc.load_matrix(frame, columns=without), columns)
 
 
+def test_several_descriptions_do_not_hide_each_other(load):
+    rng = np.random.default_rng(1)
+    levels = rng.uniform(0, 1, (3, 40))
+    frame = before(Peptides=levels[0], AveExpr=COUNTS.mean(axis=1), t=-levels[1], B=levels[2], Intensity=LARGE)
+    with pytest.raises(hc.FormatError, match="For a description, give --columns 7:14"):
+        load(frame.to_csv())
+    assert_is_the_matrix(load(frame.to_csv(), columns="7:14"))
+
+
+def test_numbered_variables_beside_others_are_all_measurements(load):
+    titles = ["IL2", "IL4", "IL6", "IL8", "IL10", "TNF", "IFNG"]
+    values = np.random.default_rng(1).normal([10, 20, 30, 40, 50, 60, 35], 2, (40, 7))
+    assert list(load(pd.DataFrame(values, GENES, titles).to_csv()).columns) == titles
+
+
+def test_a_p_value_beside_each_of_many_samples_is_left_out(load):
+    rng = np.random.default_rng(1)
+    titles = [f"s{i}.{quantity}" for i in range(80) for quantity in ("AVG_Signal", "Detection Pval")]
+    assert list(load(pd.DataFrame(rng.random((40, 160)), GENES, titles).to_csv()).columns) == titles[::2]
+
+
 def test_a_row_unlike_the_others_is_a_question(load):
     text = under_header(["reads", *LARGE[:8]])
     with pytest.raises(hc.InputError, match=r"'reads'.*\n.*--rows 2:41"):

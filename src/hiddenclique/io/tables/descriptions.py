@@ -48,6 +48,8 @@ _QUALIFYING = frozenset(
 )
 #: A table that places its rows in a genome has samples for columns, whatever they are called.
 _PLACES = {"chr", "chrom", "chromosome", "strand"}
+#: A p-value is named anywhere in a title, as in `adj.P.Val` and `s1.Detection Pval`.
+_P_VALUE = re.compile(r"(?i)(?<![a-z])(adj\W?)?([pq][\W_]?(val(ue)?|adj)|fdr)(?![a-z])")
 #: The counters that HTSeq and STAR put among the genes.
 _COUNTERS = re.compile(r"__[a-z_]+|N_(unmapped|multimapping|noFeature|ambiguous)")
 
@@ -56,7 +58,7 @@ def describes(title: str) -> bool:
     """Whether a title says that its line holds no measurements."""
     words = words_of(title) - _QUALIFYING
     is_id = "id" in words and not _is_numbered(title)
-    is_statistic = bool(re.fullmatch(r"(?i)(adj\W?)?[pq][\W_]?(val(ue)?|adj)|m/z|row m/z", title))
+    is_statistic = bool(_P_VALUE.search(title) or re.fullmatch(r"(?i)(row )?m/z", title))
     return is_id or is_statistic or bool(words and words <= _DESCRIBING) or bool(_COUNTERS.fullmatch(title))
 
 
@@ -125,6 +127,9 @@ class Lines:
         kept[list(blank)] = False
         near_edge = [line for line in self._near_edge(kept) if self.title(line) not in variables]
         titled = [line for line in near_edge if describes(self.title(line)) or _is_trait(self.title(line))]
+        if any(_P_VALUE.search(self.title(line)) for line in titled):
+            # Each sample may have one beside it.
+            titled = sorted({*titled, *(i for i in np.flatnonzero(kept).tolist() if _P_VALUE.search(self.title(i)))})
         block = kept & ~cut_off
         block[titled] = False
         block_titles = [self.title(line) for line in self._near_edge(block)]
@@ -152,7 +157,10 @@ class Lines:
         near_edge = self._near_edge(np.ones(len(values), np.bool_))
         lines = np.flatnonzero(kept)[near_edge]
         step = 1 + values.shape[1] // _MOST_COMPARED
-        apart, interchangeable = _compare(values[:, ::step][near_edge].astype(np.float64))
+        compared = values[:, ::step][near_edge].astype(np.float64)
+        if beside := _unlike_series(list(map(self.title, lines)), compared):
+            raise self._question(kept, lines[beside].tolist(), "by title and by value")
+        apart, interchangeable = _compare(compared)
         if not apart.any() or _outside_longest_run(~apart).any():
             return
         others = [self.title(line) for line in lines[~apart]]
@@ -227,6 +235,26 @@ def _outside_longest_run(marked: Array) -> Array:
 def _spelled(kept: Array) -> str:
     """Lines as the value of the option that chooses them."""
     return ",".join(f"{start + 1}:{stop}" if stop > start + 1 else str(stop) for start, stop in _runs(kept).tolist())
+
+
+def _unlike_series(titles: list[str], values: Array) -> list[int]:
+    """The rows around a run of numbered samples, if several have no number and one lies beyond the samples' values.
+
+    Several descriptions would hide each other from `_compare`.
+    """
+    stems = Counter(_stem(title) for title in titles if _is_numbered(title))
+    in_series = np.array([stems[_stem(title)] > 1 for title in titles])
+    worded = [i for i, title in enumerate(titles) if not _is_numbered(title)]
+    if len(worded) < 2 or len(_runs(in_series)) != 1 or in_series.sum() < max(_LEAST_COMPARED, len(titles) / 2):
+        return []
+    samples = values[in_series]
+    above = (values[worded] > np.fmax.reduce(samples)).mean(axis=1)
+    below = (values[worded] < np.fmin.reduce(samples)).mean(axis=1)
+    # Variables such as IL2, IL6 and TNF each have a level of their own, and samples do not.
+    _, interchangeable = _compare(samples)
+    if interchangeable and max(*above, *below) >= _NEARLY_ALL:
+        return list(np.flatnonzero(~in_series))
+    return []
 
 
 def _compare(values: Array) -> tuple[Array, bool]:
