@@ -36,7 +36,7 @@ def matrix_lines(names, values):
 )
 def test_marked_lines_are_rows_if_the_header_has_no_others(saved, mark, header, tail, head):
     rows = [(mark + tail.format(a), head.format(b)) for a, b in PAIRS]
-    graph = hc.read(saved(["# exported today", header, *map(",".join, rows)]))
+    graph = hc.read(saved(["# exported today", header, "  ", ",", *map(",".join, rows)]))
     assert named_edges(graph) == set(map(frozenset, rows))
 
 

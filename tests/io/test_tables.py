@@ -66,6 +66,9 @@ def test_a_random_layout_is_read_right_or_refused_with_advice_that_works(tmp_pat
         ("a short count of the rows where weights would be", [38854]),
         ("handles that resemble graph6", [49090]),
         ("blank last cells that resemble SIF", [49907]),
+        ("lists whose spaces line up by chance", [206000]),
+        ("unknown titles above mail addresses", [306133]),
+        ("a column of types, and times that spaces would cut", [309309]),
     ],
 )
 def test_a_hard_layout_is_read_right_or_refused_with_advice_that_works(tmp_path, trait, seeds):
@@ -266,6 +269,17 @@ def test_refusals(read, text, cause):
 def test_min_weight_applies_to_each_row_and_drops_those_with_no_weight(read):
     text = "from,to,weight\na,b,2\nb,a,2\nb,c,5\nc,b,1\nc,d,\nd,e,NA\ne,f,-9\n"
     assert weights_of(read(text, min_weight=3)) == {"b~c": 5}
+
+
+def test_spaces_within_lists_of_names_delimit_nothing(read):
+    def row(sender, count):
+        return f"u{sender}@x.org,7," + ";".join(
+            f"Ann Lee{i % 3} <u{i % 5}@x.org>" for i in range(sender, sender + count)
+        )
+
+    rows = [row(9, 4), *(row(sender, 2) for sender in range(8))]
+    text = "\n".join(["sender_id,amount,receiver_id", *rows])
+    assert weights_of(read(text)) == weights_of(read(text, delimiter="comma"))
 
 
 def test_each_answer_about_a_null_holds(read):

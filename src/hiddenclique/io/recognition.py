@@ -204,6 +204,8 @@ def _by_its_lines(head: bytes, source: Source) -> str | None:
     # Where every line has as many tabs, a short one is a row of a table that ends in blank cells.
     tabs = {line.count(b"\t") for line in written if not line.startswith((b"#", b"%"))}
     is_table = len(tabs) == 1 and tabs != {0}
+    # Spaces may also cut a table's rows into more cells than its header.
+    is_table |= len(set(map(len, rows[1:]))) == 1
     if suffix == ".sif" or (ragged and not is_table and _looks_like_sif(rows)):
         return "sif"
     return None

@@ -41,7 +41,7 @@ def comment_marks(origin: Origin, head: bytes) -> Sequence[bytes]:
 
 def _marks_under_header(origin: Origin, head: bytes) -> set[bytes]:
     """The marks of the lines under a row of titles, if each has one and the table would otherwise have no rows."""
-    found = re.finditer(rb"(?m)^(?![#%][\s#%]).+", head)
+    found = re.finditer(rb"(?m)^(?![#%][\s#%]|[ \t,;|]*$).+", head)
     lines = [line[0].decode(errors="ignore") for line in islice(found, SAMPLE)]
     if len(lines) < 3 or lines[0][0] in "#%" or any(line[0] not in "#%" for line in lines[1:]):
         return set()

@@ -32,6 +32,9 @@ def choose_delimiter(given: str | None, lines: list[str]) -> str:
         if fits["\t"][0]:
             # White space includes tabs, so it would give the same ends, but cut a cell such as `7 Aug 2022` apart.
             del fits[" "]
+        elif _commas_line_up(masked):
+            # What is missing from the header lies within cells, even if the later lines chance to have as much of it.
+            fits = {mark: fit for mark, fit in fits.items() if len(_cut(masked[0], mark)) > 1}
         return max(fits, key=lambda mark: fits[mark])
     delimiter = DELIMITERS.get(given, given.replace("\\t", "\t"))
     if delimiter not in DELIMITERS.values():
@@ -82,6 +85,12 @@ def _without_marked_numbers(line: str) -> str:
 def _below_titles(lines: list[str]) -> list[str]:
     """The lines that are too far down to be titles."""
     return lines[min(len(lines) // 2, _TITLE_LINES) :]
+
+
+def _commas_line_up(lines: list[str]) -> bool:
+    """Whether every line, the first too, has the same number of commas, and several."""
+    counts = {line.count(",") for line in lines}
+    return len(counts) == 1 and min(counts) > 1
 
 
 def _gives_ends(lines: list[str], delimiter: str) -> bool:

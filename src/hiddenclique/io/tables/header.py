@@ -81,9 +81,11 @@ def _stem(name: str) -> str:
 
 
 def _shape(name: str) -> str:
-    """Whether a name has `digits`, is one `letter`, or is `words`."""
+    """Whether a name has `digits`, holds a mail `address`, is one `letter`, or is `words`."""
     if re.search(r"\d", name):
         return "digits"
+    if re.search(r"\w@\w", name):
+        return "address"
     return "letter" if len(name) == 1 else "words"
 
 
