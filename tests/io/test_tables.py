@@ -69,6 +69,8 @@ def test_a_random_layout_is_read_right_or_refused_with_advice_that_works(tmp_pat
         ("lists whose spaces line up by chance", [206000]),
         ("unknown titles above mail addresses", [306133]),
         ("a column of types, and times that spaces would cut", [309309]),
+        ("whole numbers before a date with spaces", [401168, 501229]),
+        ("listed names with other capitals", [407799, 407994, 501825]),
     ],
 )
 def test_a_hard_layout_is_read_right_or_refused_with_advice_that_works(tmp_path, trait, seeds):

@@ -19,6 +19,8 @@ _EVEN = 0.9
 #: Shared names are looked for among so many columns. Two share them if over one in so many of the fewer are in both.
 _COMPARED_COLUMNS = 12
 _ONE_SHARED_IN = 3
+#: A number with a decimal comma, or with commas before its thousands or its lakhs.
+_WITH_COMMAS = r"[\d.]+,[\d.]+|\d{1,3}(?:,\d\d\d?)*,\d{3}(?:\.\d+)?"
 #: Padding, the quotes and brackets of a list, and the marks that only one spelling of a handle or a phone number has.
 _AROUND_NAMES = " _\"'[]@+"
 
@@ -32,9 +34,9 @@ def choose_delimiter(given: str | None, lines: list[str]) -> str:
         if fits["\t"][0]:
             # White space includes tabs, so it would give the same ends, but cut a cell such as `7 Aug 2022` apart.
             del fits[" "]
-        elif _commas_line_up(masked):
+        elif _commas_line_up(unquoted):
             # What is missing from the header lies within cells, even if the later lines chance to have as much of it.
-            fits = {mark: fit for mark, fit in fits.items() if len(_cut(masked[0], mark)) > 1}
+            fits = {mark: fit for mark, fit in fits.items() if len(_cut(unquoted[0], mark)) > 1}
         return max(fits, key=lambda mark: fits[mark])
     delimiter = DELIMITERS.get(given, given.replace("\\t", "\t"))
     if delimiter not in DELIMITERS.values():
@@ -79,7 +81,7 @@ def _without_marked_numbers(line: str) -> str:
     """A line without the commas in its numbers, if other delimiters cut it into three cells or more."""
     if len(re.split(r"[\s;|]+", line.strip())) <= 2:
         return line
-    return re.sub(r"(?<![^\s;|])-?[\d.]+(,[\d.]+)+(?![^\s;|])", "0.5", line)
+    return re.sub(rf"(?<![^\s;|])-?(?:{_WITH_COMMAS})(?![^\s;|])", "0.5", line)
 
 
 def _below_titles(lines: list[str]) -> list[str]:

@@ -174,8 +174,10 @@ def _verdict(separator: str, several: Cells, cells: Cells, others: Cells) -> _Li
     pieces, counts = split(several, (separator,))
     if separator != " " and matches(pieces, f"{_MARKED}|{_DISPLAYED}").all():
         return _ListVerdict.LISTS
-    texts = pieces.to_pylist()
-    alone = _found(pieces, cells) | _found(pieces, others)
+    # A name may stand alone with other capitals, as a wallet may.
+    lower = pc.utf8_lower(pieces)
+    texts = lower.to_pylist()
+    alone = _found(lower, pc.utf8_lower(cells)) | _found(lower, pc.utf8_lower(others))
     alone_share = sum(text in alone for text in texts) / len(texts)
     if _share_among(several, others) > alone_share:
         return _ListVerdict.NAMES
