@@ -66,11 +66,11 @@ def test_a_random_layout_is_read_right_or_refused_with_advice_that_works(tmp_pat
         ("a short count of the rows where weights would be", [38854]),
         ("handles that resemble graph6", [49090]),
         ("blank last cells that resemble SIF", [49907]),
-        ("lists whose spaces line up by chance", [206000]),
+        ("lists whose spaces line up by chance", [206000, 610211]),
         ("unknown titles above mail addresses", [306133]),
         ("a column of types, and times that spaces would cut", [309309]),
         ("whole numbers before a date with spaces", [401168, 501229]),
-        ("listed names with other capitals", [407799, 407994, 501825]),
+        ("listed names that stand alone only in another spelling", [407799, 407994, 501825, 716700]),
     ],
 )
 def test_a_hard_layout_is_read_right_or_refused_with_advice_that_works(tmp_path, trait, seeds):

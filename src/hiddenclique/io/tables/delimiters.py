@@ -34,9 +34,9 @@ def choose_delimiter(given: str | None, lines: list[str]) -> str:
         if fits["\t"][0]:
             # White space includes tabs, so it would give the same ends, but cut a cell such as `7 Aug 2022` apart.
             del fits[" "]
-        elif _commas_line_up(unquoted):
+        elif any(_lines_up(unquoted, mark) for mark in "\t;,|"):
             # What is missing from the header lies within cells, even if the later lines chance to have as much of it.
-            fits = {mark: fit for mark, fit in fits.items() if len(_cut(unquoted[0], mark)) > 1}
+            fits = {mark: fit for mark, fit in fits.items() if mark in unquoted[0].strip(" ")}
         return max(fits, key=lambda mark: fits[mark])
     delimiter = DELIMITERS.get(given, given.replace("\\t", "\t"))
     if delimiter not in DELIMITERS.values():
@@ -89,9 +89,9 @@ def _below_titles(lines: list[str]) -> list[str]:
     return lines[min(len(lines) // 2, _TITLE_LINES) :]
 
 
-def _commas_line_up(lines: list[str]) -> bool:
-    """Whether every line, the first too, has the same number of commas, and several."""
-    counts = {line.count(",") for line in lines}
+def _lines_up(lines: list[str], delimiter: str) -> bool:
+    """Whether every line, the first too, has a delimiter equally often, and several times."""
+    counts = {line.count(delimiter) for line in lines}
     return len(counts) == 1 and min(counts) > 1
 
 

@@ -174,10 +174,9 @@ def _verdict(separator: str, several: Cells, cells: Cells, others: Cells) -> _Li
     pieces, counts = split(several, (separator,))
     if separator != " " and matches(pieces, f"{_MARKED}|{_DISPLAYED}").all():
         return _ListVerdict.LISTS
-    # A name may stand alone with other capitals, as a wallet may.
-    lower = pc.utf8_lower(pieces)
-    texts = lower.to_pylist()
-    alone = _found(lower, pc.utf8_lower(cells)) | _found(lower, pc.utf8_lower(others))
+    bare = _bare(pieces)
+    texts = bare.to_pylist()
+    alone = _found(bare, _bare(cells)) | _found(bare, _bare(others))
     alone_share = sum(text in alone for text in texts) / len(texts)
     if _share_among(several, others) > alone_share:
         return _ListVerdict.NAMES
@@ -202,6 +201,11 @@ def _verdict(separator: str, several: Cells, cells: Cells, others: Cells) -> _Li
     # Ids such as sp|P04637|P53_HUMAN all have the same parts.
     has_one_form = holders.all() and counts.min() == counts.max()
     return _ListVerdict.NAMES if has_one_form or len(several) <= _FEW_CELLS else _ListVerdict.UNSURE
+
+
+def _bare(names: Cells) -> Cells:
+    """Names without what only one spelling may have: a wallet's capitals, a handle's @ or a phone number's plus."""
+    return pc.utf8_ltrim(pc.utf8_lower(names), "@+")
 
 
 def _moving(pieces: list[str], counts: Array) -> set[str]:
