@@ -271,6 +271,24 @@ def test_a_last_row_of_totals_is_skipped(load, last):
     assert len(times_of(reading.graph)) == 78
 
 
+@pytest.mark.parametrize("last", ["TRL,78", "T,00000079", "Count,80", f"TRAILER,78,{SUM}"])
+def test_a_trailer_that_counts_the_rows_is_skipped(load, last):
+    text = text_of("Payer,Payee,Amount", [row[1:] for row in LEDGER]) + last + "\n"
+    assert edges_of(load(text).graph) == club(word)
+    with_record = text.replace("Payer,Payee,Amount", "HDR,20240306,1")
+    assert edges_of(load(with_record, header=True).graph) == club(word)
+
+
+def test_a_first_record_is_asked_about_even_above_a_trailer(load):
+    with pytest.raises(hc.FormatError, match="--header"):
+        load(text_of("HDR,20240306", [*((f"p{u}", f"p{v}") for u, v in PAIRS), ("TRL", 78)]))
+
+
+def test_an_end_that_equals_the_number_of_rows_is_no_trailer(load):
+    rows = [(word(u), 50 + v) for u, v in PAIRS]
+    assert load(text_of("user,item", [*rows, ("zed", 78)])).graph.m == 79
+
+
 def test_each_month_may_end_with_its_totals(load):
     rows = [*LEDGER[:40], ("Subtotal", "", "", 9), *LEDGER[40:]]
     graph = load(text_of("Date,Payer,Payee,Amount", rows)).graph

@@ -14,6 +14,7 @@ from hiddenclique.io.origin import Origin, shown
 from hiddenclique.io.tables.columns import Column, cell_kind
 from hiddenclique.io.tables.delimiters import split_comment
 from hiddenclique.io.tables.roles import joined_names
+from hiddenclique.io.tables.row_checks import without_totals
 from hiddenclique.io.tables.table import FEW_ROWS, Table
 from hiddenclique.io.tables.titles import KNOWN, Titling, titling, words_of
 from hiddenclique.native.keys import distinct
@@ -225,7 +226,7 @@ class _Top:
         columns = range(min(len(row), _COLUMNS_SEARCHED))
         if any(below.holds(i, cell).any() for cell in cells[:_NAMES_SOUGHT] for i in columns):
             return False
-        return self._differs_from_names(at, cells, below)
+        return self._differs_from_names(at, cells, without_totals(Origin(), below))
 
     def _differs_from_names(self, at: int, cells: list[str], below: Table) -> bool:
         """Whether a row of words that occur nowhere else is a header, to judge by its filled `cells` alone."""

@@ -39,17 +39,28 @@ def without_totals(origin: Origin, table: Table) -> Table:
 
 
 def _ends_with_totals(table: Table) -> bool:
-    """Whether the last row has nothing but numbers and a word such as Total, or else a sum and no start."""
+    """Whether the last row has nothing but numbers and a word such as Total, or is a trailer or a bare sum."""
     row = table[-1:].top[0]
     words = [column for column, cell in enumerate(row) if kind_of(cell) in ("text", "date")]
     if len(words) == 1:
         label = row[words[0]]
         if not _TOTAL.match(label):
-            return False
+            return words == [0] and _is_trailer(table, row)
         # More may follow the word, as in `Total paid`, if the row is no edge: it lacks what the first rows all have.
         has_gap = not _filled(row) >= set.intersection(*map(_filled, table.top[:-1]))
         return bool(has_gap or _TOTAL.fullmatch(label)) and table.holds(words[0], label).sum() == 1
     return not words and len(row) > 2 and not any(row[:2]) and _ends_with_sum(table, len(row) - 1)
+
+
+def _is_trailer(table: Table, row: list[str]) -> bool:
+    """Whether the last `row`, like `TRL,78`, has a new word and then the number of rows, under a column of names."""
+    if len(table) < FEW_ROWS:
+        return False
+    # The count may take in the trailer, and the header too.
+    counts = {str(len(table) + more) for more in (-1, 0, 1)}
+    above = [table[:-1].sample(column) for column, cell in enumerate(row) if cell.lstrip("0") in counts]
+    is_under_names = any(set(map(kind_of, cells)) == {"text"} for cells in above)
+    return is_under_names and table.holds(0, row[0]).sum() == 1
 
 
 def _filled(row: list[str]) -> set[int]:
