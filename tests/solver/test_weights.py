@@ -156,7 +156,7 @@ def test_files_of_weights(tmp_path, text):
         ("a,1\nb,\nc,2\nd,5\n", "'b' is missing"),
         ("a,1\nb,1\nc,2\nd,5\nd,6\n", "two weights"),
         ("1\n1\n2\n5\n", "two columns"),
-        ("weight,vertex\n1,a\n1,b\n2,c\n5,d\n#DIV/0!,e\n", "line 6.*#DIV/0!"),
+        ("weight,vertex\n1,a\n1,b\n2,c\n5,d\n#DIV/0!,e\n", "line 6: '#DIV/0!' is not a number"),
         ("a,1\nb,1\nc,2\nd,5\n#REF!,3\n", "a formula gave '#REF!'"),
         ("id,age,height\na,1,2\nb,1,2\nc,2,2\nd,5,2\n", "which column holds the weights"),
     ],

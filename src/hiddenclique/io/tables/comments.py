@@ -4,15 +4,13 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-import pyarrow.compute as pc
-
 from hiddenclique.core.errors import FormatError
 from hiddenclique.io.origin import Origin, shown
 from hiddenclique.io.tables.arrow import strings
 from hiddenclique.io.tables.delimiters import choose_delimiter, split
 from hiddenclique.io.tables.formula_errors import ERROR_WORD
-from hiddenclique.io.tables.numbers import kind_of
-from hiddenclique.io.tables.table import SAMPLE, Table
+from hiddenclique.io.tables.numbers import is_number, kind_of
+from hiddenclique.io.tables.table import SAMPLE, Table, found_among
 
 #: The patterns that start a comment. A spreadsheet's error, such as #N/A, starts a row.
 _ALL_MARKS = (rb"#(?!%b)" % ERROR_WORD.encode(), b"%", b"//")
@@ -47,7 +45,7 @@ def _marks_under_header(origin: Origin, head: bytes) -> set[bytes]:
         return set()
     delimiter = choose_delimiter(origin.delimiter, lines)
     titles, first = (split(line, delimiter) for line in lines[:2])
-    are_titles = not _is_number(titles[0]) and first[0][1:] not in titles[:1]
+    are_titles = not is_number(titles[0]) and first[0][1:] not in titles[:1]
     return {line[0].encode() for line in lines[1:]} if are_titles and 2 <= len(titles) <= len(first) else set()
 
 
@@ -63,7 +61,7 @@ def check_comments(origin: Origin, table: Table) -> None:
         return
     # Among numbered vertices no name starts with a mark.
     firsts = table.sample(0)
-    if not all(map(_is_number, firsts[1:] or firsts)):
+    if not all(map(is_number, firsts[1:] or firsts)):
         _refuse_likely_rows(origin, table, rows)
     if among_rows := [line for line in rows if line > table.lines[0]]:
         origin.notes.append(f"skipped comments that have the shape of a row, from line {among_rows[0]} on")
@@ -71,15 +69,15 @@ def check_comments(origin: Origin, table: Table) -> None:
 
 def _refuse_likely_rows(origin: Origin, table: Table, rows: dict[int, list[str]]) -> None:
     """Refuse a line whose name the table lacks without the mark, and whose other cells fit their columns."""
-    columns = range(min(_NAMING_COLUMNS, len(table.columns)))
     wanted = {cell for cells in rows.values() for cell in (_name(cells), *cells[1:_NAMING_COLUMNS])}
-    held = [_held(table, column, wanted) for column in columns]
+    sought = strings([text.encode() for text in wanted])
+    held = [found_among(sought, column) for column in table.columns[:_NAMING_COLUMNS]]
     outnumber_rows = sum(line > table.lines[0] for line in rows) > len(table)
     for line, cells in rows.items():
         if any(_name(cells) in names for names in held[:2]):
             continue
         if line > table.lines[0]:
-            numbers = sum(map(_is_number, cells[1:]))
+            numbers = sum(map(is_number, cells[1:]))
         else:
             # Whole numbers above the rows may be their titles.
             numbers = sum(kind_of(a) == kind_of(b) == "real" for a, b in zip(cells, table.top[0], strict=False))
@@ -100,14 +98,3 @@ def _refuse_likely_rows(origin: Origin, table: Table, rows: dict[int, list[str]]
 def _name(cells: list[str]) -> str:
     """A comment's first cell without its mark."""
     return cells[0].lstrip("#% \t")
-
-
-def _is_number(cell: str) -> bool:
-    return kind_of(cell) in ("whole", "real")
-
-
-def _held(table: Table, column: int, texts: Iterable[str]) -> set[str]:
-    """Those of some texts that a column holds."""
-    cells = table.columns[column]
-    found = pc.is_in(cells, value_set=strings([text.encode() for text in texts]))
-    return set(pc.unique(cells.filter(found)).to_pylist())

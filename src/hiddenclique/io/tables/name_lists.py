@@ -16,7 +16,7 @@ from hiddenclique.core.errors import FormatError
 from hiddenclique.io.origin import Origin, shown
 from hiddenclique.io.tables.arrow import Cells, from_numpy, strings, to_numpy
 from hiddenclique.io.tables.numbers import matches
-from hiddenclique.io.tables.table import Table
+from hiddenclique.io.tables.table import Table, found_among
 
 #: What may stand between two names, from the least usual inside a name to the most.
 _RARE_IN_NAMES = ";", "|", "\n"
@@ -142,12 +142,7 @@ def _longest(cells: Cells) -> str:
 
 def _share_among(cells: Cells, others: Cells) -> float:
     """The share of some distinct cells that are among the `others`."""
-    return len(_found(cells, others)) / len(cells)
-
-
-def _found(sought: Cells, cells: Cells) -> set[str]:
-    """Those of a few `sought` texts that are among many cells."""
-    return set(cells.filter(pc.is_in(cells, sought.cast(cells.type))).to_pylist())
+    return len(found_among(cells, others)) / len(cells)
 
 
 def _judged(separator: str, sample: Cells, cells: Cells, others: Cells) -> _ListFinding:
@@ -176,7 +171,7 @@ def _verdict(separator: str, several: Cells, cells: Cells, others: Cells) -> _Li
         return _ListVerdict.LISTS
     bare = _bare(pieces)
     texts = bare.to_pylist()
-    alone = _found(bare, _bare(cells)) | _found(bare, _bare(others))
+    alone = found_among(bare, _bare(cells)) | found_among(bare, _bare(others))
     alone_share = sum(text in alone for text in texts) / len(texts)
     if _share_among(several, others) > alone_share:
         return _ListVerdict.NAMES

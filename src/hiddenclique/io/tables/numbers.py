@@ -50,6 +50,11 @@ def kind_of(cell: str) -> str:
     return "real" if _ANY.fullmatch(_bare(cell)) else "text"
 
 
+def is_number(cell: str) -> bool:
+    """Whether a cell holds a number, whole or not."""
+    return kind_of(cell) in ("whole", "real")
+
+
 def _bare(cell: str) -> str:
     plain = re.sub(_DECORATION, "", cell.replace(_LIST_COMMA, ";")).replace("−", "-")
     return re.sub(_DEBIT, r"-\1\2", plain)

@@ -92,7 +92,7 @@ def without_subtotals(origin: Origin, table: Table, roles: Roles) -> Table:
 
 
 def check_ends(origin: Origin, table: Table, roles: Roles) -> None:
-    """Refuse rounded ids, a last row that may be totals, and a comment that may be an edge."""
+    """Refuse rounded ids, and a last row that may be totals."""
     for column in roles.ends:
         check_not_rounded(table, column)
     last = table[-1:].top[0]

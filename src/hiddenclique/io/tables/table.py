@@ -35,6 +35,11 @@ def as_text(cells: Cells) -> Cells:
     return pc.fill_null(cells, strings([b""])[0]) if cells.null_count else cells
 
 
+def found_among(sought: Cells, cells: Cells) -> set[str]:
+    """Those of a few `sought` texts that are among many cells."""
+    return set(pc.unique(cells.filter(pc.is_in(cells, sought.cast(cells.type)))).to_pylist())
+
+
 @dataclass
 class Table:
     """Columns of equal length. A row that is too short has blanks at its end."""

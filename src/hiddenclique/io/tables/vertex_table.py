@@ -10,7 +10,7 @@ from hiddenclique.core.errors import FormatError
 from hiddenclique.io.origin import Origin, shown
 from hiddenclique.io.tables import titles
 from hiddenclique.io.tables.formula_errors import check_no_error_among
-from hiddenclique.io.tables.numbers import exact_numbers, kind_of
+from hiddenclique.io.tables.numbers import exact_numbers, is_number
 from hiddenclique.io.tables.table import Table
 
 #: Words in the titles of a column of names, and of a column of numbers that may serve as weights.
@@ -37,14 +37,10 @@ def _is_data(row: list[str], known: Set[str]) -> bool:
     # pandas numbers the columns that have no titles, after a blank for its index.
     if row in (["", "0"], ["", "0", "1"]):
         return False
-    has_number = any(map(_is_number, row))
+    has_number = any(map(is_number, row))
     if known.isdisjoint(row):
         return has_number and row[0].lower() not in _NAME_TITLES
     return has_number or not any(titles.words_of(cell) & _AMOUNT_WORDS for cell in row if cell not in known)
-
-
-def _is_number(cell: str) -> bool:
-    return kind_of(cell) in ("whole", "real")
 
 
 def weights_by_name(origin: Origin, table: Table, known: Set[str]) -> dict[str, int | float]:
@@ -79,7 +75,7 @@ def _starts_with_pandas_titles(table: Table, names: list[str], known: Set[str]) 
     """Whether a first row `0,1` counts the columns: it cannot be a vertex if the others are words, or 0 comes again."""
     if table.titles or names[:1] != ["0"] or table.top[0] != ["0", "1"]:
         return False
-    vertices_are_words = "0" not in known and not any(map(_is_number, names[1:]))
+    vertices_are_words = "0" not in known and not any(map(is_number, names[1:]))
     return vertices_are_words or "0" in names[1:]
 
 
@@ -132,4 +128,4 @@ def _weight_column(table: Table, columns: list[int]) -> int:
 def _holds_amounts(table: Table, column: int) -> bool:
     is_id = _titled(table, column, NAME_WORDS) and not _titled(table, column, _AMOUNT_WORDS)
     is_row_number = table.has_titles and not table.title(column)
-    return any(map(_is_number, table.sample(column))) and not is_id and not is_row_number
+    return any(map(is_number, table.sample(column))) and not is_id and not is_row_number
